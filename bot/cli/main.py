@@ -1,0 +1,64 @@
+"""The `bendomino` command: parses the arguments and hands over to one subcommand.
+
+Each subcommand is a module here with `add_arguments(parser)` and `run(arguments) -> int`. Only
+the chosen one is imported, so that `replay` does not wait for discord.py to load.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from bot.cli.errors import CommandError
+
+_SUBCOMMANDS = {
+    "run": "run the bot (the default)",
+    "demo": "play in a browser, with no token or account",
+    "doctor": "check the settings, the database and the token",
+    "backup": "copy the database, even while the bot runs",
+    "replay": "judge match records and draw them",
+    "hint": "print the hard computer's move for a record",
+    "arena": "play computer opponents against each other",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["run"]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file name may hold characters that this console cannot show.
+            stream.reconfigure(errors="backslashreplace")
+    arguments = _parser(words[0]).parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except CommandError as error:
+        print(f"bendomino: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone: the flush at exit must not fail as well.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="bendomino",
+        description="Hosts Bendomino on Discord. With no subcommand, runs the bot.",
+        epilog="Settings come from the environment or from .env: DISCORD_TOKEN, BENDOMINO_DB.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('bendomino')}")
+    subparsers = parser.add_subparsers(title="subcommands", metavar="COMMAND", required=True)
+    for name, summary in _SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f"bot.cli.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser

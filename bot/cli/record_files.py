@@ -1,0 +1,43 @@
+"""Reads match records from files, as people really save them."""
+
+import json
+from pathlib import Path
+
+from bot.engine.errors import InvalidError
+
+MAX_RECORD_BYTES = 1024 * 1024
+
+
+def read_record(path: Path) -> object:
+    """The decoded JSON, for `bot.engine.record.replay`. Raises InvalidError with the cause."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_RECORD_BYTES + 1)
+    except OSError as error:
+        raise InvalidError(f"cannot read the file: {error.strerror}") from None
+    if len(data) > MAX_RECORD_BYTES:
+        raise InvalidError("the file is over 1 MiB, the limit for a record")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        # An old Windows code page. Only names can be beyond ASCII, and they do not affect play.
+        text = data.decode("cp1252", errors="replace")
+    if not text.strip():
+        raise InvalidError("the file is empty")
+    try:
+        return json.loads(text, object_pairs_hook=_refuse_repeated_keys)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise InvalidError(f"not valid JSON at {where}: {error.msg}") from None
+    except InvalidError:
+        raise
+    except (RecursionError, ValueError):
+        raise InvalidError("the JSON is nested too deeply or holds too long a number") from None
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise InvalidError(f"the key {key[:40]!r} appears twice with different values")
+    return found

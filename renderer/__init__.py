@@ -1,0 +1,6 @@
+"""Pictures: plain scene values in, PNG bytes out.
+
+Private: nothing in this package is promised to other programs.
+"""
+
+__all__: list[str] = []

@@ -1,0 +1,108 @@
+"""The plain values that pictures are drawn from.
+
+Places are on the joints' triangular lattice. With a tile's centre-line radius as 1 and y up,
+x = sqrt(3) * (q + r / 2) and y = 1.5 * r, and heading h points at h * 60 degrees.
+"""
+
+from typing import NamedTuple
+
+LEFT = 1
+RIGHT = -1
+
+Face = tuple[int, int]
+"""A tile off the table, low number first."""
+
+
+class Spot(NamedTuple):
+    q: int
+    r: int
+    heading: int
+
+
+class Piece(NamedTuple):
+    """A tile that starts at `spot` with the number `near` and bends LEFT or RIGHT to `far`."""
+
+    spot: Spot
+    bend: int
+    near: int
+    far: int
+
+
+class OpenEnd(NamedTuple):
+    """An end of the chain, heading outwards. With no free bend it is dead."""
+
+    label: str
+    spot: Spot
+    number: int
+    left_free: bool
+    right_free: bool
+
+
+class Board(NamedTuple):
+    """`pieces` are in the order laid, so the last is the newest. A closed ring has no `ends`."""
+
+    pieces: tuple[Piece, ...]
+    ends: tuple[OpenEnd, ...]
+
+
+class SeatScore(NamedTuple):
+    """`number` counts from 1. `team` is 1 or 2 in a team match, else 0."""
+
+    number: int
+    score: int
+    tiles: int
+    on_turn: bool = False
+    team: int = 0
+
+
+class Strip(NamedTuple):
+    """The scores and counts shown with a board. `target` is None for a single round."""
+
+    seats: tuple[SeatScore, ...]
+    stock: int
+    round_number: int
+    target: int | None
+
+
+class TableScene(NamedTuple):
+    board: Board
+    strip: Strip | None = None
+
+
+class Ghost(NamedTuple):
+    """Where a matching tile would lie. `label` is the text of its button, such as "3-6 A".
+
+    One that `meets_other_end` closes the ring if it `fits`, and has the wrong number there if not.
+    """
+
+    label: str
+    end: str
+    piece: Piece
+    fits: bool
+    meets_other_end: bool
+
+
+class HandScene(NamedTuple):
+    """One player's private picture. Off turn there are no ghosts; a puzzle has no strip."""
+
+    board: Board
+    hand: tuple[Face, ...]
+    ghosts: tuple[Ghost, ...] = ()
+    drawn: Face | None = None
+    strip: Strip | None = None
+    seat: int | None = None
+
+
+class ShownHand(NamedTuple):
+    """A hand face up after a round. `gained` is what it scored, `seat.score` its new total."""
+
+    seat: SeatScore
+    tiles: tuple[Face, ...]
+    won: bool
+    gained: int
+
+
+class RoundEndScene(NamedTuple):
+    board: Board
+    hands: tuple[ShownHand, ...]
+    round_number: int
