@@ -1,0 +1,94 @@
+"""Cards: small titled windows onto the table, for an end or for a move."""
+
+from renderer import ghosts, shapes, theme
+from renderer.art import Art
+from renderer.cache import cached
+from renderer.camera import Camera
+from renderer.canvas import Canvas, Sprite
+from renderer.chain import draw_end, draw_tiles
+from renderer.felt import felt
+from renderer.geometry import SWEEP, Arc, Box, direction, joint
+from renderer.scene import Board, Ghost, OpenEnd
+from renderer.theme import Colour
+from renderer.widgets import text
+
+_TITLE_HEIGHT = 42
+_NOTE_HEIGHT = 32
+_BORDER = 3
+_CORNER = 14
+_ZOOMS = (56, 42, 32)
+# A ghost and the half tile that it joins fit in a square of this many units.
+_MOVE_SPAN = 3.1
+
+
+def draw_close_up(canvas: Canvas, box: Box, board: Board, end: OpenEnd) -> None:
+    window = card_window(box)
+    focus = joint(end.spot) + 0.1 * direction(60 * end.spot.heading)
+    camera = Camera.on(focus, _ZOOMS[0], window)
+    view = felt(*window.size)
+    draw_tiles(view, camera, [Arc.of(piece) for piece in board.pieces])
+    draw_end(view, camera, end)
+    draw_card(canvas, box, view, f"End {end.label}", theme.ENDS[end.label])
+
+
+def draw_move(canvas: Canvas, box: Box, chain: list[Arc], ghost: Ghost) -> None:
+    """A move that fits is titled like its button. One that does not says why."""
+    note = _note(ghost)
+    window = card_window(box, has_note=note is not None)
+    arc = Arc.of(ghost.piece)
+    zoom = next((zoom for zoom in _ZOOMS if zoom * _MOVE_SPAN <= min(window.size)), _ZOOMS[-1])
+    # Lean towards what matters: the number matched, or the far joint where the chain is met.
+    leaning = arc.point(0) if note is None else (arc.point(0) + arc.point(SWEEP)) / 2
+    camera = Camera.on(0.6 * arc.point(SWEEP / 2, 0.85) + 0.4 * leaning, zoom, window)
+    view = felt(*window.size)
+    draw_tiles(view, camera, chain)
+    if ghost.fits:
+        ghosts.draw_ghost(view, camera, arc)
+    else:
+        ghosts.draw_misfit(view, camera, arc, collides=not ghost.meets_other_end)
+    colour = theme.ENDS[ghost.end] if ghost.fits else theme.LIT_PLATE
+    draw_card(canvas, box, view, ghost.label, colour)
+    if note:
+        ink, paper = (theme.NIGHT, theme.GOLD) if ghost.fits else (theme.WHITE, theme.RED)
+        canvas.draw(_note_band(box.width, paper), complex(box.left, window.bottom))
+        middle = complex(box.centre.real, window.bottom + _NOTE_HEIGHT // 2 - 1)
+        canvas.draw(text(note, 26, ink, paper, room=box.width - 14), middle)
+
+
+def card_window(box: Box, *, has_note: bool = False) -> Box:
+    height = box.height - _TITLE_HEIGHT - (_NOTE_HEIGHT if has_note else 0)
+    return Box(box.left, box.top + _TITLE_HEIGHT, box.width, height)
+
+
+def draw_card(canvas: Canvas, box: Box, view: Canvas, title: str, colour: Colour) -> None:
+    canvas.insert(view, card_window(box).corner)
+    canvas.draw(_frame(box.width, box.height, colour), box.corner)
+    middle = complex(box.centre.real, box.top + _TITLE_HEIGHT // 2)
+    canvas.draw(text(title, 32, theme.WHITE, colour, room=box.width - 14), middle)
+
+
+def _note(ghost: Ghost) -> str | None:
+    if ghost.meets_other_end:
+        return "closes ring" if ghost.fits else "ends differ"
+    return None if ghost.fits else "no room"
+
+
+@cached
+def _frame(width: int, height: int, colour: Colour) -> Sprite:
+    box = Box(0, 0, width, height)
+    above = Box(0, _TITLE_HEIGHT - _BORDER, width, height - _TITLE_HEIGHT + _BORDER)
+    opening = shapes.rounded(above.inset(_BORDER), _CORNER - _BORDER)
+    art = Art(box)
+    art.fill(theme.NIGHT, shapes.rounded(box, 0), without=shapes.rounded(box.inset(1), _CORNER))
+    art.fill(colour, shapes.rounded(box, _CORNER), without=opening)
+    return art.over(theme.FELT)
+
+
+@cached
+def _note_band(width: int, paper: Colour) -> Sprite:
+    band = Box(0, 0, width, _NOTE_HEIGHT)
+    card = Box(0, -_CORNER, width, _NOTE_HEIGHT + _CORNER)
+    art = Art(band)
+    art.fill(theme.NIGHT, shapes.rounded(band, 0))
+    art.fill(paper, shapes.rounded(card, _CORNER))
+    return art.over(theme.NIGHT)

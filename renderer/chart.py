@@ -1,0 +1,89 @@
+"""A player's rating after each rated match."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import count
+
+from renderer import shapes, theme
+from renderer.art import Art
+from renderer.canvas import Canvas
+from renderer.geometry import Box
+from renderer.layout import WIDTH
+from renderer.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, text
+
+_HEIGHT = 560
+_PLOT = Box(122, 128, 838, 356)
+_SMALLEST_SPAN = 40
+_MOST_DOTS = 40
+# Not strftime, whose month names follow the host's locale.
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def rating_picture(points: Sequence[tuple[float, float]]) -> Canvas:
+    """Matches are evenly spaced: on a time axis an evening of play would be one upright line."""
+    if not points:
+        raise ValueError("a rating chart needs at least one point")
+    times, ratings = zip(*sorted(points, key=lambda point: point[0]), strict=True)
+    marks = gridlines(min(ratings), max(ratings))
+
+    def pixel(share: float, rating: float) -> complex:
+        height = (rating - marks[0]) / (marks[-1] - marks[0])
+        return complex(_PLOT.left + share * _PLOT.width, _PLOT.bottom - height * _PLOT.height)
+
+    canvas = Canvas.filled(WIDTH, _HEIGHT, theme.NIGHT)
+    _draw_heading(canvas, ratings)
+    for mark in marks:
+        at = pixel(0, mark)
+        canvas.fill(Box(_PLOT.left, round(at.imag) - 1, _PLOT.width, 2), theme.LIT_PLATE)
+        canvas.draw(text(str(mark), 28, theme.MUTED, align=FLUSH_RIGHT, room=96), at - 20)
+    last = len(ratings) - 1
+    line = [pixel(index / last if last else 0.5, rating) for index, rating in enumerate(ratings)]
+    _draw_line(canvas, line)
+    _draw_dates(canvas, times)
+    return canvas
+
+
+def gridlines(lowest: float, highest: float) -> range:
+    """A few round ratings, from below the lowest to above the highest."""
+    spare = max(_SMALLEST_SPAN - (highest - lowest), 0) / 2
+    lowest, highest = lowest - spare, highest + spare
+    steps = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
+    step: int = next(step for step in steps if highest - lowest <= 4 * step)
+    return range(math.floor(lowest / step) * step, math.ceil(highest / step) * step + 1, step)
+
+
+def _draw_heading(canvas: Canvas, ratings: Sequence[float]) -> None:
+    now = text(str(round(ratings[-1])), 68, theme.GOLD, align=FLUSH_LEFT)
+    canvas.draw(now, 28 + 58j)
+    matches = "1 match" if len(ratings) == 1 else f"{len(ratings):,} matches"
+    canvas.draw(text(f"after {matches}", 32, align=FLUSH_LEFT), 52 + now.width + 70j)
+    best = text(f"best {round(max(ratings))}", 32, theme.MUTED, align=FLUSH_RIGHT)
+    canvas.draw(best, _PLOT.right + 70j)
+
+
+def _draw_line(canvas: Canvas, line: shapes.Path) -> None:
+    art = Art(_PLOT.inset(-16))
+    floor = [complex(point.real, _PLOT.bottom) for point in (line[-1], line[0])]
+    art.fill(theme.LIGHTEST_FELT, line + floor, opacity=0.4)
+    art.stroke(theme.GOLD, line, width=6 if len(line) < _PLOT.width / 4 else 3)
+    if len(line) <= _MOST_DOTS:
+        art.fill(theme.GOLD, *(shapes.disc(point, 7.5) for point in line))
+    art.fill(theme.WHITE, shapes.disc(line[-1], 13))
+    art.fill(theme.GOLD, shapes.disc(line[-1], 8))
+    canvas.draw(art.translucent(), 0)
+
+
+def _draw_dates(canvas: Canvas, times: Sequence[float]) -> None:
+    first, middle, last = (_date(times[index]) for index in (0, len(times) // 2, -1))
+    labels = {CENTRED: first} if first == last else {FLUSH_LEFT: first, FLUSH_RIGHT: last}
+    if middle not in (first, last):
+        labels[CENTRED] = middle
+    for share, label in labels.items():
+        at = complex(_PLOT.left + share * _PLOT.width, _PLOT.bottom + 40)
+        canvas.draw(text(label, 28, theme.MUTED, align=share), at)
+
+
+def _date(time: float) -> str:
+    day = datetime.fromtimestamp(time, UTC)
+    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"

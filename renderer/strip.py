@@ -1,0 +1,68 @@
+"""The score strip above the felt."""
+
+from itertools import groupby
+
+from renderer import shapes, theme
+from renderer.art import Art
+from renderer.cache import cached
+from renderer.canvas import Canvas, Sprite
+from renderer.geometry import Box
+from renderer.scene import SeatScore, Strip
+from renderer.theme import Colour
+from renderer.widgets import FLUSH_LEFT, counted, draw_plate, seat_badge, text
+
+STRIP_HEIGHT = 94
+
+_GAP = 8
+_SEATS_WIDTH = 716
+_WIDEST_SEAT = 220
+_UPPER_LINE, _LOWER_LINE = 33j, 66j
+
+
+def draw_strip(canvas: Canvas, strip: Strip, viewer: int | None = None) -> None:
+    """Draw it after the felt: the pointer of the seat on turn reaches over the edge."""
+    pitch = min(_SEATS_WIDTH // len(strip.seats), _WIDEST_SEAT)
+    left = _GAP
+    # Partners share a plate.
+    in_teams = sorted(strip.seats, key=lambda seat: seat.team)
+    for _, group in groupby(in_teams, key=lambda seat: seat.team or seat.number):
+        seats = list(group)
+        draw_plate(canvas, Box(left, _GAP, pitch * len(seats) - _GAP, STRIP_HEIGHT - 2 * _GAP))
+        for seat in seats:
+            box = Box(left, _GAP, pitch - _GAP, STRIP_HEIGHT - 2 * _GAP)
+            _draw_seat(canvas, seat, box, is_viewer=seat.number == viewer)
+            left += pitch
+    goal = "one round" if strip.target is None else f"to {strip.target}"
+    _draw_fact(canvas, 773, str(strip.stock), "stock", room=90)
+    _draw_fact(canvas, 910, f"Round {strip.round_number}", goal, room=150)
+
+
+def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, *, is_viewer: bool) -> None:
+    plate: Colour = theme.LIT_PLATE if seat.on_turn else theme.PLATE
+    badge_x = box.left + 37
+    if seat.on_turn:
+        draw_plate(canvas, box, plate, border=theme.GOLD)
+        canvas.draw(_pointer(), complex(box.centre.real, box.bottom - 1))
+    if is_viewer:
+        canvas.draw(seat_badge(seat.number, plate, radius=20), badge_x + 35j)
+        canvas.draw(text("you", 24, theme.WHITE, plate), badge_x + _LOWER_LINE)
+    else:
+        canvas.draw(seat_badge(seat.number, plate), complex(badge_x, box.centre.imag))
+    left, room = box.left + 72, box.width - 80
+    score = text(str(seat.score), 40, theme.WHITE, plate, align=FLUSH_LEFT, room=room)
+    held = text(counted(seat.tiles, "tile"), 26, theme.MUTED, plate, align=FLUSH_LEFT, room=room)
+    canvas.draw(score, left + _UPPER_LINE)
+    canvas.draw(held, left + _LOWER_LINE)
+
+
+def _draw_fact(canvas: Canvas, x: int, fact: str, note: str, room: int) -> None:
+    canvas.draw(text(fact, 34, room=room), x + _UPPER_LINE)
+    canvas.draw(text(note, 26, theme.MUTED, room=room), x + _LOWER_LINE)
+
+
+@cached
+def _pointer() -> Sprite:
+    outline = [-18, 18, 19j]
+    art = Art(Box.around(outline, margin=1))
+    art.fill(theme.GOLD, outline)
+    return art.over(theme.NIGHT)

@@ -1,0 +1,52 @@
+"""The public table, and a player's private view of it."""
+
+from renderer import cards, layout, theme
+from renderer.camera import Camera, Extent
+from renderer.canvas import Canvas
+from renderer.chain import board_view
+from renderer.end_bar import END_BAR_HEIGHT, draw_end_bar
+from renderer.geometry import Arc, Box
+from renderer.rack import draw_rack, rack_height
+from renderer.scene import Ghost, HandScene, TableScene
+from renderer.strip import STRIP_HEIGHT, draw_strip
+
+
+def table_picture(scene: TableScene) -> Canvas:
+    return hand_picture(HandScene(scene.board, hand=(), strip=scene.strip))
+
+
+def hand_picture(scene: HandScene) -> Canvas:
+    """From the top: scores, the felt with its cards, the ends in words, the player's tiles."""
+    board = scene.board
+    places = {Arc.of(ghost.piece._replace(near=0, far=0)) for ghost in scene.ghosts if ghost.fits}
+    extent = Extent.of(board, also=[place.point(90, radius=0.5) for place in places])
+    plan = arrange(scene, extent)
+    rack_top = plan.bottom + END_BAR_HEIGHT
+    canvas = Canvas.filled(layout.WIDTH, rack_top + rack_height(len(scene.hand)), theme.NIGHT)
+
+    camera = Camera.framing(extent, plan.felt)
+    canvas.insert(board_view(board, camera, plan.felt, places), plan.felt.corner)
+    if scene.ghosts:
+        chain = [Arc.of(piece) for piece in board.pieces]
+        for ghost, box in zip(sorted(scene.ghosts, key=_misfits_last), plan.cards, strict=True):
+            cards.draw_move(canvas, box, chain, ghost)
+    elif plan.cards:
+        for end, box in zip(board.ends, plan.cards, strict=True):
+            cards.draw_close_up(canvas, box, board, end)
+    if scene.strip:
+        draw_strip(canvas, scene.strip, scene.seat)
+    draw_end_bar(canvas, board, plan.bottom)
+    draw_rack(canvas, scene, rack_top)
+    return canvas
+
+
+def arrange(scene: HandScene, extent: Extent) -> layout.Layout:
+    top = STRIP_HEIGHT if scene.strip else 0
+    area = Box(0, top, layout.WIDTH, layout.HEIGHT - END_BAR_HEIGHT - top)
+    if scene.ghosts:
+        return layout.for_cards(extent, area, len(scene.ghosts))
+    return layout.for_ends(extent, area, len(scene.board.ends))
+
+
+def _misfits_last(ghost: Ghost) -> bool:
+    return not ghost.fits
