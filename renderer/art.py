@@ -16,6 +16,8 @@ _FONT = (resources.files("renderer") / "fonts" / "Manrope-ExtraBold.ttf").read_b
 _CAPITAL_HEIGHT = 0.72
 # Fainter pixels than this are left out of a sprite.
 _VISIBLE = [0] * 10 + [255] * 246
+# Finer steps of opacity than these look the same, and make every file larger.
+_EDGE_STEPS, _BLUR_STEPS = 8, 24
 
 
 def font(size: int) -> ImageFont.FreeTypeFont:
@@ -47,7 +49,7 @@ class Art:
         cover = cover.reduce(_SUPERSAMPLING)
         if blur:
             cover = cover.filter(ImageFilter.GaussianBlur(blur))
-        self._paint(colour, cover, opacity)
+        self._paint(colour, cover, opacity, _BLUR_STEPS if blur else _EDGE_STEPS)
 
     def stroke(self, colour: Colour, *lines: Path, width: float) -> None:
         cover = self._cover()
@@ -100,7 +102,10 @@ class Art:
         points = ((point - corner) * _SUPERSAMPLING for point in path)
         return [(point.real, point.imag) for point in points]
 
-    def _paint(self, colour: Colour, cover: Image.Image, opacity: float = 1) -> None:
+    def _paint(
+        self, colour: Colour, cover: Image.Image, opacity: float = 1, steps: int = _EDGE_STEPS
+    ) -> None:
+        stepped = (round(value * opacity * steps / 255) for value in range(256))
         layer = Image.new("RGBA", self._box.size, colour)
-        layer.putalpha(cover.point([round(value * opacity) for value in range(256)]))
+        layer.putalpha(cover.point([step * 255 // steps for step in stepped]))
         self._image.alpha_composite(layer)

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from renderer.geometry import SWEEP, Arc, Box
-from renderer.markers import marker_reach
 from renderer.scene import Board
 
 # Pixels to a tile's centre-line radius. Few and far apart, so that the table seldom changes size
 # and few sprites serve every board.
 ZOOMS = (80, 56, 42, 32, 24, 16, 10)
+# How far an end's marker can stand out from its joint, across or down, at a scale of 1.
+_MARKER_REACH = 1.4
+
+
+def marker_scale(zoom: int) -> int:
+    """Markers shrink with the tiles only as far as a phone can still show them."""
+    return max(zoom, 52)
 
 
 class Extent(NamedTuple):
@@ -30,7 +36,7 @@ class Extent(NamedTuple):
         """The closest zoom that leaves room for an end's marker at any joint."""
         span = self.high - self.low
         for zoom in zooms:
-            needed = span * zoom + 2 * marker_reach(zoom) * (1 + 1j)
+            needed = span * zoom + 2 * _MARKER_REACH * marker_scale(zoom) * (1 + 1j)
             if needed.real <= window.width and needed.imag <= window.height:
                 return zoom
         return zooms[-1]

@@ -9,8 +9,8 @@ from renderer import palette
 from renderer.geometry import Box
 from renderer.theme import Colour
 
-# Higher levels take twice the time to save a tenth of the size.
-_PNG_COMPRESSION = 3
+# The default level takes over twice the time to save a tenth of the size.
+_PNG_COMPRESSION = 2
 
 
 class Sprite(NamedTuple):

@@ -1,14 +1,14 @@
 """Cards: small titled windows onto the table, for an end or for a move."""
 
-from renderer import ghosts, shapes, theme
+from renderer import ghosts, markers, shapes, theme
 from renderer.art import Art
 from renderer.cache import cached
-from renderer.camera import Camera
+from renderer.camera import ZOOMS, Camera
 from renderer.canvas import Canvas, Sprite
-from renderer.chain import draw_end, draw_tiles
+from renderer.chain import draw_tiles
 from renderer.felt import felt
 from renderer.geometry import SWEEP, Arc, Box, direction, joint
-from renderer.scene import Board, Ghost, OpenEnd
+from renderer.scene import Ghost, OpenEnd
 from renderer.theme import Colour
 from renderer.widgets import text
 
@@ -16,18 +16,18 @@ _TITLE_HEIGHT = 42
 _NOTE_HEIGHT = 32
 _BORDER = 3
 _CORNER = 14
-_ZOOMS = (56, 42, 32)
-# A ghost and the half tile that it joins fit in a square of this many units.
-_MOVE_SPAN = 3.1
+_ZOOMS = ZOOMS[:4]
+# A ghost or a marker, with the half tile that it joins, fits in a square of this many units.
+_SPAN = 3.15
 
 
-def draw_close_up(canvas: Canvas, box: Box, board: Board, end: OpenEnd) -> None:
+def draw_close_up(canvas: Canvas, box: Box, chain: list[Arc], end: OpenEnd) -> None:
     window = card_window(box)
     focus = joint(end.spot) + 0.1 * direction(60 * end.spot.heading)
-    camera = Camera.on(focus, _ZOOMS[0], window)
+    camera = Camera.on(focus, _zoom(window), window)
     view = felt(*window.size)
-    draw_tiles(view, camera, [Arc.of(piece) for piece in board.pieces])
-    draw_end(view, camera, end)
+    draw_tiles(view, camera, chain)
+    markers.draw_ends(view, camera, [end])
     draw_card(canvas, box, view, f"End {end.label}", theme.ENDS[end.label])
 
 
@@ -36,10 +36,9 @@ def draw_move(canvas: Canvas, box: Box, chain: list[Arc], ghost: Ghost) -> None:
     note = _note(ghost)
     window = card_window(box, has_note=note is not None)
     arc = Arc.of(ghost.piece)
-    zoom = next((zoom for zoom in _ZOOMS if zoom * _MOVE_SPAN <= min(window.size)), _ZOOMS[-1])
     # Lean towards what matters: the number matched, or the far joint where the chain is met.
     leaning = arc.point(0) if note is None else (arc.point(0) + arc.point(SWEEP)) / 2
-    camera = Camera.on(0.6 * arc.point(SWEEP / 2, 0.85) + 0.4 * leaning, zoom, window)
+    camera = Camera.on(0.78 * arc.point(SWEEP / 2, 0.85) + 0.22 * leaning, _zoom(window), window)
     view = felt(*window.size)
     draw_tiles(view, camera, chain)
     if ghost.fits:
@@ -67,20 +66,25 @@ def draw_card(canvas: Canvas, box: Box, view: Canvas, title: str, colour: Colour
     canvas.draw(text(title, 32, theme.WHITE, colour, room=box.width - 14), middle)
 
 
+def _zoom(window: Box) -> int:
+    return next((zoom for zoom in _ZOOMS if zoom * _SPAN <= min(window.size)), _ZOOMS[-1])
+
+
 def _note(ghost: Ghost) -> str | None:
     if ghost.meets_other_end:
-        return "closes ring" if ghost.fits else "ends differ"
+        return "closes ring" if ghost.fits else "wrong number"
     return None if ghost.fits else "no room"
 
 
 @cached
 def _frame(width: int, height: int, colour: Colour) -> Sprite:
     box = Box(0, 0, width, height)
-    above = Box(0, _TITLE_HEIGHT - _BORDER, width, height - _TITLE_HEIGHT + _BORDER)
-    opening = shapes.rounded(above.inset(_BORDER), _CORNER - _BORDER)
+    opening = shapes.rounded(box.inset(_BORDER), _CORNER - _BORDER)
+    title = Box(0, 0, width, _TITLE_HEIGHT)
     art = Art(box)
     art.fill(theme.NIGHT, shapes.rounded(box, 0), without=shapes.rounded(box.inset(1), _CORNER))
     art.fill(colour, shapes.rounded(box, _CORNER), without=opening)
+    art.fill(colour, shapes.rounded(title, 0), within=shapes.rounded(box, _CORNER))
     return art.over(theme.FELT)
 
 

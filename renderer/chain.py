@@ -6,8 +6,8 @@ from renderer import ghosts, markers, theme, tiles
 from renderer.camera import Camera
 from renderer.canvas import Canvas
 from renderer.felt import felt
-from renderer.geometry import Arc, Box, joint
-from renderer.scene import Board, OpenEnd
+from renderer.geometry import Arc, Box
+from renderer.scene import Board
 
 # No part of a tile, its shadow or its glow is farther than this from the tile's circle's centre.
 _TILE_REACH = 2.1
@@ -25,8 +25,7 @@ def board_view(board: Board, camera: Camera, window: Box, places: Iterable[Arc] 
     else:
         draw_tiles(canvas, camera, (), golden=arcs)
         _draw_sparkles(canvas, camera, arcs)
-    for end in board.ends:
-        draw_end(canvas, camera, end)
+    markers.draw_ends(canvas, camera, board.ends)
     return canvas
 
 
@@ -40,16 +39,10 @@ def draw_tiles(
         canvas.draw(tiles.glow(arc.facing, zoom), at)
     for arc, at in plain_at + golden_at:
         canvas.draw(tiles.shadow(arc.facing, zoom), at)
-    for arc, at in plain_at:
-        tiles.draw_tile(canvas, arc, at, zoom)
     for arc, at in golden_at:
         canvas.draw(tiles.halo(arc.facing, zoom, theme.FELT), at)
-    for arc, at in golden_at:
+    for arc, at in plain_at + golden_at:
         tiles.draw_tile(canvas, arc, at, zoom)
-
-
-def draw_end(canvas: Canvas, camera: Camera, end: OpenEnd) -> None:
-    canvas.draw(markers.end_marker(end, camera.zoom), camera.pixel(joint(end.spot)))
 
 
 def _in_sight(canvas: Canvas, camera: Camera, arcs: Sequence[Arc]) -> list[tuple[Arc, complex]]:

@@ -5,12 +5,12 @@ from renderer.art import Art
 from renderer.cache import cached
 from renderer.canvas import Canvas, Sprite
 from renderer.geometry import Box
+from renderer.layout import GAP
 from renderer.scene import Board, OpenEnd
 from renderer.widgets import FLUSH_LEFT, badge, draw_plate, text
 
 END_BAR_HEIGHT = 70
 
-_GAP = 8
 # By whether the left and the right bend are free.
 _BENDS = {
     (True, True): "either bend",
@@ -20,11 +20,11 @@ _BENDS = {
 
 
 def draw_end_bar(canvas: Canvas, board: Board, top: int) -> None:
-    bar = Box(0, top, canvas.box.width, END_BAR_HEIGHT).inset(_GAP)
+    bar = Box(0, top, canvas.box.width, END_BAR_HEIGHT).inset(GAP)
     if not board.ends:
         draw_ring_banner(canvas, bar)
         return
-    for end, box in zip(board.ends, bar.grid(len(board.ends), 1, _GAP), strict=True):
+    for end, box in zip(board.ends, bar.grid(len(board.ends), 1, GAP), strict=True):
         _draw_end(canvas, end, box)
 
 

@@ -8,7 +8,7 @@ from renderer.canvas import Canvas, Sprite
 from renderer.geometry import SWEEP, Arc, Box
 from renderer.markers import stop_sign
 
-_DASHES = 18
+_DASHES = 20
 
 
 def draw_ghost(canvas: Canvas, camera: Camera, arc: Arc) -> None:
@@ -23,7 +23,7 @@ def draw_misfit(canvas: Canvas, camera: Camera, arc: Arc, *, collides: bool) -> 
     canvas.draw(_misfit(arc.facing, camera.zoom), at)
     tiles.draw_pips(canvas, arc, at, camera.zoom, theme.GHOST)
     # Beside the joint where the numbers differ, so that both can be read.
-    trouble = arc.point(SWEEP + 8) if collides else arc.point(SWEEP, radius=1.62)
+    trouble = arc.point(SWEEP + 14) if collides else arc.point(SWEEP, radius=1.62)
     canvas.draw(stop_sign(round(0.3 * camera.zoom)), camera.pixel(trouble))
 
 
@@ -40,17 +40,17 @@ def place(facing: int, zoom: int) -> Sprite:
 def _ghost(facing: int, zoom: int) -> Sprite:
     outline = shapes.tile(facing, zoom, grow=0.02 * zoom)
     art = Art(Box.around(outline, margin=0.1 * zoom))
-    art.fill(theme.SHADOWED_FELT, shapes.tile(facing, zoom, grow=0.08 * zoom))
-    art.fill(theme.GHOST, shapes.tile(facing, zoom, grow=-0.05 * zoom))
-    art.stroke(theme.WHITE, *shapes.dashes(outline, _DASHES), width=0.07 * zoom)
+    art.fill(theme.FELT, shapes.tile(facing, zoom, grow=0.06 * zoom))
+    art.fill(theme.GHOST, shapes.tile(facing, zoom, grow=-0.055 * zoom))
+    art.stroke(theme.WHITE, *shapes.dashes(outline, _DASHES), width=0.045 * zoom)
     art.stroke(theme.LIGHTEST_FELT, tiles.divider(facing, zoom), width=0.035 * zoom)
-    return art.over(theme.FELT)
+    return art.translucent()
 
 
 @cached
 def _misfit(facing: int, zoom: int) -> Sprite:
-    outline = shapes.tile(facing, zoom, grow=0.07 * zoom)
-    inside = shapes.tile(facing, zoom, grow=-0.04 * zoom)
+    outline = shapes.tile(facing, zoom, grow=0.03 * zoom)
+    inside = shapes.tile(facing, zoom, grow=-0.05 * zoom)
     art = Art(Box.around(outline, margin=2))
     art.fill(theme.mix(theme.RED, theme.WHITE, 0.6), inside, opacity=0.72)
     art.fill(theme.RED, outline, without=inside)

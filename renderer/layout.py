@@ -13,12 +13,14 @@ GAP = 8
 
 # Below this zoom pips cannot be counted on a phone, so the ends get close-ups.
 READABLE_ZOOM = 42
-# Below this one a chain is a thread, and worth a taller picture.
-_THREAD_ZOOM = 32
+# Below these a picture grows taller for its chain. A hand is tall already, so it waits longer.
+_TALL_TABLE_ZOOM, _TALL_HAND_ZOOM = 32, 24
 _EXTRA_HEIGHT = 234
 _MOST_CARDS_BESIDE = 6
 _MOST_CARDS_IN_A_ROW = 6
-_WIDEST_CARD = 340
+_ROWS_HEIGHT = {1: 228, 2: 376}
+_LOWEST_FELT = 358
+_LOWEST_CARD = 190
 
 
 class Layout(NamedTuple):
@@ -29,31 +31,37 @@ class Layout(NamedTuple):
 
 def for_ends(extent: Extent, area: Box, ends: int) -> Layout:
     """All felt while the chain is readable, and after that a close-up of each end."""
-    whole = Layout(area, (), area.bottom)
-    if extent.zoom_in(area) >= READABLE_ZOOM:
-        return whole
-    if not ends:
-        taller = _taller(area)
-        return _best(extent, [whole], [Layout(taller, (), taller.bottom)])
-    return for_cards(extent, area, ends)
+    if not ends or extent.zoom_in(area) >= READABLE_ZOOM:
+        return without_cards(extent, area)
+    return _with_cards(extent, area, ends, _TALL_TABLE_ZOOM)
 
 
-def for_cards(extent: Extent, area: Box, count: int) -> Layout:
+def without_cards(extent: Extent, area: Box) -> Layout:
+    return _best(extent, [_whole(area)], [_whole(_taller(area))], _TALL_TABLE_ZOOM)
+
+
+def for_moves(extent: Extent, area: Box, moves: int) -> Layout:
+    if moves > _MOST_CARDS_BESIDE:
+        return _below(area, moves)
+    return _with_cards(extent, area, moves, _TALL_HAND_ZOOM)
+
+
+def _with_cards(extent: Extent, area: Box, count: int, wanted_zoom: int) -> Layout:
     """Cards beside a tall chain or below a wide one, whichever shows the chain larger."""
-    if count > _MOST_CARDS_BESIDE:
-        return _below(area, count)
     usual, tall = ([_beside(box, count), _below(box, count)] for box in (area, _taller(area)))
-    return _best(extent, usual, tall)
+    return _best(extent, usual, tall, wanted_zoom)
 
 
-def _best(extent: Extent, usual: list[Layout], tall: list[Layout]) -> Layout:
+def _best(extent: Extent, usual: list[Layout], tall: list[Layout], wanted_zoom: int) -> Layout:
     def zoom(layout: Layout) -> int:
         return extent.zoom_in(layout.felt)
 
     best = max(usual, key=zoom)
-    if zoom(best) >= _THREAD_ZOOM:
-        return best
-    return max([best, *tall], key=lambda layout: min(zoom(layout), _THREAD_ZOOM))
+    return best if zoom(best) >= wanted_zoom else max([best, *tall], key=zoom)
+
+
+def _whole(area: Box) -> Layout:
+    return Layout(area, (), area.bottom)
 
 
 def _taller(area: Box) -> Box:
@@ -61,18 +69,25 @@ def _taller(area: Box) -> Box:
 
 
 def _beside(area: Box, count: int) -> Layout:
-    columns, width = (1, 264) if count <= 3 else (2, 392)
+    columns, width = (1, 264) if area.height >= count * _LOWEST_CARD else (2, 392)
     felt = area._replace(width=area.width - width - 2 * GAP)
-    column = Box(felt.right + GAP, area.top, width, area.height)
-    rows = max(2, math.ceil(count / columns))
-    return Layout(felt, column.grid(columns, rows, GAP)[:count], area.bottom)
+    block = Box(felt.right + GAP, area.top, width, area.height)
+    return Layout(felt, _fill(block, count, math.ceil(count / columns)), area.bottom)
 
 
 def _below(area: Box, count: int) -> Layout:
     rows = math.ceil(count / _MOST_CARDS_IN_A_ROW)
-    columns = math.ceil(count / rows)
-    pitch = 228 if rows == 1 else 184 if rows == 2 else 160
-    felt = area._replace(height=max(area.height - rows * pitch, 358))
-    width = min(area.width - 2 * GAP, columns * _WIDEST_CARD)
-    block = Box((area.width - width) // 2, felt.bottom + GAP, width, rows * pitch - GAP)
-    return Layout(felt, block.grid(columns, rows, GAP)[:count], block.bottom)
+    height = _ROWS_HEIGHT.get(rows, 160 * rows)
+    felt = area._replace(height=max(area.height - height, _LOWEST_FELT))
+    block = Box(GAP, felt.bottom + GAP, area.width - 2 * GAP, height - GAP)
+    return Layout(felt, _fill(block, count, rows), block.bottom)
+
+
+def _fill(block: Box, count: int, rows: int) -> list[Box]:
+    """Share a block out with no holes: a row with fewer cards has wider ones."""
+    fewest, spare = divmod(count, rows)
+    return [
+        card
+        for number, row in enumerate(block.grid(1, rows, GAP))
+        for card in row.grid(fewest + (number < spare), 1, GAP)
+    ]

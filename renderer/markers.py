@@ -1,47 +1,59 @@
 """What marks an open end on the felt: its letter, an arrow for each free bend, else a cross."""
 
+from collections.abc import Sequence
+
 from renderer import shapes, theme
 from renderer.art import Art
 from renderer.cache import cached
-from renderer.canvas import Sprite
-from renderer.geometry import Arc, Box, direction
+from renderer.camera import Camera, marker_scale
+from renderer.canvas import Canvas, Sprite
+from renderer.geometry import Arc, Box, direction, joint
 from renderer.scene import LEFT, RIGHT, OpenEnd
 
-# A marker stops shrinking with the tiles here, to stay readable on a phone.
-_SMALLEST_ZOOM = 52
+_LETTER_RADIUS = 0.45
 
 
-def marker_reach(zoom: int) -> float:
-    """How far a marker can stand out from its joint, in pixels across or down."""
-    return 1.4 * max(zoom, _SMALLEST_ZOOM)
+def draw_ends(canvas: Canvas, camera: Camera, ends: Sequence[OpenEnd]) -> None:
+    """Letters go on last, so that one end's arrows never hide the other's name."""
+    scale = marker_scale(camera.zoom)
+    crosses, letters = [], []
+    for end in ends:
+        at, heading = camera.pixel(joint(end.spot)), 60 * end.spot.heading
+        letters.append(at + 0.5 * scale * direction(heading))
+        for bend, free in ((LEFT, end.left_free), (RIGHT, end.right_free)):
+            arc = Arc.leaving(0, heading, bend)
+            if free:
+                canvas.draw(_arrow(arc, scale), at)
+            else:
+                crosses.append(at + scale * arc.point(68))
+    for at in crosses:
+        canvas.draw(stop_sign(round(0.24 * scale)), at)
+    for end, at in zip(ends, _apart(letters, 2 * _LETTER_RADIUS * scale + 2), strict=True):
+        canvas.draw(_letter(end.label, scale, dead=not (end.left_free or end.right_free)), at)
 
 
-def end_marker(end: OpenEnd, zoom: int) -> Sprite:
-    """Anchored at the end's joint."""
-    scale = max(zoom, _SMALLEST_ZOOM)
-    return _marker(end.label, 60 * end.spot.heading, end.left_free, end.right_free, scale)
+def _apart(points: list[complex], distance: float) -> list[complex]:
+    if len(points) != 2 or abs(gap := points[1] - points[0]) >= distance:
+        return points
+    push = (distance - abs(gap)) / 2 * (gap / abs(gap) if gap else 1)
+    return [points[0] - push, points[1] + push]
 
 
 @cached
-def _marker(label: str, heading: int, left_free: bool, right_free: bool, scale: int) -> Sprite:
-    art = Art(Box.around([0], 1.7 * scale))
-    bends = {
-        Arc.leaving(0, heading, LEFT): left_free,
-        Arc.leaving(0, heading, RIGHT): right_free,
-    }
-    for arc, free in bends.items():
-        if free:
-            add_arrow(art, arc, scale, start=35, finish=78)
-    middle = 0.5 * scale * direction(heading)
-    radius = 0.45 * scale
-    colour = theme.ENDS[label] if left_free or right_free else theme.LIT_PLATE
-    art.fill(theme.SHADOWED_FELT, shapes.disc(middle, radius + 2))
-    art.fill(theme.WHITE, shapes.disc(middle, radius))
-    art.fill(colour, shapes.disc(middle, radius - 0.055 * scale))
-    art.write(theme.WHITE, label, round(0.58 * scale), middle)
-    for arc, free in bends.items():
-        if not free:
-            _add_stop(art, scale * arc.point(68), 0.24 * scale)
+def _letter(label: str, scale: int, *, dead: bool) -> Sprite:
+    radius = _LETTER_RADIUS * scale
+    art = Art(Box.around([0], radius + 3))
+    art.fill(theme.SHADOWED_FELT, shapes.disc(0, radius + 2))
+    art.fill(theme.WHITE, shapes.disc(0, radius))
+    art.fill(theme.LIT_PLATE if dead else theme.ENDS[label], shapes.disc(0, 0.88 * radius))
+    art.write(theme.WHITE, label, round(1.3 * radius))
+    return art.translucent()
+
+
+@cached
+def _arrow(arc: Arc, scale: int) -> Sprite:
+    art = Art(Box.around([scale * arc.point(70)], 0.8 * scale))
+    add_arrow(art, arc, scale, start=35, finish=78)
     return art.translucent()
 
 
@@ -60,14 +72,10 @@ def add_arrow(
 @cached
 def stop_sign(radius: int) -> Sprite:
     art = Art(Box.around([0], radius + 4))
-    _add_stop(art, 0, radius)
+    art.fill(theme.SHADOWED_FELT, shapes.disc(0, radius + 2))
+    art.fill(theme.RED, shapes.disc(0, radius))
+    art.stroke(theme.WHITE, *shapes.cross(0, 0.52 * radius), width=0.3 * radius)
     return art.translucent()
-
-
-def _add_stop(art: Art, middle: complex, radius: float) -> None:
-    art.fill(theme.SHADOWED_FELT, shapes.disc(middle, radius + 2))
-    art.fill(theme.RED, shapes.disc(middle, radius))
-    art.stroke(theme.WHITE, *shapes.cross(middle, 0.52 * radius), width=0.3 * radius)
 
 
 @cached

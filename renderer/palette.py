@@ -21,7 +21,7 @@ FELT_LEVELS = 72
 def _ramps() -> Iterator[tuple[Colour, Colour, int]]:
     yield theme.DARKEST_FELT, theme.LIGHTEST_FELT, FELT_LEVELS - 1
     yield theme.NIGHT, theme.WHITE, 14
-    yield theme.FELT, theme.WHITE, 10
+    yield theme.LIGHTEST_FELT, theme.WHITE, 10
     yield theme.IVORY, theme.TILE_SIDE, 5
     yield theme.TILE_SIDE, theme.SHADOWED_FELT, 7
     yield theme.GOLD, theme.NIGHT, 9

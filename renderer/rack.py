@@ -5,10 +5,10 @@ import math
 from renderer import markers, theme, tiles
 from renderer.canvas import Canvas
 from renderer.geometry import Box
+from renderer.layout import GAP
 from renderer.scene import Face, HandScene
 from renderer.widgets import draw_plate, text
 
-_GAP = 8
 _PADDING = 8
 _NAME_HEIGHT = 48
 # The most tiles for a size, its tiles to a row, and its zoom.
@@ -19,14 +19,14 @@ def rack_height(count: int) -> int:
     if not count:
         return 0
     rows, _, zoom = _shape(count)
-    return rows * _row_height(zoom) + 2 * _PADDING + _GAP
+    return rows * _row_height(zoom) + 2 * _PADDING + GAP
 
 
 def draw_rack(canvas: Canvas, scene: HandScene, top: int) -> None:
     if not scene.hand:
         return
     rows, columns, zoom = _shape(len(scene.hand))
-    box = Box(_GAP, top, canvas.box.width - 2 * _GAP, rack_height(len(scene.hand)) - _GAP)
+    box = Box(GAP, top, canvas.box.width - 2 * GAP, rack_height(len(scene.hand)) - GAP)
     draw_plate(canvas, box)
     shelf = box.inset(_PADDING)
     width = min(shelf.width, columns * 3 * zoom)
@@ -47,7 +47,7 @@ def _row_height(zoom: int) -> int:
 
 def _draw_held(canvas: Canvas, scene: HandScene, face: Face, cell: Box, zoom: int) -> None:
     """Playable tiles are bright and edged in gold; the rest step back when there is a choice."""
-    fits = [ghost.fits for ghost in scene.ghosts if sorted(face) == sorted(ghost.piece[2:])]
+    fits = [ghost.fits for ghost in scene.ghosts if {ghost.piece.near, ghost.piece.far} == {*face}]
     playable, is_new = any(fits), face == scene.drawn
     stepped_back = bool(scene.ghosts or scene.drawn) and not playable and not is_new
     arc = tiles.upright(face)
@@ -64,7 +64,8 @@ def _draw_held(canvas: Canvas, scene: HandScene, face: Face, cell: Box, zoom: in
         tag = Box(cell.left, cell.bottom - 34, cell.width, 33)
         draw_plate(canvas, tag, theme.WHITE)
         canvas.draw(text(f"new {name}", 27, theme.NIGHT, theme.WHITE, room=tag.width - 14), under)
+    elif fits and not playable:
+        canvas.draw(markers.stop_sign(15), under - 28)
+        canvas.draw(text(name, 30, theme.WHITE, theme.PLATE), under + 17)
     else:
         canvas.draw(text(name, 30, theme.GOLD if playable else theme.MUTED, theme.PLATE), under)
-    if fits and not playable:
-        canvas.draw(markers.stop_sign(round(0.3 * zoom)), at - 0.16j * zoom)

@@ -7,33 +7,34 @@ from renderer.camera import Camera, Extent
 from renderer.canvas import Canvas
 from renderer.chain import board_view
 from renderer.geometry import Box
-from renderer.layout import GAP, WIDTH
+from renderer.layout import GAP, WIDTH, without_cards
 from renderer.scene import RoundEndScene, ShownHand
-from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, draw_plate, seat_badge, text
+from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, counted, draw_plate, seat_badge, text
 
 _TITLE_HEIGHT = 72
 _FELT_HEIGHT = 470
 _CAPTIONS_HEIGHT = 44
-_ZOOM = 32
-_TILES_IN_A_ROW = 7
-_TILE_PITCH, _ROW_PITCH = 86, 52
-_TILES_LEFT, _PIPS_X, _GAIN_X, _SCORE_X = 128, 730, 832, 935
+_TILES_LEFT, _TILES_WIDTH = 84, 600
+_PIPS_X, _GAIN_X, _SCORE_X = 730, 830, 935
+_PADDING = 10
 
 
 def round_end_picture(scene: RoundEndScene) -> Canvas:
-    felt = Box(0, _TITLE_HEIGHT, WIDTH, _FELT_HEIGHT)
+    extent = Extent.of(scene.board)
+    felt = without_cards(extent, Box(0, _TITLE_HEIGHT, WIDTH, _FELT_HEIGHT)).felt
     hands = sorted(scene.hands, key=lambda hand: hand.seat.team)
-    heights = [_rows(hand) * _ROW_PITCH + 22 for hand in hands]
+    zoom = 42 if max(len(hand.tiles) for hand in hands) <= _in_a_row(42) else 32
+    heights = [_rows(hand, zoom) * _row_height(zoom) + 2 * _PADDING for hand in hands]
     top = felt.bottom + _CAPTIONS_HEIGHT
     canvas = Canvas.filled(WIDTH, top + sum(heights) + GAP * len(hands), theme.NIGHT)
 
     _draw_title(canvas, scene)
-    camera = Camera.framing(Extent.of(scene.board), felt)
+    camera = Camera.framing(extent, felt)
     canvas.insert(board_view(scene.board, camera, felt), felt.corner)
     for caption, x in (("pips", _PIPS_X), ("won", _GAIN_X), ("score", _SCORE_X)):
         canvas.draw(text(caption, 27, theme.MUTED), complex(x, top - _CAPTIONS_HEIGHT // 2))
     for hand, height in zip(hands, heights, strict=True):
-        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height))
+        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom)
         top += height + GAP
     return canvas
 
@@ -44,7 +45,7 @@ def scoring(hands: tuple[ShownHand, ...]) -> str:
     if not gains:
         return "A tie: no points"
     terms = [str(_pips(hand)) for hand in hands if not hand.won]
-    total = "1 point" if gains[0] == 1 else f"{gains[0]} points"
+    total = counted(gains[0], "point")
     return f"{' + '.join(terms)} = {total}" if len(terms) > 1 else total
 
 
@@ -60,16 +61,16 @@ def _draw_title(canvas: Canvas, scene: RoundEndScene) -> None:
         canvas.draw(seat_badge(seat, theme.NIGHT), WIDTH - 8 - total.width - 56 * place + middle)
 
 
-def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box) -> None:
+def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int) -> None:
     plate = theme.LIT_PLATE if hand.won else theme.PLATE
     middle = 1j * box.centre.imag
     draw_plate(canvas, box, plate, border=theme.GOLD if hand.won else None)
     canvas.draw(seat_badge(hand.seat.number, plate), box.left + 38 + middle)
-    for index, face in enumerate(hand.tiles):
-        row, column = divmod(index, _TILES_IN_A_ROW)
-        centre = complex(_TILES_LEFT + column * _TILE_PITCH, box.top + 37 + row * _ROW_PITCH)
-        at = tiles.upright_anchor(centre, _ZOOM)
-        tiles.draw_tile(canvas, tiles.upright(face), at, _ZOOM, backdrop=plate)
+    shelf = box.inset(_PADDING)._replace(left=_TILES_LEFT, width=_TILES_WIDTH)
+    cells = shelf.grid(_in_a_row(zoom), _rows(hand, zoom), gap=0)
+    for face, cell in zip(hand.tiles, cells, strict=False):
+        at = tiles.upright_anchor(cell.centre, zoom)
+        tiles.draw_tile(canvas, tiles.upright(face), at, zoom, backdrop=plate)
     if not hand.tiles:
         canvas.draw(text("Went out", 32, theme.WHITE, plate, align=FLUSH_LEFT), 88 + middle)
     canvas.draw(text(str(_pips(hand)), 36, theme.MUTED, plate), _PIPS_X + middle)
@@ -78,8 +79,16 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box) -> None:
     canvas.draw(text(str(hand.seat.score), 40, theme.WHITE, plate, room=90), _SCORE_X + middle)
 
 
-def _rows(hand: ShownHand) -> int:
-    return max(1, math.ceil(len(hand.tiles) / _TILES_IN_A_ROW))
+def _in_a_row(zoom: int) -> int:
+    return int(_TILES_WIDTH / (2.65 * zoom))
+
+
+def _rows(hand: ShownHand, zoom: int) -> int:
+    return max(1, math.ceil(len(hand.tiles) / _in_a_row(zoom)))
+
+
+def _row_height(zoom: int) -> int:
+    return round(1.2 * zoom) + 12
 
 
 def _pips(hand: ShownHand) -> int:

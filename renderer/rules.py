@@ -6,7 +6,7 @@ from renderer.camera import Camera
 from renderer.canvas import Canvas
 from renderer.chain import draw_tiles
 from renderer.felt import felt
-from renderer.geometry import Arc, Box
+from renderer.geometry import SWEEP, Arc, Box
 from renderer.layout import GAP, WIDTH
 from renderer.scene import LEFT, RIGHT
 from renderer.widgets import text
@@ -21,14 +21,14 @@ def rules_picture() -> Canvas:
     canvas = Canvas.filled(WIDTH, _HEIGHT, theme.NIGHT)
     canvas.draw(text("The numbers decide the bend", 44), WIDTH / 2 + 40j)
     down, double, up = Box(GAP, 80, WIDTH - 2 * GAP, 390).grid(3, 1, GAP)
-    _draw_bend(canvas, down, "3 down to 1", "bends left", far=1, bends=(LEFT,))
-    _draw_bend(canvas, double, "A double", "bends either way", far=3, bends=(LEFT, RIGHT))
-    _draw_bend(canvas, up, "3 up to 5", "bends right", far=5, bends=(RIGHT,))
+    _draw_bend(canvas, down, "4 down to 1", "bends left", far=1, bends=(LEFT,))
+    _draw_bend(canvas, double, "A double", "bends either way", far=4, bends=(LEFT, RIGHT))
+    _draw_bend(canvas, up, "4 up to 6", "bends right", far=6, bends=(RIGHT,))
 
     canvas.draw(text("A tile must match, and it must fit", 44), WIDTH / 2 + 512j)
     fitting, colliding = Box(GAP, 552, WIDTH - 2 * GAP, 340).grid(2, 1, GAP)
-    _draw_fit(canvas, fitting, "4-1 matches and fits", LEFT, far=1)
-    _draw_fit(canvas, colliding, "4-6 matches, but has no room", RIGHT, far=6)
+    _draw_fit(canvas, fitting, "It matches and fits", LEFT, far=1)
+    _draw_fit(canvas, colliding, "It matches, but has no room", RIGHT, far=6)
     return canvas
 
 
@@ -39,8 +39,8 @@ def _draw_bend(
     box = area._replace(height=area.height - _CAPTION_HEIGHT)
     window = cards.card_window(box)
     camera = Camera.on(-0.38j, _ZOOM, window)
-    behind = Arc.leaving(0, _UP + 180, RIGHT if bends[0] == LEFT else LEFT, near=3, far=2)
-    *others, laid = (Arc.leaving(0, _UP, bend, near=3, far=far) for bend in bends)
+    behind = Arc.leaving(0, _UP + 180, LEFT, near=4, far=2)
+    *others, laid = (Arc.leaving(0, _UP, bend, near=4, far=far) for bend in bends)
     view = felt(*window.size)
     for other in others:
         view.draw(ghosts.place(other.facing, _ZOOM), camera.pixel(other.centre))
@@ -61,8 +61,7 @@ def _draw_fit(canvas: Canvas, box: Box, title: str, bend: int, far: int) -> None
         chain.append(chain[-1].then(turn, number))
     tried = chain[-1].then(bend, far)
     window = cards.card_window(box)
-    middle = Box.around(100 * arc.point(60) for arc in (*chain, chain[-1].then(LEFT, 0))).centre
-    camera = Camera.on(middle / 100, 56, window)
+    camera = Camera.on(chain[1].point(SWEEP) - 0.4 + 1.2j, 56, window)
     view = felt(*window.size)
     draw_tiles(view, camera, chain)
     if bend == LEFT:

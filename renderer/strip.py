@@ -2,18 +2,17 @@
 
 from itertools import groupby
 
-from renderer import shapes, theme
+from renderer import theme
 from renderer.art import Art
 from renderer.cache import cached
 from renderer.canvas import Canvas, Sprite
 from renderer.geometry import Box
+from renderer.layout import GAP
 from renderer.scene import SeatScore, Strip
-from renderer.theme import Colour
 from renderer.widgets import FLUSH_LEFT, counted, draw_plate, seat_badge, text
 
 STRIP_HEIGHT = 94
 
-_GAP = 8
 _SEATS_WIDTH = 716
 _WIDEST_SEAT = 220
 _UPPER_LINE, _LOWER_LINE = 33j, 66j
@@ -22,14 +21,15 @@ _UPPER_LINE, _LOWER_LINE = 33j, 66j
 def draw_strip(canvas: Canvas, strip: Strip, viewer: int | None = None) -> None:
     """Draw it after the felt: the pointer of the seat on turn reaches over the edge."""
     pitch = min(_SEATS_WIDTH // len(strip.seats), _WIDEST_SEAT)
-    left = _GAP
+    left = GAP
     # Partners share a plate.
     in_teams = sorted(strip.seats, key=lambda seat: seat.team)
     for _, group in groupby(in_teams, key=lambda seat: seat.team or seat.number):
         seats = list(group)
-        draw_plate(canvas, Box(left, _GAP, pitch * len(seats) - _GAP, STRIP_HEIGHT - 2 * _GAP))
+        shared = Box(left, GAP, pitch * len(seats) - GAP, STRIP_HEIGHT - 2 * GAP)
+        draw_plate(canvas, shared, border=theme.MUTED if len(seats) > 1 else None)
         for seat in seats:
-            box = Box(left, _GAP, pitch - _GAP, STRIP_HEIGHT - 2 * _GAP)
+            box = shared._replace(left=left, width=pitch - GAP)
             _draw_seat(canvas, seat, box, is_viewer=seat.number == viewer)
             left += pitch
     goal = "one round" if strip.target is None else f"to {strip.target}"
@@ -38,7 +38,7 @@ def draw_strip(canvas: Canvas, strip: Strip, viewer: int | None = None) -> None:
 
 
 def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, *, is_viewer: bool) -> None:
-    plate: Colour = theme.LIT_PLATE if seat.on_turn else theme.PLATE
+    plate = theme.LIT_PLATE if seat.on_turn else theme.PLATE
     badge_x = box.left + 37
     if seat.on_turn:
         draw_plate(canvas, box, plate, border=theme.GOLD)

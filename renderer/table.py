@@ -26,13 +26,13 @@ def hand_picture(scene: HandScene) -> Canvas:
 
     camera = Camera.framing(extent, plan.felt)
     canvas.insert(board_view(board, camera, plan.felt, places), plan.felt.corner)
+    chain = [Arc.of(piece) for piece in board.pieces]
     if scene.ghosts:
-        chain = [Arc.of(piece) for piece in board.pieces]
         for ghost, box in zip(sorted(scene.ghosts, key=_misfits_last), plan.cards, strict=True):
             cards.draw_move(canvas, box, chain, ghost)
     elif plan.cards:
         for end, box in zip(board.ends, plan.cards, strict=True):
-            cards.draw_close_up(canvas, box, board, end)
+            cards.draw_close_up(canvas, box, chain, end)
     if scene.strip:
         draw_strip(canvas, scene.strip, scene.seat)
     draw_end_bar(canvas, board, plan.bottom)
@@ -41,10 +41,10 @@ def hand_picture(scene: HandScene) -> Canvas:
 
 
 def arrange(scene: HandScene, extent: Extent) -> layout.Layout:
-    top = STRIP_HEIGHT if scene.strip else 0
+    top = STRIP_HEIGHT if scene.strip else layout.GAP
     area = Box(0, top, layout.WIDTH, layout.HEIGHT - END_BAR_HEIGHT - top)
     if scene.ghosts:
-        return layout.for_cards(extent, area, len(scene.ghosts))
+        return layout.for_moves(extent, area, len(scene.ghosts))
     return layout.for_ends(extent, area, len(scene.board.ends))
 
 

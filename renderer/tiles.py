@@ -13,18 +13,18 @@ from renderer.geometry import INNER_RADIUS, OUTER_RADIUS, Arc, Box, direction
 from renderer.scene import RIGHT, Face
 from renderer.theme import Colour
 
-_THICKNESS = 0.085
+_THICKNESS = 0.07
 _CORNERS = (-1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j)
-# Across the tile, and along it.
+# The real part runs across the tile, and the imaginary part along it.
 _PIP_PLACES: dict[int, tuple[complex, ...]] = {
     1: (0,),
     2: (-0.8 - 0.8j, 0.8 + 0.8j),
-    3: (-0.9 - 0.9j, 0, 0.9 + 0.9j),
-    4: tuple(0.88 * corner for corner in _CORNERS),
+    3: (-0.9 - 0.85j, 0, 0.9 + 0.85j),
+    4: tuple(complex(0.78 * corner.real, 0.95 * corner.imag) for corner in _CORNERS),
     5: (*_CORNERS, 0),
-    6: (*_CORNERS, -1, 1),
+    6: (*_CORNERS, -1j, 1j),
 }
-_PIP_RADII = {1: 0.16, 2: 0.135, 3: 0.122, 4: 0.122, 5: 0.11, 6: 0.106}
+_PIP_RADII = {1: 0.16, 2: 0.135, 3: 0.118, 4: 0.118, 5: 0.106, 6: 0.1}
 
 
 class Finish(NamedTuple):
@@ -86,7 +86,7 @@ def glow(facing: int, zoom: int) -> Sprite:
 @cached
 def halo(facing: int, zoom: int, backdrop: Colour) -> Sprite:
     """A gold band to lay a tile on."""
-    outline = shapes.tile(facing, zoom, grow=2.5 + 0.06 * zoom)
+    outline = shapes.tile(facing, zoom, grow=3 + 0.06 * zoom)
     art = Art(Box.around(outline, margin=2))
     art.fill(theme.GOLD, outline)
     art.fill(theme.SHADOWED_FELT, shapes.tile(facing, zoom, grow=1))
@@ -95,8 +95,8 @@ def halo(facing: int, zoom: int, backdrop: Colour) -> Sprite:
 
 @cached
 def _body(facing: int, zoom: int, finish: Finish, backdrop: Colour) -> Sprite:
-    outline = shapes.tile(facing, zoom, grow=-0.012 * zoom)
-    top = shapes.tile(facing, zoom, grow=-0.03 * zoom)
+    outline = shapes.tile(facing, zoom, grow=-0.75)
+    top = shapes.tile(facing, zoom, grow=-0.75 - 0.016 * zoom)
     raised = shapes.shifted(top, -1j * _THICKNESS * zoom)
     art = Art(Box.around(outline, margin=2))
     art.fill(finish.side, outline)
@@ -113,7 +113,7 @@ def divider(facing: int, zoom: int) -> shapes.Path:
 
 @cached
 def _pips(number: int, facing: int, zoom: int, face: Colour) -> Sprite:
-    places = (complex(1.01 + 0.238 * at.real, 0.215 * at.imag) for at in _PIP_PLACES[number])
+    places = (complex(1.015 + 0.25 * at.real, 0.2 * at.imag) for at in _PIP_PLACES[number])
     centres = [_on_face(place, facing, zoom) for place in places]
     radius = _PIP_RADII[number] * zoom
     art = Art(Box.around(centres, margin=radius + 1))
