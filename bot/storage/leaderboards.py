@@ -1,0 +1,93 @@
+"""Reads one page of a leaderboard."""
+
+import sqlite3
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.storage.database import Database
+from bot.storage.rating import Rating
+from bot.storage.results import PEOPLE_BOARD
+
+PAGE_SIZE = 10
+
+
+class Order(StrEnum):
+    RATING = "rating"
+    WINS = "wins"
+    POINTS = "points"
+
+
+class BoardKey(NamedTuple):
+    scope_id: int
+    board: str
+    season: int
+    month: str
+
+
+class Standing(NamedTuple):
+    rank: int
+    user_id: int
+    name: str
+    matches: int
+    wins: int
+    points: int
+    rating: Rating | None
+
+
+class Page(NamedTuple):
+    """`number` counts from 1. `own` is the asker's row, wherever it falls."""
+
+    number: int
+    pages: int
+    rows: list[Standing]
+    own: Standing | None
+
+
+# Someone with no rated match ranks below everyone who has one.
+_SCORES = {Order.RATING: "coalesce(mu, -1e9)", Order.WINS: "wins", Order.POINTS: "points"}
+_BOARD = f"""
+    FROM standings AS s LEFT JOIN ratings AS r ON s.board = '{PEOPLE_BOARD}'
+        AND r.scope_id = s.scope_id AND r.season = s.season AND r.user_id = s.user_id
+    WHERE s.scope_id = :scope_id AND s.board = :board AND s.season = :season AND s.month = :month"""
+
+
+class Leaderboards:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def page(self, key: BoardKey, order: Order, number: int, asker_id: int) -> Page:
+        """Equal scores share a rank. A page past either end gives the nearest one."""
+        where = key._asdict()
+        select = f"""SELECT s.user_id, name, s.matches, wins, points, mu,
+                         r.matches AS rated_matches, {_SCORES[order]} AS score {_BOARD}"""
+        (total,) = await self._database.rows(f"SELECT count(s.user_id) {_BOARD}", where)
+        pages = max(1, -(-total[0] // PAGE_SIZE))
+        number = min(max(1, number), pages)
+        offset = (number - 1) * PAGE_SIZE
+        found = await self._database.rows(
+            f"""{select} ORDER BY score DESC, wins DESC, s.matches, s.user_id
+                LIMIT {PAGE_SIZE} OFFSET :offset""",
+            where | {"offset": offset},
+        )
+        ranks = {found[0]["score"]: await self._rank(key, order, found[0])} if offset else {}
+        rows = [
+            _standing(ranks.setdefault(row["score"], position), row)
+            for position, row in enumerate(found, offset + 1)
+        ]
+        own = await self._database.rows(f"{select} AND s.user_id = :id", where | {"id": asker_id})
+        own_row = _standing(await self._rank(key, order, own[0]), own[0]) if own else None
+        return Page(number, pages, rows, own_row)
+
+    async def _rank(self, key: BoardKey, order: Order, row: sqlite3.Row) -> int:
+        (ahead,) = await self._database.rows(
+            f"SELECT count(s.user_id) {_BOARD} AND {_SCORES[order]} > :score",
+            key._asdict() | {"score": row["score"]},
+        )
+        return int(ahead[0]) + 1
+
+
+def _standing(rank: int, row: sqlite3.Row) -> Standing:
+    rating = None if row["mu"] is None else Rating.of(row["mu"], row["rated_matches"])
+    return Standing(
+        rank, row["user_id"], row["name"], row["matches"], row["wins"], row["points"], rating
+    )
