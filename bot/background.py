@@ -1,0 +1,59 @@
+"""Owns the bot's tasks and timers, so that none is lost, silent, or left running. Private."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Hashable
+
+__all__: list[str] = []
+
+Job = Callable[[], Coroutine[object, object, None]]
+
+_log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._timers: dict[Hashable, asyncio.TimerHandle] = {}
+        self.is_closing = False
+
+    def spawn(self, job: Job) -> None:
+        self.track(asyncio.create_task(job()))
+
+    def track(self, task: asyncio.Task[None]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def later(self, key: Hashable, seconds: float, job: Job) -> None:
+        """Run a job after a delay, in place of any that waits under the same key."""
+        self.cancel(key)
+        if not self.is_closing:
+            loop = asyncio.get_running_loop()
+            self._timers[key] = loop.call_later(max(0.0, seconds), self._fire, key, job)
+
+    def cancel(self, key: Hashable) -> None:
+        if timer := self._timers.pop(key, None):
+            timer.cancel()
+
+    async def close(self, grace_seconds: float) -> None:
+        """Drop the timers, give running work a while to finish, and cancel the rest."""
+        self.is_closing = True
+        for key in list(self._timers):
+            self.cancel(key)
+        loop = asyncio.get_running_loop()
+        give_up_at = loop.time() + grace_seconds
+        while self._tasks and loop.time() < give_up_at:
+            await asyncio.wait(self._tasks, timeout=give_up_at - loop.time())
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+
+    def _fire(self, key: Hashable, job: Job) -> None:
+        del self._timers[key]
+        self.spawn(job)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            _log.error("Unexpected error in a background task", exc_info=error)

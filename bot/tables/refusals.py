@@ -1,0 +1,31 @@
+"""Why a table says no."""
+
+from enum import Enum, auto
+
+
+class Refusal(Enum):
+    ALREADY_PRESENT = auto()
+    ALREADY_SEATED = auto()
+    ALREADY_STARTED = auto()
+    AWAY = auto()
+    CHANNEL_BUSY = auto()
+    LOBBY_CHANGED = auto()
+    MATCH_OVER = auto()
+    NO_SUCH_MATCH = auto()
+    NOT_HOST = auto()
+    NOT_SEATED = auto()
+    NOT_STARTED = auto()
+    NOT_YOUR_TURN = auto()
+    OLD_BUTTON = auto()
+    PERSON_LIMIT = auto()
+    SERVER_LIMIT = auto()
+    TABLE_FULL = auto()
+    TEAMS_NEED_FOUR = auto()
+    TOO_FEW_PLAYERS = auto()
+    UNREADABLE = auto()
+
+
+class RefusedError(Exception):
+    def __init__(self, reason: Refusal) -> None:
+        super().__init__(reason)
+        self.reason = reason

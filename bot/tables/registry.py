@@ -1,0 +1,132 @@
+"""The one way to read or change a table: in turn, saved first, and announced afterwards."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.storage.errors import ConflictError, StorageError, UnreadableMatchError
+from bot.storage.matches import Change, MatchStore, OpenMatch
+from bot.storage.models import Status
+from bot.tables import clock, scoring
+from bot.tables.refusals import Refusal, RefusedError
+from bot.tables.table import Table
+
+Step = Callable[[Table], Table]
+Listener = Callable[[Table], None]
+
+_CACHED_TABLES = 1500
+
+_log = logging.getLogger(__name__)
+
+
+class Registry:
+    def __init__(
+        self, store: MatchStore, now: Callable[[], float], open_matches: Iterable[OpenMatch]
+    ) -> None:
+        self._store = store
+        self._now = now
+        # Tables are replayed when first needed, so stored ones cost almost nothing.
+        self._cache: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_TABLES)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._by_channel = {match.channel_id: match.id for match in open_matches}
+        self._listeners: list[Listener] = []
+
+    def subscribe(self, listener: Listener) -> None:
+        """Hear of every change once it is committed."""
+        self._listeners.append(listener)
+
+    def announce(self, table: Table) -> None:
+        for listener in self._listeners:
+            listener(table)
+
+    def open_at(self, channel_id: int) -> int | None:
+        return self._by_channel.get(channel_id)
+
+    async def get(self, match_id: int) -> Table:
+        if (table := self._cache.get(match_id)) is not None:
+            return table
+        async with self._lock(match_id):
+            return await self._load(match_id)
+
+    async def create(self, table: Table) -> Table:
+        """Not announced: whoever opens a table posts its first message, then announces it."""
+        table = table.amended(revision=1, since=self._now())
+        change = Change(table.sitting, clock.wait(table), True, 0, table.log)
+        try:
+            sitting = await self._store.create(change)
+        except ConflictError:
+            raise RefusedError(Refusal.CHANNEL_BUSY) from None
+        table = self._cache[sitting.id] = Table(sitting, table.log, table.match)
+        self._by_channel[sitting.venue.channel_id] = sitting.id
+        return table
+
+    async def change(self, match_id: int, step: Step) -> Table:
+        """Apply a step and commit it. If either fails, the table is as it was."""
+        async with self._lock(match_id):
+            try:
+                return await self._apply(match_id, step)
+            except ConflictError:
+                # The database has the last word, so judge the step again on what it holds.
+                return await self._apply(match_id, step)
+
+    async def reload(self) -> None:
+        """Drop the tables in memory, after the database was changed behind them."""
+        for match_id in {*self._cache, *self._locks}:
+            async with self._lock(match_id):
+                self._cache.pop(match_id, None)
+
+    def _lock(self, match_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(match_id, asyncio.Lock())
+
+    async def _apply(self, match_id: int, step: Step) -> Table:
+        before = await self._load(match_id)
+        after = step(before)
+        if after.sitting == before.sitting and after.position == before.position:
+            return before
+        after = clock.stamped(after, before, self._now())
+        try:
+            await self._store.save(_difference(before, after))
+        except (StorageError, asyncio.CancelledError):
+            self._cache.pop(match_id, None)
+            raise
+        self._cache[match_id] = after
+        if not after.sitting.status.is_open:
+            self._free_channel(match_id, [after.sitting.venue.channel_id])
+        self.announce(after)
+        return after
+
+    async def _load(self, match_id: int) -> Table:
+        if (table := self._cache.get(match_id)) is not None:
+            return table
+        try:
+            stored = await self._store.load(match_id)
+            if stored is None:
+                raise RefusedError(Refusal.NO_SUCH_MATCH)
+            table = self._cache[match_id] = Table.replayed(*stored)
+        except UnreadableMatchError as error:
+            _log.error("Setting match %d aside: %s", match_id, error)
+            await self._store.set_aside(match_id)
+            self._free_channel(match_id, list(self._by_channel))
+            raise RefusedError(Refusal.UNREADABLE) from None
+        return table
+
+    def _free_channel(self, match_id: int, candidates: list[int]) -> None:
+        for channel_id in candidates:
+            if self._by_channel.get(channel_id) == match_id:
+                del self._by_channel[channel_id]
+
+
+def _difference(before: Table, after: Table) -> Change:
+    sitting = after.sitting
+    just_finished = sitting.status is Status.FINISHED and before.sitting.status.is_open
+    return Change(
+        sitting=sitting,
+        wait=clock.wait(after),
+        seats_changed=sitting.seats != before.sitting.seats,
+        first_sequence=before.position,
+        entries=after.log[before.position :],
+        result=scoring.result_of(sitting, after.match) if just_finished and after.match else None,
+    )

@@ -1,0 +1,84 @@
+"""A table: who sits at a match, its log, and the position that the log replays to."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.computer.levels import Level
+from bot.engine.errors import IllegalMoveError
+from bot.engine.match import Match
+from bot.engine.moves import parse_move
+from bot.engine.record import parse_deal
+from bot.storage.errors import UnreadableMatchError
+from bot.storage.models import Cause, Entry, Seat, Sitting, Status
+from bot.tables.refusals import Refusal, RefusedError
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    sitting: Sitting
+    log: tuple[Entry, ...] = ()
+    match: Match | None = None
+
+    @classmethod
+    def replayed(cls, sitting: Sitting, log: tuple[Entry, ...]) -> "Table":
+        match: Match | None = None
+        try:
+            for seat in sitting.computers:
+                Level(seat.level or "")
+            for text, cause in log:
+                if match is None:
+                    match = Match.begin(len(sitting.seats), sitting.rules, parse_deal(text))
+                elif cause is Cause.DEAL:
+                    match = match.deal(parse_deal(text))
+                else:
+                    match = match.play(parse_move(text))
+        except (AttributeError, IllegalMoveError, TypeError, ValueError):
+            raise UnreadableMatchError(f"match {sitting.id} does not replay") from None
+        is_running = match is not None and match.round.outcome is None
+        is_over = match is not None and match.is_over
+        if (sitting.status is Status.PLAYING and not is_running) or (
+            sitting.status is Status.FINISHED and not is_over
+        ):
+            raise UnreadableMatchError(f"match {sitting.id} has an incomplete log")
+        return cls(sitting, log, match)
+
+    @property
+    def position(self) -> int:
+        """Rises with every deal and move, so a button can name the position it was made for."""
+        return len(self.log)
+
+    @property
+    def on_turn(self) -> Seat | None:
+        if self.match is None or self.sitting.status is not Status.PLAYING:
+            return None
+        return self.sitting.seats[self.match.round.turn]
+
+    def running_match(self) -> Match:
+        self.require_open()
+        if self.match is None:
+            raise RefusedError(Refusal.NOT_STARTED)
+        return self.match
+
+    def require_open(self) -> None:
+        if not self.sitting.status.is_open:
+            raise RefusedError(Refusal.MATCH_OVER)
+
+    def require_seat(self, user_id: int) -> int:
+        seat = self.sitting.seat_of(user_id)
+        if seat is None:
+            raise RefusedError(Refusal.NOT_SEATED)
+        return seat
+
+    def amended(self, **changes: Any) -> "Table":  # noqa: ANN401
+        return replace(self, sitting=replace(self.sitting, **changes))
+
+    def with_seat(self, at: int, **changes: Any) -> "Table":  # noqa: ANN401
+        seats = list(self.sitting.seats)
+        seats[at] = replace(seats[at], **changes)
+        return self.amended(seats=tuple(seats))
+
+    def with_new_turn(self) -> "Table":
+        return self.amended(turn_number=self.sitting.turn_number + 1, alerted=False)
+
+    def logged(self, match: Match, text: str, cause: Cause) -> "Table":
+        return Table(self.sitting, (*self.log, Entry(text, cause)), match)

@@ -1,0 +1,136 @@
+"""Wakes each table when it is due: for a computer's move, an alert, a timeout or an expiry."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from bot.background import Background
+from bot.computer.levels import Level
+from bot.computer.pool import Thinker
+from bot.engine.views import seat_view
+from bot.storage.errors import StorageError
+from bot.storage.matches import MatchStore, OpenMatch
+from bot.storage.models import Pace
+from bot.tables import clock, turns
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+
+# Never the hard level: leaving must not be a way to play better.
+STAND_IN = Level.MEDIUM
+
+_RETRY_SECONDS = 15.0
+# After a crash, time since the last sign of life counts as downtime: the error favours players.
+_HEARTBEAT_SECONDS = 3600.0
+# Downtime that moves a shown deadline enough to be worth an edit.
+_NOTICEABLE_SECONDS = {Pace.LIVE: 5.0, Pace.SLOW: 1800.0}
+# Keeps a crowd of tables that fall due together from queueing ahead of people's moves.
+_WAKING_AT_ONCE = 8
+
+_log = logging.getLogger(__name__)
+
+
+class Timekeeper:
+    """Starts with people's clocks paused, as they have been since the bot was last alive."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        store: MatchStore,
+        thinker: Thinker,
+        background: Background,
+        now: Callable[[], float],
+    ) -> None:
+        self._registry = registry
+        self._store = store
+        self._thinker = thinker
+        self._background = background
+        self._now = now
+        self._paused_at: float | None = None
+        self._pauses = 0
+        self._held: set[int] = set()
+        self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
+        registry.subscribe(self._rearm)
+
+    async def start(self, open_matches: Iterable[OpenMatch]) -> None:
+        self._paused_at = await self._store.last_alive()
+        for match in open_matches:
+            self._arm(match.id, match.wake_at)
+        self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
+
+    def pause(self) -> None:
+        """Stop people's clocks: their taps cannot reach the bot."""
+        self._pauses += 1
+        if self._paused_at is None:
+            self._paused_at = self._now()
+
+    async def resume(self) -> bool:
+        """Give back the time spent paused. False if that must be tried again."""
+        start, now, pauses = self._paused_at, self._now(), self._pauses
+        if start is None:
+            return True
+        reshow = {pace for pace, seconds in _NOTICEABLE_SECONDS.items() if now - start > seconds}
+        try:
+            await self._store.credit_downtime(start, now, reshow)
+        except StorageError as error:
+            _log.warning("Clocks stay paused until the database can be written: %s", error)
+            return False
+        await self._registry.reload()
+        self._paused_at = None if pauses == self._pauses else now
+        held, self._held = self._held, set()
+        for match_id in held:
+            self._arm(match_id, now)
+        return True
+
+    async def save_heartbeat(self) -> None:
+        with suppress(StorageError):
+            await self._store.heartbeat(self._paused_at or self._now())
+
+    async def _beat(self) -> None:
+        self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
+        await self.save_heartbeat()
+
+    def _rearm(self, table: Table) -> None:
+        self._arm(table.sitting.id, clock.wake_at(table))
+
+    def _arm(self, match_id: int, at: float | None) -> None:
+        key = ("wake", match_id)
+        if at is None:
+            self._background.cancel(key)
+        else:
+            self._background.later(key, at - self._now(), lambda: self._wake(match_id))
+
+    async def _wake(self, match_id: int) -> None:
+        # Waking early is harmless: nothing is due, and the alarm is set again.
+        try:
+            async with self._waking:
+                table = await self._registry.change(match_id, self._run_down)
+            due = clock.wake_at(table)
+            if due is not None and due <= self._now():
+                if table.on_turn and not table.on_turn.is_present:
+                    await self._move_for_computer(table)
+                elif self._paused_at is not None:
+                    self._held.add(match_id)
+                    return
+            self._rearm(await self._registry.get(match_id))
+        except RefusedError:
+            return
+        except StorageError as error:
+            _log.warning("Match %d must wait for the database: %s", match_id, error)
+            self._arm(match_id, self._now() + _RETRY_SECONDS)
+        except Exception:
+            _log.exception("Unexpected error in the clock of match %d", match_id)
+            self._arm(match_id, self._now() + _RETRY_SECONDS)
+
+    def _run_down(self, table: Table) -> Table:
+        # Timers may fire a hair early by the wall clock.
+        return table if self._paused_at is not None else clock.run_down(table, self._now() + 0.01)
+
+    async def _move_for_computer(self, table: Table) -> None:
+        match = table.running_match()
+        level = Level(table.sitting.seats[match.round.turn].level or STAND_IN)
+        move = await self._thinker.move(level, seat_view(match, match.round.turn))
+        await self._registry.change(
+            table.sitting.id, lambda latest: turns.computer_moves(latest, move, table.position)
+        )

@@ -1,0 +1,82 @@
+"""Moves at a table, with the deals and passes that follow by themselves."""
+
+import random
+
+from bot.computer.levels import plain_move
+from bot.engine.match import Match
+from bot.engine.moves import Action, Move
+from bot.engine.record import write_deal
+from bot.engine.tiles import ALL_TILES, Tile
+from bot.engine.views import seat_view
+from bot.storage.models import Cause, Status
+from bot.tables import presence
+from bot.tables.refusals import Refusal, RefusedError
+from bot.tables.table import Table
+
+MISSED_TURNS_LIMIT = 3
+
+_RANDOM: random.Random = random.SystemRandom()
+
+
+def first_deal(table: Table) -> Table:
+    deal = _shuffled()
+    match = Match.begin(len(table.sitting.seats), table.sitting.rules, deal)
+    return table.logged(match, write_deal(deal), Cause.DEAL).with_new_turn()
+
+
+def require_turn(table: Table, user_id: int, position: int | None) -> int:
+    """The person's seat, if it is their move. A typed move names no position."""
+    seat = table.require_seat(user_id)
+    match = table.running_match()
+    if table.sitting.seats[seat].away:
+        raise RefusedError(Refusal.AWAY)
+    if position is not None and position != table.position:
+        raise RefusedError(Refusal.OLD_BUTTON)
+    if match.round.turn != seat:
+        raise RefusedError(Refusal.NOT_YOUR_TURN)
+    return seat
+
+
+def person_moves(table: Table, user_id: int, move: Move, position: int | None) -> Table:
+    seat = require_turn(table, user_id, position)
+    return _play(table.with_seat(seat, missed_turns=0), move, Cause.CHOSEN)
+
+
+def computer_moves(table: Table, move: Move, position: int) -> Table:
+    """Does nothing if play moved on, or the person came back, while the computer thought."""
+    seat = table.on_turn
+    if seat is None or seat.is_present or table.position != position:
+        return table
+    return _play(table, move, Cause.COMPUTER)
+
+
+def time_out(table: Table) -> Table:
+    """Finish the turn with plain moves, and hand the seat over after too many in a row."""
+    seat, turn_number = table.running_match().round.turn, table.sitting.turn_number
+    missed_turns = table.sitting.seats[seat].missed_turns + 1
+    table = table.with_seat(
+        seat, missed_turns=missed_turns, away=missed_turns >= MISSED_TURNS_LIMIT
+    )
+    while table.on_turn and table.sitting.turn_number == turn_number:
+        table = _play(table, plain_move(seat_view(table.running_match(), seat)), Cause.TIMEOUT)
+    return presence.ended_if_unwanted(table)
+
+
+def _play(table: Table, move: Move, cause: Cause) -> Table:
+    match = table.running_match().play(move)
+    # The engine's own spelling of the move, without any needless bend.
+    table = table.logged(match, str(match.round.history[-1].move), cause)
+    if match.is_over:
+        return table.amended(status=Status.FINISHED).with_new_turn()
+    if match.needs_deal:
+        deal = _shuffled()
+        return table.logged(match.deal(deal), write_deal(deal), Cause.DEAL).with_new_turn()
+    if move is not Action.DRAW:
+        table = table.with_new_turn()
+    if match.round.legal_moves() == (Action.PASS,):
+        return _play(table, Action.PASS, Cause.FORCED)
+    return table
+
+
+def _shuffled() -> tuple[Tile, ...]:
+    return tuple(_RANDOM.sample(ALL_TILES, len(ALL_TILES)))
