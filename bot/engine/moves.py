@@ -48,9 +48,11 @@ def parse_move(text: str) -> Move:
     3-6 A, 0-0 B left, draw
     """
     plain = text.strip().lower()
-    if plain in (Action.DRAW, Action.PASS):
-        return Action(plain)
-    found = _LAY.fullmatch(plain)
+    return Action(plain) if plain in (Action.DRAW, Action.PASS) else parse_lay(text)
+
+
+def parse_lay(text: str) -> Lay:
+    found = _LAY.fullmatch(text.strip().lower())
     if not found:
         raise InvalidError(
             f"{text[:40]!r} is not a move: write it like '3-6 A', '0-0 B left', 'draw' or 'pass'"
