@@ -38,16 +38,20 @@ def table(view: PublicView) -> scene.TableScene:
     return scene.TableScene(board(view.chain), _strip(view))
 
 
-def hand(view: SeatView) -> scene.HandScene:
+def hand(view: SeatView, newest: Tile | None = None) -> scene.HandScene:
     chain = view.public.chain
     return scene.HandScene(
         board=board(chain),
         hand=view.hand,
         ghosts=ghosts(chain, view.playable_tiles),
-        drawn=view.drawn,
+        drawn=view.drawn or newest,
         strip=_strip(view.public),
         seat=view.seat + 1,
     )
+
+
+def practice(chain: Chain, tiles: tuple[Tile, ...]) -> scene.HandScene:
+    return scene.HandScene(board(chain), tiles, ghosts(chain, tiles))
 
 
 def round_end(finished: FinishedRound, rules: Rules) -> scene.RoundEndScene:

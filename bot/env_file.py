@@ -1,0 +1,61 @@
+"""Reads a .env file as people really save one. Private."""
+
+import io
+import json
+import re
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+__all__: list[str] = []
+
+_QUOTED_LINE = re.compile(r"""^([^=\n]*=[^\S\n]*)(["'])(.*)""", re.MULTILINE)
+
+
+class EnvFileError(Exception):
+    """Names the line, but never quotes it: it may hold the token."""
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    # A folder of this name is somebody's virtual environment.
+    if not path.exists() or path.is_dir():
+        return {}
+    values = {}
+    for binding in parse_stream(io.StringIO(_keep_backslashes(_decoded(path)))):
+        text, first_line = binding.original
+        if binding.error or (binding.key and binding.value is None):
+            line = first_line + text[: len(text) - len(text.lstrip())].count("\n")
+            raise EnvFileError(
+                f"Line {line} of {path} is not a setting. Write it as NAME=value, with any "
+                "quote closed, or start it with # to make it a comment."
+            )
+        if binding.key and binding.value is not None:
+            values[binding.key] = binding.value
+    return values
+
+
+def _decoded(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise EnvFileError(f"Cannot read {path}: {error.strerror}.") from None
+    # JSON's rule tells UTF-8, 16 and 32 apart, with or without a byte order mark.
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise EnvFileError(f"{path} mixes text encodings. Save it again as UTF-8.")
+    return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+
+
+def _keep_backslashes(text: str) -> str:
+    r"""Inside quotes, dotenv would read the \n and \b of "C:\new\bot.db" as control characters."""
+
+    def doubled(line: re.Match[str]) -> str:
+        start, quote, rest = line.groups()
+        # A value that already doubles every backslash was escaped on purpose.
+        is_escaped = "\\" not in rest.replace("\\\\", "").replace(f"\\{quote}", "")
+        return line[0] if is_escaped else start + quote + rest.replace("\\", "\\\\")
+
+    return _QUOTED_LINE.sub(doubled, text)

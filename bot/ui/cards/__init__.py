@@ -1,0 +1,1 @@
+"""What each message says and shows: views in, plain cards out."""

@@ -1,0 +1,131 @@
+"""Sends, edits and deletes messages, by the cheapest route and within Discord's global limit."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import discord
+
+from bot.ui.cards.blocks import Card, Notice
+from bot.ui.delivery import troubles
+from bot.ui.painter import Painter, notice_arguments
+
+Compose = Callable[[], Awaitable[Card]]
+
+# Discord allows 50 requests in any second: the steady rate plus the burst stay within that.
+_REQUESTS_PER_SECOND = 44
+_BURST = 5
+# A token lasts 15 minutes.
+_TOKEN_SECONDS = 14.5 * 60
+
+
+class Token(NamedTuple):
+    """An interaction's hold on one message. Its requests do not count against the limit."""
+
+    edit: Callable[..., Awaitable[object]]
+    delete: Callable[[], Awaitable[None]]
+    issued_at: float
+
+    @property
+    def is_alive(self) -> bool:
+        return is_recent(self.issued_at)
+
+
+def is_recent(issued_at: float) -> bool:
+    return time.monotonic() - issued_at < _TOKEN_SECONDS
+
+
+@dataclass(slots=True)
+class Posted:
+    """One of the bot's messages, and the card that it is known to show."""
+
+    channel_id: int
+    message_id: int
+    token: Token | None = None
+    shown: Card | None = None
+    is_ephemeral: bool = False
+
+    @property
+    def live_token(self) -> Token | None:
+        return self.token if self.token and self.token.is_alive else None
+
+
+class Courier:
+    def __init__(self, client: discord.Client, painter: Painter) -> None:
+        self._client = client
+        self._painter = painter
+        self._next_request_at = 0.0
+
+    async def dm_channel(self, user_id: int) -> int:
+        await self._wait_for_turn()
+        return (await self._client.create_dm(discord.Object(user_id))).id
+
+    async def post(self, channel_id: int, compose: Compose) -> Posted:
+        await self._wait_for_turn()
+        card = await compose()
+        view, files = await self._painter.paint(card)
+        message = await self._channel(channel_id).send(view=view, files=files)
+        return Posted(channel_id, message.id, shown=card)
+
+    async def notify(self, channel_id: int, notice: Notice, nonce: str | None = None) -> Posted:
+        """Discord drops a second message with the same nonce, such as one resent after a crash."""
+        await self._wait_for_turn()
+        message = await self._channel(channel_id).send(**notice_arguments(notice), nonce=nonce)  # type: ignore[arg-type]
+        return Posted(channel_id, message.id)
+
+    async def edit(self, posted: Posted, compose: Compose) -> None:
+        card = await compose()
+        if card == posted.shown:
+            return
+        posted.shown = None
+        if token := posted.live_token:
+            try:
+                await self._apply(token.edit, posted, card)
+                return
+            except discord.HTTPException as error:
+                if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
+                    raise
+                if posted.token is token:
+                    posted.token = None
+        if not posted.is_ephemeral:
+            if await self._wait_for_turn():
+                # Pictures that went out of date in the queue are never drawn.
+                card = await compose()
+            await self._apply(self._message(posted).edit, posted, card)
+
+    async def delete(self, posted: Posted) -> None:
+        """A message that is already gone or out of reach counts as deleted."""
+        try:
+            if posted.is_ephemeral:
+                if token := posted.live_token:
+                    await token.delete()
+            else:
+                await self._wait_for_turn()
+                await self._message(posted).delete()
+        except discord.HTTPException as error:
+            if troubles.is_passing(error):
+                raise
+
+    async def _apply(
+        self, edit: Callable[..., Awaitable[object]], posted: Posted, card: Card
+    ) -> None:
+        view, files = await self._painter.paint(card)
+        await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
+        posted.shown = card
+
+    def _channel(self, channel_id: int) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(channel_id)
+
+    def _message(self, posted: Posted) -> discord.PartialMessage:
+        return self._channel(posted.channel_id).get_partial_message(posted.message_id)
+
+    async def _wait_for_turn(self) -> bool:
+        """Book the next free moment and sleep until it. True if that meant waiting."""
+        now = time.monotonic()
+        turn = max(self._next_request_at, now - (_BURST - 1) / _REQUESTS_PER_SECOND)
+        self._next_request_at = turn + 1 / _REQUESTS_PER_SECOND
+        if turn > now:
+            await asyncio.sleep(turn - now)
+        return turn > now

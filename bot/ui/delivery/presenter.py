@@ -1,0 +1,91 @@
+"""Keeps a stage for each match that is being played, and wakes it when its table changes."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+from bot.tables.refusals import RefusedError
+from bot.tables.table import Table
+from bot.ui.delivery.chaser import Chaser
+from bot.ui.delivery.crew import Crew
+from bot.ui.delivery.stage import Stage
+
+_IDLE_SECONDS = 120.0
+# Leaves most of the request limit to the matches that people are playing.
+_CATCH_UPS_PER_SECOND = 4
+_FIRST_CATCH_UPS = 20
+
+
+class Presenter:
+    def __init__(self, crew: Crew) -> None:
+        self._crew = crew
+        self._stages: dict[int, Stage] = {}
+        self._loading: dict[int, Chaser] = {}
+        self._chatter: Counter[int] = Counter()
+        self._catch_up_run = 0
+        crew.registry.subscribe(self.refresh)
+
+    def refresh(self, table: Table) -> None:
+        match_id = table.sitting.id
+        if stage := self._stages.get(match_id):
+            stage.refresh(table)
+            return
+        if match_id not in self._loading:
+            self._loading[match_id] = Chaser(
+                match_id,
+                partial(self.refresh_match, match_id),
+                self._crew.background,
+                on_caught_up=partial(self._loading.__delitem__, match_id),
+            )
+        self._loading[match_id].request()
+
+    async def refresh_match(self, match_id: int) -> None:
+        stage = await self.stage(match_id)
+        stage.refresh(await self._crew.registry.get(match_id))
+
+    async def stage(self, match_id: int) -> Stage:
+        if match_id not in self._stages:
+            posts = await self._crew.stores.posts.of_match(match_id)
+            self._stages.setdefault(match_id, Stage(self._crew, match_id, posts, self._chatter))
+        self._drop_when_idle(match_id)
+        return self._stages[match_id]
+
+    def drop(self, match_id: int) -> None:
+        self._stages.pop(match_id, None)
+
+    def heard_chat(self, channel_id: int) -> None:
+        if self._crew.registry.open_at(channel_id) is not None:
+            self._chatter[channel_id] += 1
+
+    def moved_down(self, channel_id: int) -> None:
+        del self._chatter[channel_id]
+
+    async def message_deleted(self, message_id: int) -> None:
+        match_id = await self._crew.stores.posts.match_with(message_id)
+        if match_id is None:
+            return
+        with suppress(RefusedError):
+            if (await self._crew.registry.get(match_id)).sitting.status.is_open:
+                (await self.stage(match_id)).deleted(message_id)
+                await self.refresh_match(match_id)
+
+    async def catch_up(self) -> None:
+        """Show whatever a crash or an outage left unshown. A later call takes over."""
+        self._catch_up_run = run = self._catch_up_run + 1
+        for count, match_id in enumerate(await self._crew.stores.matches.unshown()):
+            if count >= _FIRST_CATCH_UPS:
+                await asyncio.sleep(1 / _CATCH_UPS_PER_SECOND)
+            if run != self._catch_up_run or self._crew.background.is_closing:
+                return
+            with suppress(RefusedError):
+                await self.refresh_match(match_id)
+
+    def _drop_when_idle(self, match_id: int) -> None:
+        async def check() -> None:
+            if (stage := self._stages.get(match_id)) and stage.is_in_use:
+                self._drop_when_idle(match_id)
+            else:
+                self.drop(match_id)
+
+        self._crew.background.later(("stage", match_id), _IDLE_SECONDS, check)

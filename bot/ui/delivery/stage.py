@@ -1,0 +1,145 @@
+"""All the messages of one match. Each catches up by itself, so a slow one holds up no other."""
+
+import logging
+from collections import Counter
+from functools import partial
+
+import discord
+
+from bot.background import Job
+from bot.storage.models import Status
+from bot.storage.posts import NO_SEAT, Post, PostKind
+from bot.tables import presence
+from bot.tables.table import Table
+from bot.ui.delivery import troubles
+from bot.ui.delivery.alerts import Alerts
+from bot.ui.delivery.chaser import Chaser
+from bot.ui.delivery.courier import Posted
+from bot.ui.delivery.crew import Crew
+from bot.ui.delivery.panels import Panels, Whisper
+from bot.ui.delivery.slot import Slot
+
+BURIED_AFTER_MESSAGES = 6
+
+_log = logging.getLogger(__name__)
+
+
+class Stage:
+    def __init__(self, crew: Crew, match_id: int, posts: list[Post], chatter: Counter[int]) -> None:
+        self._crew = crew
+        self._match_id = match_id
+        self._chatter = chatter
+        self._posts = {(post.kind, post.seat): post for post in posts}
+        stored = self._posts.get((PostKind.TABLE, NO_SEAT), Post(PostKind.TABLE))
+        self.table = Slot(match_id, stored, crew.courier, crew.stores.posts)
+        self.whispers: dict[int, Whisper] = {}
+        self._panels: dict[int, Panels] = {}
+        alerts = [post for post in posts if post.kind is PostKind.ALERT]
+        self._alerts = Alerts(crew, match_id, alerts, self.panels)
+        self._chasers: dict[Job, Chaser] = {}
+        self._revision = 0
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether dropping this from memory would lose work, or a token that saves requests."""
+        return (
+            any(chaser.is_busy for chaser in self._chasers.values())
+            or any(panels.has_live_token for panels in self._panels.values())
+            or bool(self.table.posted and self.table.posted.live_token)
+        )
+
+    def panels(self, seat: int) -> Panels:
+        if seat not in self._panels:
+            self._panels[seat] = Panels(
+                self._crew, self._match_id, seat, self._posts, self.whispers
+            )
+        return self._panels[seat]
+
+    def refresh(self, table: Table) -> None:
+        self._revision = max(self._revision, table.sitting.revision)
+        if table.match:
+            # Whoever is on turn is waiting, so their pictures join the queue first.
+            seats, on_turn = range(len(table.sitting.seats)), table.match.round.turn
+            for seat in sorted(seats, key=lambda at: at != on_turn):
+                if table.sitting.seats[seat].is_person:
+                    panels = self.panels(seat)
+                    if panels.ephemeral:
+                        self._chase(panels.show_ephemeral)
+                    self._chase(panels.show_dm)
+            self._chase(self._alerts.show)
+        self._chase(self._show_table)
+
+    def refresh_hand(self, table: Table, seat: int) -> None:
+        """Redraw one person's panels, even where no move calls for it."""
+        if table.match is None:
+            return
+        panels = self.panels(seat)
+        panels.forget_shown()
+        if table.sitting.status.is_open:
+            self.refresh(table)
+        else:
+            self._chase(panels.show_ephemeral)
+            self._chase(panels.show_dm)
+
+    def tapped(self, tap: Posted, seat: int | None) -> None:
+        """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
+        slots = [self.table, *(() if seat is None else (self.panels(seat).dm,))]
+        for slot in slots:
+            if slot.posted and slot.holds(tap.message_id):
+                slot.posted.token = tap.token
+                return
+        if seat is None:
+            return
+        panels = self.panels(seat)
+        if panels.ephemeral and panels.ephemeral.message_id == tap.message_id:
+            panels.ephemeral.token = tap.token
+        else:
+            # A panel that the bot has lost track of: it is kept fresh while the token lasts.
+            panels.take_ephemeral(Posted(tap.channel_id, tap.message_id, tap.token, None, True))
+
+    def deleted(self, message_id: int) -> None:
+        self.table.lose(message_id)
+        for kind, seat in self._posts:
+            if kind is PostKind.PANEL:
+                self.panels(seat)
+        for panels in self._panels.values():
+            panels.dm.lose(message_id)
+
+    def _chase(self, job: Job) -> None:
+        if job not in self._chasers:
+            self._chasers[job] = Chaser(self._match_id, job, self._crew.background, self._note)
+        self._chasers[job].request()
+
+    def _note(self) -> None:
+        if all(chaser.is_caught_up for chaser in self._chasers.values()):
+            self._crew.stores.matches.note_shown(self._match_id, self._revision)
+
+    async def _show_table(self) -> None:
+        sitting = (await self._crew.registry.get(self._match_id)).sitting
+        channel_id = sitting.venue.channel_id
+        if sitting.status is Status.UNREACHABLE:
+            return
+
+        async def find_channel() -> int:
+            return channel_id
+
+        is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
+        # That a table closed unscored is not worth a new message.
+        may_post = sitting.status.is_open or sitting.status is Status.FINISHED
+        before = self.table.posted
+        try:
+            await self.table.show(
+                partial(self._crew.table_card, self._match_id),
+                find_channel if may_post else None,
+                move=is_buried,
+            )
+        except discord.HTTPException as error:
+            if not troubles.is_shut(error):
+                raise
+            _log.info("Match %d has lost its channel (code %d)", self._match_id, error.code)
+            await self._crew.registry.change(
+                self._match_id, partial(presence.end, status=Status.UNREACHABLE)
+            )
+        finally:
+            if self.table.posted is not before or not sitting.status.is_open:
+                del self._chatter[channel_id]

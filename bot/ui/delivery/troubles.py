@@ -1,0 +1,53 @@
+"""Sorts the ways in which a request to Discord fails by what should be done next."""
+
+import aiohttp
+import discord
+
+from bot.storage.errors import StorageError
+
+NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
+DISCORD_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
+
+_UNKNOWN_CHANNEL = 10003
+_UNKNOWN_SERVER = 10004
+_UNKNOWN_MESSAGE = 10008
+_UNKNOWN_USER = 10013
+_OLD_MESSAGE_EDIT_LIMIT = 30046
+_DMS_OPENED_TOO_FAST = 40003
+_CLOSED_DM = 50007
+_ARCHIVED_THREAD = 50083
+_NO_SHARED_SERVER = 50278
+_LOCKED_THREAD = 160005
+
+_SPENT_INTERACTION = {10015, 10062, 40060, 50027}
+_SHUT = {
+    _UNKNOWN_CHANNEL,
+    _UNKNOWN_SERVER,
+    _UNKNOWN_USER,
+    _CLOSED_DM,
+    _ARCHIVED_THREAD,
+    _NO_SHARED_SERVER,
+    _LOCKED_THREAD,
+}
+
+
+def is_passing(error: BaseException) -> bool:
+    """The same request may well succeed later."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.status == 429 or error.code == _DMS_OPENED_TOO_FAST
+    return isinstance(error, (*NETWORK_ERRORS, StorageError))
+
+
+def is_shut(error: discord.HTTPException) -> bool:
+    """The channel is gone or closed to the bot: asking again only risks a ban."""
+    return not is_passing(error) and (error.status == 403 or error.code in _SHUT)
+
+
+def is_beyond_editing(error: discord.HTTPException) -> bool:
+    """Only a new message can help. Sending one reopens an archived thread, or finds it shut."""
+    return error.code in (_UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT) or is_shut(error)
+
+
+def is_too_late(error: BaseException) -> bool:
+    """The interaction or its token has expired, or an answer thought lost did arrive."""
+    return isinstance(error, discord.HTTPException) and error.code in _SPENT_INTERACTION

@@ -1,0 +1,111 @@
+"""Answers one interaction: always within Discord's three seconds, and privately by default."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+import discord
+
+from bot.ui.cards.blocks import Card, Notice
+from bot.ui.delivery import troubles
+from bot.ui.delivery.courier import Posted, Token, is_recent
+from bot.ui.painter import Painter, notice_arguments
+from bot.ui.words import match as words
+
+_log = logging.getLogger(__name__)
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction, painter: Painter) -> None:
+        self._interaction = interaction
+        self._painter = painter
+        self._received_at = time.monotonic()
+        # The first response may come from the handler or from its deadline, but only once.
+        self._responding = asyncio.Lock()
+        self._is_thinking = False
+
+    @property
+    def is_tap(self) -> bool:
+        return self._interaction.type is discord.InteractionType.component
+
+    async def acknowledge(self) -> Posted | None:
+        """Buy time. For a tap, gives its message with a token that edits it for free.
+
+        A failure is not raised: the person still meant what they tapped.
+        """
+        interaction = self._interaction
+        async with self._responding:
+            if not interaction.response.is_done():
+                try:
+                    await interaction.response.defer(ephemeral=True, thinking=not self.is_tap)
+                except troubles.DISCORD_ERRORS as error:
+                    _log.warning("Could not acknowledge an interaction: %r", error)
+                    return None
+                self._is_thinking = not self.is_tap
+        message = interaction.message
+        return self._original(message.id, None, message.flags.ephemeral) if message else None
+
+    async def tell(self, notice: str | Notice) -> None:
+        arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
+        async with self._responding:
+            if not self._interaction.response.is_done():
+                await self._interaction.response.send_message(**arguments, ephemeral=True)
+            elif self._is_thinking:
+                await self._interaction.edit_original_response(**arguments)
+                self._is_thinking = False
+            else:
+                await self._interaction.followup.send(**arguments, ephemeral=True)
+
+    async def whisper(self, notice: Notice) -> bool:
+        """Tell the person something later on, if this interaction still allows it."""
+        if is_recent(self._received_at) and self._interaction.response.is_done():
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self.tell(notice)
+                return True
+        return False
+
+    async def send(self, card: Card, *, public: bool = False) -> Posted:
+        interaction, private = self._interaction, not public
+        view, files = await self._painter.paint(card)
+        async with self._responding:
+            if not interaction.response.is_done():
+                sent = await interaction.response.send_message(
+                    view=view, files=files, ephemeral=private
+                )
+                message_id = sent.message_id or (await interaction.original_response()).id
+                return self._original(message_id, card, private)
+            if self._is_thinking:
+                # The private placeholder must be filled in before anything public can follow it.
+                self._is_thinking = False
+                if private:
+                    edited = await interaction.edit_original_response(view=view, attachments=files)
+                    return self._original(edited.id, card, private)
+                await interaction.edit_original_response(content=words.HERE_IT_IS)
+            message = await interaction.followup.send(
+                view=view, files=files, ephemeral=private, wait=True
+            )
+        token = Token(message.edit, message.delete, self._received_at)
+        return Posted(interaction.channel_id or 0, message.id, token, card, private)
+
+    async def update(self, card: Card) -> None:
+        """Replace the private card that was tapped. Anywhere else, send a new private one."""
+        message = self._interaction.message
+        if not (message and message.flags.ephemeral and message.flags.components_v2):
+            await self.send(card)
+            return
+        view, files = await self._painter.paint(card)
+        async with self._responding:
+            if self._interaction.response.is_done():
+                await self._interaction.edit_original_response(view=view, attachments=files)
+            else:
+                await self._interaction.response.edit_message(view=view, attachments=files)
+
+    def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
+        interaction = self._interaction
+        token = Token(
+            interaction.edit_original_response,
+            interaction.delete_original_response,
+            self._received_at,
+        )
+        return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)

@@ -1,0 +1,78 @@
+import logging
+import random
+
+import pytest
+import simcord
+
+from bot.app import create_bot
+from bot.engine.record import parse_deal
+from bot.engine.tiles import ALL_TILES
+from bot.settings import load_settings
+from bot.tables import clock, turns
+from tests.e2e.limits import check_requests
+from tests.e2e.world import World
+
+
+class Dealer(random.Random):
+    """Seeded shuffles, after any deals that a test has stacked."""
+
+    def __init__(self):
+        super().__init__(2026)
+        self.stacked = []
+
+    def stack(self, first_tiles):
+        first = parse_deal(first_tiles)
+        self.stacked.append([*first, *(tile for tile in ALL_TILES if tile not in first)])
+
+    def sample(self, tiles, count):
+        return self.stacked.pop(0) if self.stacked else super().sample(tiles, count)
+
+
+@pytest.fixture
+def dealer(monkeypatch):
+    dealer = Dealer()
+    monkeypatch.setattr(turns, "_RANDOM", dealer)
+    return dealer
+
+
+@pytest.fixture
+def errors(caplog):
+    """Takes the errors logged so far. A test fails on any that it leaves untaken."""
+    taken = []
+
+    def take():
+        records = [r for phase in ("setup", "call") for r in caplog.get_records(phase)]
+        new = [r for r in records if r.levelno >= logging.ERROR and r not in taken]
+        taken.extend(new)
+        return [r.getMessage() for r in new]
+
+    yield take
+    assert take() == []
+
+
+@pytest.fixture
+def settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DISCORD_TOKEN", "test-token")
+    monkeypatch.delenv("BENDOMINO_DB", raising=False)
+    return load_settings()
+
+
+@pytest.fixture
+async def env(settings, monkeypatch, dealer, errors):
+    # The simulator would sit through a computer's pause in real time, and idles after each tap.
+    monkeypatch.setattr(clock, "COMPUTER_SECONDS", 0.0)
+    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.002)
+    # Long enough for a worker process to start, and shorter than any alert.
+    env = simcord.Env(create_bot(settings), settle_timeout=20)
+    await env.start()
+    yield env
+    await env.bot.close()
+    await env.shutdown()
+    env.raise_errors()
+    check_requests(env.http_requests)
+
+
+@pytest.fixture
+async def world(env, settings):
+    return World(env, settings)

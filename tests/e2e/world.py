@@ -1,0 +1,137 @@
+"""The real bot in a simulated server, driven by commands and taps alone."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import discord
+from simcord.actors import MemberActor
+
+from bot.app import create_bot
+from bot.engine.record import replay
+from bot.ui.permissions import IN_CHANNEL, IN_THREAD
+from tests.e2e.messages import answer, labels, menu, moves, text
+
+CLOSED_DM = {"status": 403, "code": 50007, "times": None}
+
+
+def heaviest(offered):
+    """Always lays when it can: a label is a tile's two numbers, or Draw or Pass."""
+    return max(offered, key=lambda m: int(m[0]) + int(m[2]) if m[0].isdigit() else -1)
+
+
+class World:
+    def __init__(self, env, settings):
+        self.env = env
+        self.settings = settings
+        self.guild = env.create_guild()
+        self.channel = self.new_channel()
+        self.ann, self.bob, self.cy, self.dee = map(self.member, ("Ann", "Bob", "Cy", "Dee"))
+
+    def member(self, name, **permissions):
+        roles = [self.guild.create_role(name, permissions=discord.Permissions(**permissions))]
+        return self.guild.add_member(self.env.create_user(name), roles=roles if permissions else [])
+
+    def new_channel(self, **exceptions):
+        """The bot has exactly the five permissions of its invite link, unless told otherwise."""
+        allowed = dict.fromkeys(IN_CHANNEL + IN_THREAD, True) | exceptions
+        overwrite = discord.PermissionOverwrite(
+            **dict.fromkeys(discord.Permissions.VALID_FLAGS, False)
+        )
+        overwrite.update(**allowed)
+        name = f"games-{len(self.guild.channels)}"
+        return self.guild.create_text_channel(name, overwrites={self.env.bot.user: overwrite})
+
+    def close_dms(self, player):
+        path = f"/channels/{player.user.dm_channel.id}/messages*"
+        self.env.inject_error("*", path, **CLOSED_DM)
+
+    def posts(self, channel=None):
+        history = (channel or self.channel).history()
+        return [m for m in history if m.author.bot and not m.flags.ephemeral]
+
+    def table(self, channel=None):
+        return [m for m in self.posts(channel) if m.flags.components_v2][-1]
+
+    def dm(self, player, channel=None):
+        """The player's newest DM panel for a channel's table."""
+        mention = (channel or self.channel).mention
+        panels = [m for m in player.user.dm_channel.history() if m.flags.components_v2]
+        return next((m for m in reversed(panels) if mention in text(m)), None)
+
+    def panel(self, player, channel=None):
+        """The hand in DMs, or else the one opened with My hand."""
+        history = (channel or self.channel).history(viewer=player)
+        opened = [m for m in history if m.flags.ephemeral and "Bendomino in" in text(m)]
+        return self.dm(player, channel) or opened[-1]
+
+    async def tap(self, player, message, label):
+        in_dm = isinstance(player, MemberActor) and getattr(message, "guild", True) is None
+        result = await (player.user if in_dm else player).click(message, label=label)
+        assert result.acknowledged
+        return result
+
+    async def command(self, player, name, channel=None, **options):
+        result = await player.slash(channel or self.channel, f"bendomino {name}", **options)
+        assert result.acknowledged
+        return result
+
+    async def lobby(self, *players, channel=None, **options):
+        await self.command(players[0], "start", channel, **options)
+        for player in players[1:]:
+            await self.tap(player, self.table(channel), "Join")
+
+    async def begin(self, *players, channel=None, house_rules=(), **options):
+        await self.lobby(*players, channel=channel, **options)
+        if house_rules:
+            await self.choose(players[0], self.table(channel), *house_rules)
+        await self.tap(players[0], self.table(channel), "Start")
+
+    async def choose(self, player, message, *values):
+        return await player.select(message, values, custom_id=menu(message, values[0]))
+
+    def on_turn(self, *players, channel=None):
+        (player,) = (each for each in players if moves(self.panel(each, channel)))
+        return player
+
+    async def move(self, *players, channel=None, pick=heaviest):
+        player = self.on_turn(*players, channel=channel)
+        panel = self.panel(player, channel)
+        await self.tap(player, panel, pick(moves(panel)))
+        return player
+
+    def is_over(self, channel=None):
+        return "Rematch" in labels(self.table(channel))
+
+    async def play_out(self, *players, channel=None, after_each=None):
+        for _ in range(1000):
+            if self.is_over(channel):
+                return
+            await self.move(*players, channel=channel)
+            if after_each:
+                after_each()
+        raise AssertionError("the match did not end")
+
+    async def quick_match(self, *players, channel=None, **options):
+        await self.begin(*players, channel=channel, target=1, **options)
+        await self.play_out(*players, channel=channel)
+
+    async def exported(self, player, channel=None):
+        (file,) = answer(await self.command(player, "export", channel)).attachments
+        record = json.loads(await file.read())
+        return record, replay(record)
+
+    async def restart(self, downtime=0):
+        await self.env.bot.close()
+        await self.env.advance_time(downtime)
+        await self.env.restart_bot(create_bot(self.settings))
+
+    def sql(self, query, *parameters):
+        with closing(sqlite3.connect(self.settings.database)) as connection, connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def status(self):
+        return self.sql("SELECT status FROM matches ORDER BY id DESC")[0][0]
+
+    def log(self):
+        return self.sql("SELECT text, cause FROM log ORDER BY match_id, sequence")
