@@ -19,6 +19,7 @@ _SUBCOMMANDS = {
     "demo": "play in a browser, with no token or account",
     "doctor": "check the settings, the database and the token",
     "backup": "copy the database, even while the bot runs",
+    "rebuild": "recompute leaderboards and ratings from the stored results",
     "replay": "judge match records and draw them",
     "hint": "print the hard computer's move for a record",
     "arena": "play computer opponents against each other",

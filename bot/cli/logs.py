@@ -1,0 +1,33 @@
+"""Logging for the running bot."""
+
+import logging
+import re
+
+_SECRETS = (
+    # An interaction's token is part of its address, which a network error may quote.
+    (re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+"), r"\1[token]"),
+    (re.compile(r"Tile\(low=\d, high=\d\)|(?<![\w.\-/])[0-6]-[0-6](?![\w\-/])"), "[tile]"),
+)
+
+
+class RedactingFormatter(logging.Formatter):
+    """No message is meant to hold a token or a tile, but an unexpected error's text might."""
+
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = re.compile(rf"(?<![\w\-]){re.escape(token)}(?![\w\-])")
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = self._token.sub("[token]", super().format(record))
+        for pattern, replacement in _SECRETS:
+            text = pattern.sub(replacement, text)
+        return text
+
+
+def start_logging(token: str, level: int = logging.INFO) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(RedactingFormatter(token))
+    # The bot has no voice features, so discord.py's advice to install them only confuses.
+    handler.addFilter(lambda record: "voice will NOT be supported" not in str(record.msg))
+    logging.basicConfig(level=level, handlers=[handler])
+    logging.getLogger("discord").setLevel(max(level, logging.WARNING))

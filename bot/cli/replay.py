@@ -1,0 +1,92 @@
+"""`bendomino replay FILE...`: judges match records, tells their story and draws them."""
+
+import argparse
+import json
+from collections import Counter
+from pathlib import Path
+
+from bot import scenes
+from bot.cli.account import account, illegal_move_text
+from bot.cli.errors import CommandError
+from bot.cli.record_files import read_record
+from bot.engine.errors import InvalidError
+from bot.engine.match import Match
+from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict
+from bot.engine.views import finished_rounds, public_view
+from renderer.pictures import draw_replay, draw_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a match record")
+    parser.add_argument("--json", action="store_true", help="print one verdict a line")
+    parser.add_argument(
+        "--png", metavar="DIR", type=Path, help="write each last board as DIR/<file stem>.png"
+    )
+    parser.add_argument(
+        "--gif",
+        metavar="DIR",
+        type=Path,
+        help="animate each finished round as DIR/<file stem>-round-<n>.gif",
+    )
+    parser.epilog = "Exits with 1 if any record is illegal or malformed."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.png or arguments.gif:
+        _refuse_shared_stems(arguments.files)
+    status = 0
+    for path in arguments.files:
+        match, error = _judge(path)
+        if arguments.json:
+            print(json.dumps(error_verdict(error) if error else match and verdict(match)))
+        else:
+            print(_story(path, match, error))
+        if match:
+            _write_pictures(match, path.stem, arguments.png, arguments.gif)
+        status = 1 if error else status
+    return status
+
+
+def _judge(path: Path) -> tuple[Match | None, InvalidError | IllegalRecordError | None]:
+    """The last legal position, and what went wrong after it."""
+    try:
+        return replay(read_record(path)), None
+    except IllegalRecordError as error:
+        return error.match, error
+    except InvalidError as error:
+        return None, error
+
+
+def _story(path: Path, match: Match | None, error: Exception | None) -> str:
+    if match is None:
+        return f"{path}: bad-record: {error}"
+    ending = [illegal_move_text(error)] if isinstance(error, IllegalRecordError) else []
+    return "\n".join([f"{path}:", *account(match), *ending])
+
+
+def _refuse_shared_stems(files: list[Path]) -> None:
+    stems = Counter(path.stem for path in {path.absolute() for path in files})
+    for stem, count in stems.items():
+        if count > 1:
+            raise CommandError(
+                f"{count} records are named {stem}, so their pictures would overwrite each other. "
+                "Rename one, or draw them into different folders."
+            )
+
+
+def _write_pictures(match: Match, stem: str, png: Path | None, gif: Path | None) -> None:
+    if png:
+        _write(png / f"{stem}.png", draw_table(scenes.table(public_view(match))))
+    if gif:
+        for finished in finished_rounds(match):
+            _write(
+                gif / f"{stem}-round-{finished.number}.gif", draw_replay(scenes.growth(finished))
+            )
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise CommandError(f"Cannot write {path}: {error.strerror}.") from None

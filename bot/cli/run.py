@@ -1,0 +1,56 @@
+"""`bendomino run`: the bot itself."""
+
+import argparse
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+from bot.app import create_bot
+from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
+from bot.cli.logs import start_logging
+from bot.settings import Settings, load_settings
+
+_CLOSE_SECONDS = 8.0
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Reads DISCORD_TOKEN and BENDOMINO_DB from the environment or from .env."
+
+
+def run(_arguments: argparse.Namespace) -> int:
+    with setup_errors(), discord_errors():
+        settings = load_settings()
+        start_logging(settings.token)
+        if warning := data_loss_warning(settings.database):
+            _log.warning(warning)
+        asyncio.run(_serve(settings))
+    return 0
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or Ctrl-C. Windows has no such handlers: there Ctrl-C cancels the caller."""
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def _serve(settings: Settings) -> None:
+    client = create_bot(settings)
+    stopping = asyncio.create_task(stop_signal().wait())
+    running = asyncio.create_task(client.start(settings.token))
+    try:
+        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            running.result()
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
+        # The database closes first; a gateway that does not answer must not hold up the exit.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(client.close(), _CLOSE_SECONDS)
+    _log.info("Stopped")
