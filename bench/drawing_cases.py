@@ -100,7 +100,10 @@ def tiles(names: str) -> tuple[Tile, ...]:
 
 def turn(chain: Chain, hand: tuple[Tile, ...], drawn: Tile | None = None) -> HandScene:
     ghosts = scenes.ghosts(chain, [drawn] if drawn else hand)
-    return HandScene(scenes.board(chain), hand, ghosts, drawn, TWO_SEATS, seat=1)
+    mine, theirs = TWO_SEATS.seats
+    stock = max(0, len(unplayed(chain)) - len(hand) - theirs.tiles)
+    strip = TWO_SEATS._replace(seats=(mine._replace(tiles=len(hand)), theirs), stock=stock)
+    return HandScene(scenes.board(chain), hand, ghosts, drawn, strip, seat=1)
 
 
 def unplayed(chain: Chain) -> tuple[Tile, ...]:

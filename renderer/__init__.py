@@ -1,4 +1,4 @@
-"""Pictures: plain scene values in, PNG bytes out.
+"""Pictures: plain scene values in, PNG or GIF bytes out.
 
 Private: nothing in this package is promised to other programs.
 """

@@ -32,6 +32,10 @@ class Extent(NamedTuple):
         xs, ys = [point.real for point in points], [point.imag for point in points]
         return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
 
+    @property
+    def middle(self) -> complex:
+        return (self.low + self.high) / 2
+
     def zoom_in(self, window: Box, zooms: Sequence[int] = ZOOMS) -> int:
         """The closest zoom that leaves room for an end's marker at any joint."""
         span = self.high - self.low
@@ -50,12 +54,9 @@ class Camera(NamedTuple):
 
     @classmethod
     def on(cls, point: complex, zoom: int, window: Box) -> Self:
+        """With `point` in the middle of the window."""
         origin = complex(window.width, window.height) / 2 - point * zoom
         return cls(zoom, complex(round(origin.real), round(origin.imag)))
-
-    @classmethod
-    def framing(cls, extent: Extent, window: Box, zooms: Sequence[int] = ZOOMS) -> Self:
-        return cls.on((extent.low + extent.high) / 2, extent.zoom_in(window, zooms), window)
 
     def pixel(self, point: complex) -> complex:
         return self.origin + point * self.zoom

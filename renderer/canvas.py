@@ -1,16 +1,12 @@
 """The fast half of drawing: ready-made sprites pasted onto a palette image."""
 
-import io
 from typing import NamedTuple, Self
 
 from PIL import Image
 
-from renderer import palette
+from renderer import palette, png
 from renderer.geometry import Box
 from renderer.theme import Colour
-
-# The default level takes over twice the time to save a tenth of the size.
-_PNG_COMPRESSION = 2
 
 
 class Sprite(NamedTuple):
@@ -60,6 +56,4 @@ class Canvas:
         self.draw(Sprite(other.image), at)
 
     def png(self) -> bytes:
-        out = io.BytesIO()
-        self.image.save(out, "PNG", compress_level=_PNG_COMPRESSION)
-        return out.getvalue()
+        return png.encode(self.image)

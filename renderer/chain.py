@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from renderer import ghosts, markers, theme, tiles
-from renderer.camera import Camera
+from renderer.camera import Camera, marker_scale
 from renderer.canvas import Canvas
 from renderer.felt import felt
 from renderer.geometry import Arc, Box
@@ -46,11 +46,9 @@ def draw_tiles(
 
 
 def _in_sight(canvas: Canvas, camera: Camera, arcs: Sequence[Arc]) -> list[tuple[Arc, complex]]:
-    left, top, width, height = canvas.box.inset(-round(_TILE_REACH * camera.zoom))
+    sight = canvas.box.inset(-round(_TILE_REACH * camera.zoom))
     placed = ((arc, camera.pixel(arc.centre)) for arc in arcs)
-    return [
-        (arc, at) for arc, at in placed if 0 < at.real - left < width and 0 < at.imag - top < height
-    ]
+    return [(arc, at) for arc, at in placed if sight.holds(at)]
 
 
 def _draw_sparkles(canvas: Canvas, camera: Camera, arcs: Sequence[Arc]) -> None:
@@ -58,5 +56,6 @@ def _draw_sparkles(canvas: Canvas, camera: Camera, arcs: Sequence[Arc]) -> None:
     spots = (arc.point(along, radius) for arc in arcs for along, radius in ((25, 2), (80, 2.25)))
     clear = [spot for spot in spots if all(abs(spot - middle) > 0.95 for middle in middles)]
     for number, spot in enumerate(clear):
-        size = _SPARKLE_SIZES[number % len(_SPARKLE_SIZES)]
-        canvas.draw(markers.sparkle(round(size * max(camera.zoom, 42))), camera.pixel(spot))
+        reach = round(_SPARKLE_SIZES[number % len(_SPARKLE_SIZES)] * marker_scale(camera.zoom))
+        if canvas.box.inset(reach).holds(at := camera.pixel(spot)):
+            canvas.draw(markers.sparkle(reach), at)

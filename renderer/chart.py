@@ -22,8 +22,8 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 
 def rating_picture(points: Sequence[tuple[float, float]]) -> Canvas:
     """Matches are evenly spaced: on a time axis an evening of play would be one upright line."""
-    if not points:
-        raise ValueError("a rating chart needs at least one point")
+    if not points or not all(math.isfinite(value) for point in points for value in point):
+        raise ValueError("a rating chart needs at least one point, and finite numbers")
     times, ratings = zip(*sorted(points, key=lambda point: point[0]), strict=True)
     marks = gridlines(min(ratings), max(ratings))
 

@@ -8,8 +8,8 @@ from renderer.cache import cached
 from renderer.canvas import Canvas, Sprite
 
 # The weave repeats along each row and the light changes only from row to row, so PNG stores a row
-# as four pixels and a repeat. Random grain or a round pool of light would each add 20 KiB.
-# Its fractions dither the light, which would otherwise fall in bands.
+# as four pixels and a repeat. Random grain or a round pool of light would add 15 to 20 KiB.
+# The fractions dither the light, which would otherwise fall in bands.
 _WEAVE = (
     (2.5, 1.25, -2.0, -0.25),
     (1.25, 0.5, -0.25, -1.0),

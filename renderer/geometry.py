@@ -94,6 +94,9 @@ class Box(NamedTuple):
     def centre(self) -> complex:
         return complex(self.left + self.width // 2, self.top + self.height // 2)
 
+    def holds(self, point: complex) -> bool:
+        return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
+
     def inset(self, margin: int) -> "Box":
         left, top, width, height = self
         return Box(left + margin, top + margin, width - 2 * margin, height - 2 * margin)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from renderer.camera import Extent
+from renderer.camera import Camera, Extent
 from renderer.geometry import Box
 
 WIDTH = 1000
@@ -13,74 +13,89 @@ GAP = 8
 
 # Below this zoom pips cannot be counted on a phone, so the ends get close-ups.
 READABLE_ZOOM = 42
-# Below these a picture grows taller for its chain. A hand is tall already, so it waits longer.
+# A picture grows taller rather than go below these. A hand is tall already, so it waits longer.
 _TALL_TABLE_ZOOM, _TALL_HAND_ZOOM = 32, 24
 _EXTRA_HEIGHT = 234
+
 _MOST_CARDS_BESIDE = 6
 _MOST_CARDS_IN_A_ROW = 6
-_ROWS_HEIGHT = {1: 228, 2: 376}
+_ONE_COLUMN, _TWO_COLUMNS = 264, 392
+_LOWEST_CARD_IN_A_COLUMN = 190
+_ROW_HEIGHTS = (228, 188, 160)
 _LOWEST_FELT = 358
-_LOWEST_CARD = 190
 
 
 class Layout(NamedTuple):
     felt: Box
     cards: Sequence[Box]
-    bottom: int
+    camera: Camera
+
+    @property
+    def bottom(self) -> int:
+        return max(box.bottom for box in (self.felt, *self.cards))
+
+
+Split = tuple[Box, Sequence[Box]]
+
+
+def without_cards(extent: Extent, area: Box) -> Layout:
+    return _best(extent, [(area, ())], [(_taller(area), ())], _TALL_TABLE_ZOOM)
 
 
 def for_ends(extent: Extent, area: Box, ends: int) -> Layout:
     """All felt while the chain is readable, and after that a close-up of each end."""
     if not ends or extent.zoom_in(area) >= READABLE_ZOOM:
         return without_cards(extent, area)
-    return _with_cards(extent, area, ends, _TALL_TABLE_ZOOM)
-
-
-def without_cards(extent: Extent, area: Box) -> Layout:
-    return _best(extent, [_whole(area)], [_whole(_taller(area))], _TALL_TABLE_ZOOM)
+    return _best(extent, _splits(area, ends), _splits(_taller(area), ends), _TALL_TABLE_ZOOM)
 
 
 def for_moves(extent: Extent, area: Box, moves: int) -> Layout:
-    if moves > _MOST_CARDS_BESIDE:
-        return _below(area, moves)
-    return _with_cards(extent, area, moves, _TALL_HAND_ZOOM)
+    return _best(extent, _splits(area, moves), _splits(_taller(area), moves), _TALL_HAND_ZOOM)
 
 
-def _with_cards(extent: Extent, area: Box, count: int, wanted_zoom: int) -> Layout:
-    """Cards beside a tall chain or below a wide one, whichever shows the chain larger."""
-    usual, tall = ([_beside(box, count), _below(box, count)] for box in (area, _taller(area)))
-    return _best(extent, usual, tall, wanted_zoom)
+def _best(extent: Extent, usual: list[Split], tall: list[Split], wanted_zoom: int) -> Layout:
+    """The first split that shows the chain largest, tall only if it has to be."""
 
+    def zoom_of(split: Split) -> int:
+        return extent.zoom_in(split[0])
 
-def _best(extent: Extent, usual: list[Layout], tall: list[Layout], wanted_zoom: int) -> Layout:
-    def zoom(layout: Layout) -> int:
-        return extent.zoom_in(layout.felt)
+    def tall_zoom_of(split: Split) -> int:
+        # Capped, or growing taller could zoom back in on a chain that has grown.
+        return min(zoom_of(split), wanted_zoom)
 
-    best = max(usual, key=zoom)
-    return best if zoom(best) >= wanted_zoom else max([best, *tall], key=zoom)
-
-
-def _whole(area: Box) -> Layout:
-    return Layout(area, (), area.bottom)
+    split = max(usual, key=zoom_of)
+    zoom = zoom_of(split)
+    if zoom < wanted_zoom:
+        split = max([split, *tall], key=tall_zoom_of)
+        zoom = tall_zoom_of(split)
+    felt, cards = split
+    return Layout(felt, cards, Camera.on(extent.middle, zoom, felt))
 
 
 def _taller(area: Box) -> Box:
     return area._replace(height=area.height + _EXTRA_HEIGHT)
 
 
-def _beside(area: Box, count: int) -> Layout:
-    columns, width = (1, 264) if area.height >= count * _LOWEST_CARD else (2, 392)
+def _splits(area: Box, count: int) -> list[Split]:
+    """Cards go beside a tall chain or below a wide one. Many only fit below."""
+    below = _below(area, count)
+    return [_beside(area, count), below] if count <= _MOST_CARDS_BESIDE else [below]
+
+
+def _beside(area: Box, count: int) -> Split:
+    if area.height >= count * _LOWEST_CARD_IN_A_COLUMN:
+        rows, width = count, _ONE_COLUMN
+    else:
+        rows, width = math.ceil(count / 2), _TWO_COLUMNS
     felt = area._replace(width=area.width - width - 2 * GAP)
-    block = Box(felt.right + GAP, area.top, width, area.height)
-    return Layout(felt, _fill(block, count, math.ceil(count / columns)), area.bottom)
+    return felt, _fill(Box(felt.right + GAP, area.top, width, area.height), count, rows)
 
 
-def _below(area: Box, count: int) -> Layout:
+def _below(area: Box, count: int) -> Split:
     rows = math.ceil(count / _MOST_CARDS_IN_A_ROW)
-    height = _ROWS_HEIGHT.get(rows, 160 * rows)
+    height = rows * _ROW_HEIGHTS[min(rows, len(_ROW_HEIGHTS)) - 1]
     felt = area._replace(height=max(area.height - height, _LOWEST_FELT))
-    block = Box(GAP, felt.bottom + GAP, area.width - 2 * GAP, height - GAP)
-    return Layout(felt, _fill(block, count, rows), block.bottom)
+    return felt, _fill(Box(GAP, felt.bottom + GAP, area.width - 2 * GAP, height - GAP), count, rows)
 
 
 def _fill(block: Box, count: int, rows: int) -> list[Box]:

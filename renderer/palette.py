@@ -44,12 +44,12 @@ COLOURS = tuple(
         for step in range(steps + 1)
     )
 )
-_CHANNELS = bytes(channel for colour in COLOURS for channel in colour)
+CHANNELS = bytes(channel for colour in COLOURS for channel in colour)
 
 
 def attach(indices: Image.Image) -> Image.Image:
     """Make an image of indices show their colours."""
-    indices.putpalette(_CHANNELS)
+    indices.putpalette(CHANNELS)
     return indices
 
 

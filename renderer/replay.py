@@ -24,7 +24,8 @@ _STEP_MS, _HOLD_MS = 650, 4000
 def replay_gif(boards: Sequence[Board]) -> bytes:
     if not boards:
         raise ValueError("a replay needs at least one board")
-    camera = Camera.framing(Extent.of(boards[-1]), _FELT, _ZOOMS)
+    extent = Extent.of(boards[-1])
+    camera = Camera.on(extent.middle, extent.zoom_in(_FELT, _ZOOMS), _FELT)
     total = len(boards[-1].pieces)
     first, *rest = (_frame(board, camera, total).image for board in boards)
     out = io.BytesIO()

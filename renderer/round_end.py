@@ -3,7 +3,7 @@
 import math
 
 from renderer import theme, tiles
-from renderer.camera import Camera, Extent
+from renderer.camera import Extent
 from renderer.canvas import Canvas
 from renderer.chain import board_view
 from renderer.geometry import Box
@@ -17,19 +17,20 @@ _CAPTIONS_HEIGHT = 44
 _TILES_LEFT, _TILES_WIDTH = 84, 600
 _PIPS_X, _GAIN_X, _SCORE_X = 730, 830, 935
 _PADDING = 10
+_ROOMY_ZOOM, _TIGHT_ZOOM = 42, 32
 
 
 def round_end_picture(scene: RoundEndScene) -> Canvas:
-    extent = Extent.of(scene.board)
-    felt = without_cards(extent, Box(0, _TITLE_HEIGHT, WIDTH, _FELT_HEIGHT)).felt
+    area = Box(0, _TITLE_HEIGHT, WIDTH, _FELT_HEIGHT)
+    felt, _, camera = without_cards(Extent.of(scene.board), area)
     hands = sorted(scene.hands, key=lambda hand: hand.seat.team)
-    zoom = 42 if max(len(hand.tiles) for hand in hands) <= _in_a_row(42) else 32
+    largest = max(len(hand.tiles) for hand in hands)
+    zoom = _ROOMY_ZOOM if largest <= _in_a_row(_ROOMY_ZOOM) else _TIGHT_ZOOM
     heights = [_rows(hand, zoom) * _row_height(zoom) + 2 * _PADDING for hand in hands]
     top = felt.bottom + _CAPTIONS_HEIGHT
     canvas = Canvas.filled(WIDTH, top + sum(heights) + GAP * len(hands), theme.NIGHT)
 
     _draw_title(canvas, scene)
-    camera = Camera.framing(extent, felt)
     canvas.insert(board_view(scene.board, camera, felt), felt.corner)
     for caption, x in (("pips", _PIPS_X), ("won", _GAIN_X), ("score", _SCORE_X)):
         canvas.draw(text(caption, 27, theme.MUTED), complex(x, top - _CAPTIONS_HEIGHT // 2))

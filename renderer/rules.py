@@ -61,7 +61,7 @@ def _draw_fit(canvas: Canvas, box: Box, title: str, bend: int, far: int) -> None
         chain.append(chain[-1].then(turn, number))
     tried = chain[-1].then(bend, far)
     window = cards.card_window(box)
-    camera = Camera.on(chain[1].point(SWEEP) - 0.4 + 1.2j, 56, window)
+    camera = Camera.on(chain[1].point(SWEEP) - 0.4 + 0.85j, 56, window)
     view = felt(*window.size)
     draw_tiles(view, camera, chain)
     if bend == LEFT:
