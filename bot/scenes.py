@@ -51,7 +51,12 @@ def hand(view: SeatView, newest: Tile | None = None) -> scene.HandScene:
 
 
 def practice(chain: Chain, tiles: tuple[Tile, ...]) -> scene.HandScene:
-    return scene.HandScene(board(chain), tiles, ghosts(chain, tiles))
+    """Finding the tile that closes the ring is the task, so it is not pointed out."""
+    unmarked = tuple(
+        ghost._replace(meets_other_end=False) if ghost.fits else ghost
+        for ghost in ghosts(chain, tiles)
+    )
+    return scene.HandScene(board(chain), tiles, unmarked)
 
 
 def round_end(finished: FinishedRound, rules: Rules) -> scene.RoundEndScene:

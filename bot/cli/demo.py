@@ -24,7 +24,6 @@ def run(arguments: argparse.Namespace) -> int:
         raise CommandError(
             'The demo needs a simulated Discord. In the project folder, run: pip install ".[demo]"'
         )
-    start_logging("no-token", logging.WARNING)
     with tempfile.TemporaryDirectory(prefix="bendomino-demo-") as folder:
         asyncio.run(_serve(Path(folder) / "demo.db", not arguments.no_browser and _has_screen()))
     return 0
@@ -39,6 +38,8 @@ def _has_screen() -> bool:
 async def _serve(database: Path, open_browser: bool) -> None:
     from bot.cli.demo_server import demo_server
 
+    # After the import, during which the simulator makes discord.py log a false alarm.
+    start_logging("no-token", logging.WARNING)
     stop = stop_signal()
     async with demo_server(database) as preview:
         print(f"The Bendomino demo is at {preview.url}")

@@ -49,6 +49,7 @@ class Timekeeper:
         self._now = now
         self._paused_at: float | None = None
         self._pauses = 0
+        self._resuming = asyncio.Lock()
         self._held: set[int] = set()
         self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
         registry.subscribe(self._rearm)
@@ -67,6 +68,11 @@ class Timekeeper:
 
     async def resume(self) -> bool:
         """Give back the time spent paused. False if that must be tried again."""
+        # Several gateway events may announce one reconnection, which must be credited once.
+        async with self._resuming:
+            return await self._resume()
+
+    async def _resume(self) -> bool:
         start, now, pauses = self._paused_at, self._now(), self._pauses
         if start is None:
             return True

@@ -20,7 +20,6 @@ MAX_TARGET = 500
 
 Interaction = discord.Interaction
 Target = Range[int, 1, MAX_TARGET]
-Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
 _SERVER_INSTALL = app_commands.AppInstallationType(guild=True, user=False)
 _PACES = [Choice(name=label, value=pace.value) for pace, label in labels.PACES.items()]
@@ -31,6 +30,22 @@ _PERIODS = [
     Choice(name=community.ALL_TIME, value=ALL_TIME),
     Choice(name=community.THIS_MONTH, value=THIS_MONTH),
 ]
+
+
+class _ChannelId(app_commands.Transformer):
+    """A channel that matches can be played in or under, as its id."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.forum, kinds.voice]
+
+    async def transform(self, _: Interaction, value: app_commands.AppCommandChannel, /) -> int:
+        return value.id
 
 
 async def _suggest_targets(_: Interaction, typed: str) -> list[Choice[int]]:
@@ -187,12 +202,11 @@ class BendominoAdmin(app_commands.Group):
     async def channels(
         self,
         interaction: Interaction,
-        add: Channel | None = None,
-        remove: Channel | None = None,
+        add: app_commands.Transform[int | None, _ChannelId] = None,
+        remove: app_commands.Transform[int | None, _ChannelId] = None,
         everywhere: bool = False,
     ) -> None:
-        add_id, remove_id = (channel.id if channel else None for channel in (add, remove))
-        handler = partial(admin.channels, add=add_id, remove=remove_id, everywhere=everywhere)
+        handler = partial(admin.channels, add=add, remove=remove, everywhere=everywhere)
         await Context(interaction).run(handler)
 
     @app_commands.command(description=words.ADMIN_THREADS)

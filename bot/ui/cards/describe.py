@@ -51,17 +51,23 @@ def hand_text(hand: Sequence[Tile]) -> str:
     return words.YOUR_TILES.format(tiles=", ".join(map(str, hand))) if hand else ""
 
 
-def placement_notes(chain: Chain, tiles: Iterable[Tile], *, in_full: bool) -> list[str]:
-    """Why matching tiles do not fit and which close the ring; `in_full`, where the rest lead."""
+def lay_notes(chain: Chain, tiles: Iterable[Tile]) -> list[str]:
+    """What the ghosts in a picture show: where each possible tile leads."""
+    return [
+        words.LEADS_TO.format(move=move, bend=laid.bend, number=laid.far)
+        + (f" {words.CLOSES_RING}" if meets_other_end else "")
+        for move, laid, fits, meets_other_end in chain.placements(tiles)
+        if fits
+    ]
+
+
+def misfit_notes(chain: Chain, tiles: Iterable[Tile]) -> list[str]:
+    """Why tiles that match do not fit: this is how players learn the game."""
     notes = []
     misfits: dict[tuple[Side, Bend, bool], list[Tile]] = defaultdict(list)
     for move, laid, fits, meets_other_end in chain.placements(tiles):
         if not fits:
             misfits[move.side, laid.bend, meets_other_end].append(move.tile)
-        elif meets_other_end:
-            notes.append(words.CLOSES_RING.format(move=move))
-        elif in_full:
-            notes.append(words.LEADS_TO.format(move=move, bend=laid.bend, number=laid.far))
     for (side, bend, meets_other_end), group in misfits.items():
         other = Side(1 - side)
         notes.append(

@@ -22,8 +22,8 @@ _TURNS_LISTED = 8
 
 
 def hand_card(view: HandView, ratings: endings.RatingChanges, *, text_mode: bool) -> Card:
-    sitting, finished = view.table.sitting, view.table.finished
-    if view.table.on_turn is None:
+    sitting, finished, on_turn = view.table.sitting, view.table.finished, view.table.on_turn
+    if on_turn is None:
         buttons = table.closing_buttons(view.table) if sitting.venue.in_dm else _link(sitting)
         closed = endings.closed_card(view.table, ratings, text_mode=text_mode)
         return (_heading(view), *closed, *rows(buttons))
@@ -36,14 +36,14 @@ def hand_card(view: HandView, ratings: endings.RatingChanges, *, text_mode: bool
     tiles = describe.hand_text(view.seat.hand)
     scene = scenes.hand(view.seat, view.kept_tile)
     picture = Picture(f"match-{sitting.id}-hand.png", f"{alt} {tiles}.", draw_hand, (scene,))
-    notes = describe.placement_notes(
-        view.seat.public.chain, view.seat.playable_tiles if moves else (), in_full=text_mode
-    )
+    chain, playable = view.seat.public.chain, view.seat.playable_tiles if moves else ()
+    notes = describe.lay_notes(chain, playable) if text_mode else []
+    notes += describe.misfit_notes(chain, playable)
     return (
         *(endings.round_card(sitting, finished[-1], text_mode=text_mode) if shows_round else ()),
-        lines(_heading(view), *_seats(view), _status(view, view.table.on_turn), *_recent(view)),
+        lines(_heading(view), *_seats(view, text_mode=text_mode), *_recent(view)),
         alt if text_mode else picture,
-        lines(stop_text, tiles, *notes, _prompt(view) if moves else None),
+        lines(stop_text, tiles if text_mode else f"-# {tiles}", *notes, _status(view, on_turn)),
         *rows(_move_button(view.table, move, only=len(moves) == 1) for move in moves),
         *rows(stop_buttons + _other_buttons(view, offers_round=bool(finished) and not shows_round)),
     )
@@ -66,10 +66,16 @@ def _heading(view: HandView) -> str:
     )
 
 
-def _seats(view: HandView) -> list[str]:
-    seats = table.seat_lines(view.table.sitting, view.seat.public)
-    seats[view.seat.seat] = words.YOUR_SEAT.format(seat=seats[view.seat.seat])
-    return [f"-# {line}" for line in (*seats, table.stock_text(view.seat.public))]
+def _seats(view: HandView, *, text_mode: bool) -> list[str]:
+    sitting, public = view.table.sitting, view.seat.public
+    if text_mode:
+        seats = table.seat_lines(sitting, public)
+        seats[view.seat.seat] = words.YOUR_SEAT.format(seat=seats[view.seat.seat])
+        return [*seats, table.stock_text(public)]
+    # The picture has the figures; a phone has room only for whose they are.
+    names = seat_names(sitting.seats)
+    names[view.seat.seat] = words.YOU
+    return ["-# " + " · ".join(map("{} {}".format, labels.SEAT_MARKS, names))]
 
 
 def _status(view: HandView, on_turn: int) -> str:
@@ -77,7 +83,7 @@ def _status(view: HandView, on_turn: int) -> str:
     if seats[view.seat.seat].away:
         return words.YOU_ARE_AWAY
     if on_turn == view.seat.seat:
-        return words.YOUR_TURN.format(deadline=int(view.table.deadline))
+        return _prompt(view).format(tile=view.seat.drawn, deadline=int(view.table.deadline))
     return words.WAITING_FOR.format(name=seat_names(seats)[on_turn])
 
 
@@ -106,7 +112,7 @@ def _recent(view: HandView) -> list[str]:
 
 def _prompt(view: HandView) -> str:
     if view.seat.drawn:
-        return words.PICK_DRAWN.format(tile=view.seat.drawn)
+        return words.PICK_DRAWN
     return words.MUST_DRAW if view.seat.legal == (Action.DRAW,) else words.PICK_MOVE
 
 

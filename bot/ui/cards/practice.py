@@ -99,9 +99,9 @@ def lesson_praise_card(topic: Topic, after: Position, *, text_mode: bool) -> Car
 def _board(position: Position, *, text_mode: bool) -> Card:
     chain, hand = position
     alt, tiles = describe.chain_text(chain), describe.hand_text(hand)
-    notes = describe.placement_notes(chain, hand, in_full=text_mode)
+    notes = describe.misfit_notes(chain, hand)
     if text_mode:
-        return (lines(alt, tiles, *notes),)
+        return (lines(alt, tiles, *describe.lay_notes(chain, hand), *notes),)
     scene = scenes.practice(chain, hand)
     picture = Picture("board.png", f"{alt} {tiles}".strip(), draw_hand, (scene,))
     return (picture, lines(*notes)) if notes else (picture,)

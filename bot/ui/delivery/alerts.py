@@ -28,6 +28,8 @@ class Alerts:
         self._panels_of = panels_of
         self._posted = stored
         self._unsaved: Post | None = None
+        # Until the first DM has been tried, it is not known where an alert should go.
+        self.awaits_panel = False
 
     async def show(self) -> None:
         table = await self._crew.registry.get(self._match_id)
@@ -40,20 +42,26 @@ class Alerts:
                 await self._crew.courier.delete(Posted(post.channel_id, post.message_id))
                 await self._crew.stores.posts.remove(self._match_id, post)
                 self._posted.remove(post)
-        if user_id and not self._posted and (sent := await self._send(table, user_id)):
-            at = table.require_seat(user_id)
-            self._unsaved = Post(
-                PostKind.ALERT, at, sent.channel_id, sent.message_id, sitting.turn_number
-            )
-            self._posted.append(self._unsaved)
+        if user_id and not self._posted:
+            await self._alert(table, user_id)
         if self._unsaved and self._unsaved in self._posted:
             await self._crew.stores.posts.save(self._match_id, self._unsaved)
         self._unsaved = None
 
-    async def _send(self, table: Table, user_id: int) -> Posted | None:
+    async def _alert(self, table: Table, user_id: int) -> None:
+        at = table.require_seat(user_id)
+        panels = self._panels_of(at)
+        self.awaits_panel = not (
+            panels.dm.posted or panels.dm_is_closed or table.sitting.venue.in_dm
+        )
+        if not self.awaits_panel and (sent := await self._send(table, user_id, panels)):
+            turn_number = table.sitting.turn_number
+            self._unsaved = Post(PostKind.ALERT, at, sent.channel_id, sent.message_id, turn_number)
+            self._posted.append(self._unsaved)
+
+    async def _send(self, table: Table, user_id: int, panels: Panels) -> Posted | None:
         """By DM, or where that fails as a mention at the table."""
         sitting = table.sitting
-        panels = self._panels_of(table.require_seat(user_id))
         deadline, here = int(clock.deadline(sitting)), sitting.venue.channel_id
         off = alerts_button(on=False)
         if (panel := panels.dm.posted) and not panels.dm_is_closed:

@@ -39,10 +39,6 @@ class Panels:
         self.ephemeral: Posted | None = None
         self._old_ephemerals: list[Posted] = []
 
-    @property
-    def has_live_token(self) -> bool:
-        return any(posted and posted.live_token for posted in (self.dm.posted, self.ephemeral))
-
     def take_ephemeral(self, posted: Posted) -> None:
         if self.ephemeral and self.ephemeral.message_id != posted.message_id:
             self._old_ephemerals.append(self.ephemeral)

@@ -11,7 +11,9 @@ from bot.ui.delivery.chaser import Chaser
 from bot.ui.delivery.crew import Crew
 from bot.ui.delivery.stage import Stage
 
-_IDLE_SECONDS = 120.0
+_IDLE_SECONDS = 60.0
+# As long as the token of a tap can save requests.
+_TAPPED_SECONDS = 900.0
 # Leaves most of the request limit to the matches that people are playing.
 _CATCH_UPS_PER_SECOND = 4
 _FIRST_CATCH_UPS = 20
@@ -41,18 +43,14 @@ class Presenter:
         self._loading[match_id].request()
 
     async def refresh_match(self, match_id: int) -> None:
-        stage = await self.stage(match_id)
+        stage = await self._loaded(match_id)
         stage.refresh(await self._crew.registry.get(match_id))
 
     async def stage(self, match_id: int) -> Stage:
-        if match_id not in self._stages:
-            posts = await self._crew.stores.posts.of_match(match_id)
-            self._stages.setdefault(match_id, Stage(self._crew, match_id, posts, self._chatter))
-        self._drop_when_idle(match_id)
-        return self._stages[match_id]
-
-    def drop(self, match_id: int) -> None:
-        self._stages.pop(match_id, None)
+        """For handing a token to. Use it at once: it may be dropped during the next await."""
+        stage = await self._loaded(match_id)
+        self._drop_when_idle(match_id, _TAPPED_SECONDS)
+        return stage
 
     def heard_chat(self, channel_id: int) -> None:
         if self._crew.registry.open_at(channel_id) is not None:
@@ -67,7 +65,7 @@ class Presenter:
             return
         with suppress(RefusedError):
             if (await self._crew.registry.get(match_id)).sitting.status.is_open:
-                (await self.stage(match_id)).deleted(message_id)
+                (await self._loaded(match_id)).deleted(message_id)
                 await self.refresh_match(match_id)
 
     async def catch_up(self) -> None:
@@ -81,11 +79,19 @@ class Presenter:
             with suppress(RefusedError):
                 await self.refresh_match(match_id)
 
-    def _drop_when_idle(self, match_id: int) -> None:
-        async def check() -> None:
-            if (stage := self._stages.get(match_id)) and stage.is_in_use:
-                self._drop_when_idle(match_id)
-            else:
-                self.drop(match_id)
+    async def _loaded(self, match_id: int) -> Stage:
+        if match_id not in self._stages:
+            posts = await self._crew.stores.posts.of_match(match_id)
+            if match_id not in self._stages:
+                self._stages[match_id] = Stage(self._crew, match_id, posts, self._chatter)
+                self._drop_when_idle(match_id, _IDLE_SECONDS)
+        return self._stages[match_id]
 
-        self._crew.background.later(("stage", match_id), _IDLE_SECONDS, check)
+    def _drop_when_idle(self, match_id: int, seconds: float) -> None:
+        async def check() -> None:
+            if (stage := self._stages.get(match_id)) and stage.is_busy:
+                self._drop_when_idle(match_id, _IDLE_SECONDS)
+            else:
+                self._stages.pop(match_id, None)
+
+        self._crew.background.later(("stage", match_id), seconds, check)

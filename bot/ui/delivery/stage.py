@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -40,13 +41,8 @@ class Stage:
         self._revision = 0
 
     @property
-    def is_in_use(self) -> bool:
-        """Whether dropping this from memory would lose work, or a token that saves requests."""
-        return (
-            any(chaser.is_busy for chaser in self._chasers.values())
-            or any(panels.has_live_token for panels in self._panels.values())
-            or bool(self.table.posted and self.table.posted.live_token)
-        )
+    def is_busy(self) -> bool:
+        return any(chaser.is_busy for chaser in self._chasers.values())
 
     def panels(self, seat: int) -> Panels:
         if seat not in self._panels:
@@ -65,7 +61,7 @@ class Stage:
                     panels = self.panels(seat)
                     if panels.ephemeral:
                         self._chase(panels.show_ephemeral)
-                    self._chase(panels.show_dm)
+                    self._chase(panels.show_dm, self._after_panel)
             self._chase(self._alerts.show)
         self._chase(self._show_table)
 
@@ -105,10 +101,17 @@ class Stage:
         for panels in self._panels.values():
             panels.dm.lose(message_id)
 
-    def _chase(self, job: Job) -> None:
+    def _chase(self, job: Job, then: Callable[[], None] | None = None) -> None:
         if job not in self._chasers:
-            self._chasers[job] = Chaser(self._match_id, job, self._crew.background, self._note)
+            background = self._crew.background
+            self._chasers[job] = Chaser(self._match_id, job, background, then or self._note)
         self._chasers[job].request()
+
+    def _after_panel(self) -> None:
+        if self._alerts.awaits_panel:
+            self._alerts.awaits_panel = False
+            self._chase(self._alerts.show)
+        self._note()
 
     def _note(self) -> None:
         if all(chaser.is_caught_up for chaser in self._chasers.values()):

@@ -73,21 +73,20 @@ PLAY_AGAIN = "-# `/bendomino start` opens a new table, and `/bendomino solo` pla
 
 HAND_AT = "-# Bendomino in {channel} · round {round} · {rules}"
 HAND_IN_DM = "-# Bendomino · round {round} · {rules}"
-YOUR_TURN = "### Your turn\nTime is up <t:{deadline}:R>."
-WAITING_FOR = "### Waiting for {name}"
+WAITING_FOR = "**Waiting for {name}**"
 YOU_ARE_AWAY = (
-    "### A computer is playing your seat\nYou will be placed last unless you take it back."
+    "**A computer is playing your seat.** You will be placed last unless you take it back."
 )
 YOUR_SEAT = "{seat} (you)"
 YOUR_TILES = "Your tiles: {tiles}"
-PICK_MOVE = "**Tap a tile to lay it at end A or B.**"
-PICK_DRAWN = "**You drew {tile}. Lay it, or pass.**"
-MUST_DRAW = "**None of your tiles can be laid. Tap Draw.**"
+PICK_MOVE = "**Your turn: tap a move.** Time is up <t:{deadline}:R>."
+PICK_DRAWN = "**Your turn: you drew {tile}. Lay it, or pass.** Time is up <t:{deadline}:R>."
+MUST_DRAW = "**Your turn: no tile can be laid, so tap Draw.** Time is up <t:{deadline}:R>."
 COLLIDES = "✖ {tiles} would match at {side}, but bending {bend} runs into the chain."
 WRONG_RING = (
     "✖ {tiles} would match at {side}, but bending {bend} meets end {other}, which needs a {number}."
 )
-CLOSES_RING = "💍 {move} closes the ring."
+CLOSES_RING = "It closes the ring."
 LEADS_TO = "{move} bends {bend} and leaves a {number}."
 HINT = "The hard computer would choose **{move}**."
 YOUR_TABLES = "You are at several tables. Which hand do you want?"
