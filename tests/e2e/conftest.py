@@ -10,7 +10,7 @@ from bot.engine.tiles import ALL_TILES
 from bot.settings import load_settings
 from bot.tables import clock, turns
 from tests.e2e.limits import check_requests
-from tests.e2e.world import World
+from tests.e2e.world import ANN_OPENS, World
 
 
 class Dealer(random.Random):
@@ -51,10 +51,8 @@ def errors(caplog):
 
 
 @pytest.fixture
-def settings(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def settings(empty_folder, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "test-token")
-    monkeypatch.delenv("BENDOMINO_DB", raising=False)
     return load_settings()
 
 
@@ -76,3 +74,11 @@ async def env(settings, monkeypatch, dealer, errors):
 @pytest.fixture
 async def world(env, settings):
     return World(env, settings)
+
+
+@pytest.fixture
+async def bobs_turn(world, dealer):
+    """A two-player match in which Bob is on turn and can lay 2-6 at B."""
+    dealer.stack(ANN_OPENS)
+    await world.begin(world.ann, world.bob)
+    return world

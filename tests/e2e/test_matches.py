@@ -7,9 +7,7 @@ from PIL import Image
 
 from bot.engine.record import replay
 from tests.e2e.messages import alts, answer, labels, moves, said, text
-
-# Ann opens with 6-6, so Bob is on turn, with 0-6, 1-6 and 2-6 to lay.
-ANN_OPENS = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  0-6 1-6 2-6 1-1 1-2 1-3 1-4"
+from tests.e2e.world import ANN_OPENS
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])

@@ -5,13 +5,14 @@ import sqlite3
 from contextlib import closing
 
 import discord
-from simcord.actors import MemberActor
 
 from bot.app import create_bot
 from bot.engine.record import replay
 from bot.ui.permissions import IN_CHANNEL, IN_THREAD
 from tests.e2e.messages import answer, labels, menu, moves, text
 
+# Ann opens with 6-6, so Bob is on turn, with 0-6, 1-6 and 2-6 to lay.
+ANN_OPENS = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  0-6 1-6 2-6 1-1 1-2 1-3 1-4"
 CLOSED_DM = {"status": 403, "code": 50007, "times": None}
 
 
@@ -66,12 +67,11 @@ class World:
         return self.dm(player, channel) or opened[-1]
 
     async def tap(self, player, message, label):
-        in_dm = isinstance(player, MemberActor) and getattr(message, "guild", True) is None
-        result = await (player.user if in_dm else player).click(message, label=label)
+        result = await self._actor(player, message).click(message, label=label)
         assert result.acknowledged
         return result
 
-    async def command(self, player, name, channel=None, **options):
+    async def command(self, player, name, channel=None, /, **options):
         result = await player.slash(channel or self.channel, f"bendomino {name}", **options)
         assert result.acknowledged
         return result
@@ -88,7 +88,9 @@ class World:
         await self.tap(players[0], self.table(channel), "Start")
 
     async def choose(self, player, message, *values):
-        return await player.select(message, values, custom_id=menu(message, values[0]))
+        return await self._actor(player, message).select(
+            message, values, custom_id=menu(message, values[0])
+        )
 
     def on_turn(self, *players, channel=None):
         (player,) = (each for each in players if moves(self.panel(each, channel)))
@@ -135,3 +137,19 @@ class World:
 
     def log(self):
         return self.sql("SELECT text, cause FROM log ORDER BY match_id, sequence")
+
+    async def race(self, *taps):
+        """Taps that all reach the bot before it handles any: (player, message, label) each."""
+        backend, events = self.env.backend, []
+        feeds, backend.subscribers[:] = list(backend.subscribers), [lambda *e: events.append(e)]
+        results = [await self._actor(p, message).click(message, label=b) for p, message, b in taps]
+        backend.subscribers[:] = feeds
+        for event in events:
+            backend.emit(*event)
+        await self.env.settle()
+        assert all(result.acknowledged for result in results)
+        return results
+
+    def _actor(self, player, message):
+        channel_id = message.channel.id if hasattr(message, "channel") else message.channel_id
+        return player.user if channel_id in self.env.backend.dm_channels.values() else player

@@ -1,0 +1,31 @@
+import re
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+from bot.cli.demo_server import demo_server
+from tests.e2e.messages import moves, text
+
+
+def test_the_demo_serves_on_loopback_and_leaves_nothing_behind(empty_folder):
+    command = [sys.executable, "-m", "bot", "demo", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", demo.stdout.readline())[0]
+            with build_opener(ProxyHandler({})).open(address) as page:
+                assert page.status == 200
+        finally:
+            demo.terminate()
+    assert demo.returncode == 0
+    assert list(empty_folder.iterdir()) == []
+
+
+async def test_the_computers_reply_is_in_by_the_time_a_tap_is_answered(tmp_path):
+    async with demo_server(tmp_path / "demo.db") as preview:
+        player = preview.viewers[0]
+        for _ in range(2):
+            panel = preview.channel.history(viewer=player)[-1]
+            await player.click(panel, label=moves(panel)[0])
+        table, panel = preview.channel.history(viewer=player)
+        assert "Medium computer" in text(table)
+        assert "Your turn" in text(panel)

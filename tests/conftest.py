@@ -1,0 +1,23 @@
+import pytest
+
+from bot.cli.main import main
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    """A working directory with no .env, and no settings in the environment."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISCORD_TOKEN", "BENDOMINO_DB", "DYNO"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path
+
+
+@pytest.fixture
+def bendomino(empty_folder, capsys):
+    """Runs the command, and gives its exit status, output and errors."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

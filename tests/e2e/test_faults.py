@@ -1,0 +1,241 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import discord
+import pytest
+
+from bot.storage import database
+from bot.tables import turns
+from bot.ui.cards import table as table_cards
+from tests.e2e.messages import answer, moves, said, text
+
+TOKENS_EXPIRE = 16 * 60
+
+
+async def bob_moves(world):
+    return await world.tap(world.bob, world.dm(world.bob), "2-6 B")
+
+
+async def test_old_buttons_carry_on_after_a_restart(world):
+    await world.lobby(world.ann, target=1)
+    await world.restart()
+    await world.tap(world.bob, world.table(), "Join")
+    await world.tap(world.ann, world.table(), "Start")
+    await world.move(world.ann, world.bob)
+    await world.restart()
+    await world.play_out(world.ann, world.bob)
+    await world.restart()
+    assert len(world.posts()) == len(world.ann.user.dm_channel.history()) == 1
+    assert world.sql("SELECT count(*) FROM results") == [(2,)]
+
+
+async def test_buttons_work_after_every_token_has_expired(world):
+    await world.begin(world.ann, world.bob, pace="slow")
+    player = world.on_turn(world.ann, world.bob)
+    panel = answer(await world.tap(player, world.table(), "My hand"))
+    await world.env.advance_time(TOKENS_EXPIRE)
+    before = text(panel), text(world.table())
+    await world.tap(player, panel, moves(panel)[0])
+    assert text(panel) != before[0]
+    assert text(world.table()) != before[1]
+
+
+async def test_a_token_that_discord_rejects_gives_way_to_an_ordinary_edit(bobs_turn):
+    bobs_turn.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=None)
+    await bob_moves(bobs_turn)
+    assert "Bob laid 2-6" in text(bobs_turn.table())
+    assert "You laid 2-6" in text(bobs_turn.dm(bobs_turn.bob))
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+async def test_a_failed_edit_heals_by_itself(bobs_turn, status, monkeypatch):
+    monkeypatch.setattr("bot.ui.delivery.chaser._RETRY_SECONDS", (25,))
+    bobs_turn.env.inject_error("PATCH", "*", status=status, times=3)
+    await bob_moves(bobs_turn)
+    assert "Bob laid 2-6" not in text(bobs_turn.table())
+    await bobs_turn.env.advance_time(26)
+    assert "Bob laid 2-6" in text(bobs_turn.table())
+    assert moves(bobs_turn.dm(bobs_turn.ann))
+
+
+async def test_what_was_never_shown_is_shown_after_a_restart(world, monkeypatch):
+    monkeypatch.setattr("bot.ui.delivery.chaser._RETRY_SECONDS", ())
+    await world.begin(world.ann, world.bob, pace="slow")
+    before = text(world.table())
+    world.env.inject_error("PATCH", "*", status=503, times=None)
+    await world.move(world.ann, world.bob)
+    world.env.backend.faults.clear()
+    assert text(world.table()) == before
+    await world.restart()
+    assert text(world.table()) != before
+
+
+async def test_a_move_counts_even_if_its_acknowledgement_fails(bobs_turn):
+    world = bobs_turn
+    world.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    await world.bob.user.click(world.dm(world.bob), label="2-6 B")
+    assert "You laid 2-6" in text(world.dm(world.bob))
+
+
+async def test_a_deleted_table_or_panel_is_posted_again(bobs_turn):
+    world = bobs_turn
+    await world.restart()
+    for message in (world.table(), world.dm(world.bob)):
+        world.env.backend.delete_message(message.channel.id, message.id)
+        await world.env.settle()
+    assert "Bob** to play" in text(world.table())
+    await bob_moves(world)
+    assert len(world.posts()) == len(world.bob.user.dm_channel.history()) == 1
+
+
+async def test_a_deletion_that_the_bot_missed_is_found_at_the_next_edit(bobs_turn):
+    world = bobs_turn
+    for message in (world.table(), world.dm(world.ann)):
+        del world.env.backend.messages[message.channel.id][message.id]
+    await bob_moves(world)
+    assert "Bob laid 2-6" in text(world.table())
+    assert moves(world.dm(world.ann))
+
+
+async def test_dms_that_close_mid_match_are_not_tried_again(bobs_turn):
+    world = bobs_turn
+    world.close_dms(world.ann)
+    await bob_moves(world)
+    history = world.channel.history(viewer=world.ann)
+    (notice,) = (message for message in history if "cannot send you DMs" in text(message))
+    hand = answer(await world.tap(world.ann, notice, "My hand"))
+    await world.restart()
+    sent = len(world.env.http_requests)
+    await world.tap(world.ann, hand, "0-2 B")
+    dm = str(world.ann.user.dm_channel.id)
+    assert not any(dm in request.path for request in world.env.http_requests[sent:])
+    assert "Ann laid 0-2" in text(world.table())
+
+
+@pytest.mark.parametrize("code", [10003, 50001, 50013, 50083, 160005])
+async def test_a_channel_out_of_reach_frees_the_match_without_endless_retries(bobs_turn, code):
+    world, path = bobs_turn, f"/channels/{bobs_turn.channel.id}/"
+    await world.restart()
+    status = {10003: 404, 50083: 400}.get(code, 403)
+    world.env.inject_error("*", f"{path}*", status=status, code=code, times=None)
+    sent = len(world.env.http_requests)
+    await bob_moves(world)
+    await world.env.advance_time(3600)
+    assert world.status() == "unreachable"
+    assert sum(request.path.startswith(path) for request in world.env.http_requests[sent:]) == 2
+    assert "can no longer post" in text(world.dm(world.ann))
+
+
+async def test_an_archived_thread_is_reopened_by_a_new_message(bobs_turn):
+    world = bobs_turn
+    await world.restart()
+    world.env.inject_error("PATCH", f"/channels/{world.channel.id}/*", status=400, code=50083)
+    await bob_moves(world)
+    (table,) = world.posts()
+    assert "Bob laid 2-6" in text(table)
+
+
+@pytest.mark.parametrize("event", ["channel deleted", "thread locked", "thread deleted", "kicked"])
+async def test_losing_a_place_frees_its_match_at_once(world, event):
+    parent = world.guild.create_text_channel("parent")
+    thread = await world.env.bot.get_channel(parent.id).create_thread(
+        name="game", type=discord.ChannelType.public_thread
+    )
+    channel = parent.threads[0] if "thread" in event else parent
+    await world.begin(world.ann, world.bob, channel=channel)
+    if event == "kicked":
+        await world.env.bot.get_guild(world.guild.id).leave()
+    elif event == "thread locked":
+        world.env.backend.channels[thread.id].thread_metadata.locked = True
+        world.env.backend.announce_channel_update(thread.id)
+    else:
+        world.env.backend.delete_channel(channel.id)
+    await world.env.settle()
+    assert world.status() == "unreachable"
+    assert moves(world.dm(world.ann, channel)) == moves(world.dm(world.bob, channel)) == []
+
+
+async def test_a_locked_database_refuses_the_move_and_loses_nothing(bobs_turn, monkeypatch):
+    world = bobs_turn
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    await world.restart()
+    with closing(sqlite3.connect(world.settings.database)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert "database is locked" in said(await bob_moves(world))
+        assert "Bob laid" not in text(world.table())
+    await bob_moves(world)
+    assert world.log()[1:] == [("2-6 B", "chosen")]
+
+
+async def test_a_full_disk_refuses_the_move_and_loses_nothing(bobs_turn):
+    world = bobs_turn
+    # SQLite reports its page limit exactly as it does a full disk.
+    world.sql("CREATE TABLE ballast (data)")
+    world.sql(
+        """CREATE TRIGGER grow AFTER INSERT ON log
+           BEGIN INSERT INTO ballast VALUES (zeroblob(100000)); END"""
+    )
+    stored = world.env.bot.services.stores.matches._database
+    await stored.write("PRAGMA max_page_count = 1")
+    assert "disk is full" in said(await bob_moves(world))
+    await world.env.advance_time(121)
+    assert len(world.log()) == 1
+    await stored.write("PRAGMA max_page_count = 100000")
+    await bob_moves(world)
+    assert world.log()[1:] == [("2-6 B", "chosen")]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE log SET text = '6-6 nonsense' WHERE match_id = 1",
+        "INSERT INTO log VALUES (1, 1, '5-5 A left', 'chosen')",
+        "DELETE FROM log WHERE match_id = 1",
+        "DELETE FROM seats WHERE match_id = 1",
+        "UPDATE matches SET rules = '[' WHERE id = 1",
+        "UPDATE matches SET pace = 'brisk' WHERE id = 1",
+    ],
+)
+async def test_one_unreadable_match_does_not_stop_the_others(bobs_turn, damage, errors):
+    world, other = bobs_turn, bobs_turn.new_channel()
+    await world.begin(world.cy, world.dee, channel=other)
+    world.sql(damage)
+    await world.restart()
+    assert "damaged" in said(await bob_moves(world))
+    await world.move(world.cy, world.dee, channel=other)
+    await world.lobby(world.ann)
+    assert world.status() == "lobby"
+    logged = errors()
+    assert logged
+    assert all("match 1" in line and "6-6" not in line for line in logged)
+
+
+async def test_an_unexpected_error_is_logged_with_its_match_and_told(
+    bobs_turn, monkeypatch, errors
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(turns, "person_moves", None)
+        assert "Something went wrong" in said(await bob_moves(bobs_turn))
+    assert errors() == ["Unexpected error in match 1"]
+    await bob_moves(bobs_turn)
+    assert len(bobs_turn.log()) == 2
+
+
+async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monkeypatch, errors):
+    monkeypatch.setattr(table_cards, "draw_table", lambda scene: 1 / 0)
+    await bob_moves(bobs_turn)
+    assert "End B shows 2" in text(bobs_turn.table())
+    assert errors() == ["Could not draw match-1-table.png"]
+
+
+async def test_pictures_are_drawn_off_the_event_loop(bobs_turn, monkeypatch):
+    threads, draw = [], table_cards.draw_table
+    monkeypatch.setattr(
+        table_cards,
+        "draw_table",
+        lambda scene: threads.append(threading.current_thread()) or draw(scene),
+    )
+    await bob_moves(bobs_turn)
+    assert threads
+    assert threading.main_thread() not in threads

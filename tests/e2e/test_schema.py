@@ -1,0 +1,81 @@
+"""Commands and messages against Discord's own API schema, where a copy is at hand."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tests.e2e.messages import answer
+
+BESIDE_THE_CHECKOUT = Path(__file__).parents[3] / "shared" / "discord-openapi.json"
+SCHEMA = Path(os.environ.get("DISCORD_OPENAPI", BESIDE_THE_CHECKOUT))
+
+pytestmark = pytest.mark.skipif(not SCHEMA.exists(), reason="set DISCORD_OPENAPI to the schema")
+
+
+@pytest.fixture(scope="module")
+def complaints():
+    api = json.loads(SCHEMA.read_text(encoding="utf-8"))
+
+    def check(method, path, body):
+        # A literal path, such as .../@original, comes before one with a variable in its place.
+        routes = sorted(api["paths"], key=lambda route: route.count("{"))
+        route = next(r for r in routes if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", r), path))
+        request = api["paths"][route][method.lower()]["requestBody"]["content"]["application/json"]
+        validator = Draft202012Validator(request["schema"] | {"components": api["components"]})
+        return [
+            f"{method} {route}: {e.message[:300]}" for e in validator.iter_errors(as_sent(body))
+        ]
+
+    return check
+
+
+def as_sent(value):
+    """Discord accepts as numbers the ids and permission sets that its schema calls strings."""
+    if isinstance(value, list):
+        return [as_sent(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    sent = {key: as_sent(item) for key, item in value.items()}
+    if "filename" in sent:
+        sent["id"] = str(sent["id"])
+    if "users" in sent:
+        sent["users"] = list(map(str, sent["users"]))
+    if "recipient_id" in sent:
+        sent["recipient_id"] = str(sent["recipient_id"])
+    return sent
+
+
+def test_the_check_can_fail(complaints):
+    button = {"type": 2, "style": 1, "custom_id": "x", "label": "x" * 81}
+    body = {"components": [{"type": 1, "components": [button]}]}
+    assert complaints("POST", "/channels/1/messages", body)
+    assert complaints("PUT", "/applications/1/commands", [{"name": "x", "description": "x" * 101}])
+
+
+async def test_every_kind_of_request_is_valid(world, complaints):
+    world.close_dms(world.cy)
+    await world.begin(world.ann, world.cy, channel=world.new_channel(), pace="slow")
+    await world.quick_match(world.ann, world.bob, pace="slow")
+    await world.restart()
+    await world.tap(world.ann, world.table(), "Replay")
+    for command in ("rules", "learn", "puzzle", "leaderboard", "stats", "history", "export"):
+        await world.command(world.ann, command)
+    await world.tap(
+        world.ann, answer(await world.command(world.ann, "settings")), "Turn alerts off"
+    )
+    await world.command(world.ann, "solo")
+    await world.ann.autocomplete(world.channel, "bendomino play", "move", "")
+    await world.command(world.ann, "leave")
+
+    # Validating is slow, and most requests repeat an earlier one with other words in it.
+    shapes = {
+        re.sub(r'"[^"]*"(?=[,}\]])|\d+', "", f"{r.method} {r.path[:9]} {json.dumps(r.json)}"): r
+        for r in world.env.http_requests
+        if r.json
+    }
+    assert {request.method for request in shapes.values()} == {"PUT", "POST", "PATCH"}
+    assert [c for r in shapes.values() for c in complaints(r.method, r.path, r.json)] == []

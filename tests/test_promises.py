@@ -1,0 +1,57 @@
+"""What a release promises to later ones. Lines may be added here, but none changed or removed."""
+
+import inspect
+
+from bot import app, settings
+from bot.ui.taps import HANDLERS
+
+COMMANDS = {
+    "bendomino start": "target pace",
+    "bendomino solo": "level target pace",
+    "bendomino play": "move",
+    "bendomino leaderboard": "by period board season",
+    "bendomino stats": "player",
+    "bendomino history": "player",
+    "bendomino settings": "alerts text_mode",
+    "bendomino hand": "",
+    "bendomino table": "",
+    "bendomino leave": "",
+    "bendomino stop": "",
+    "bendomino rules": "",
+    "bendomino learn": "",
+    "bendomino puzzle": "",
+    "bendomino export": "",
+    "bendomino forget": "",
+    "bendomino-admin show": "",
+    "bendomino-admin defaults": "target pace",
+    "bendomino-admin channels": "add remove everywhere",
+    "bendomino-admin threads": "on",
+    "bendomino-admin season": "",
+}
+
+# A menu's chosen values follow its id's arguments.
+BUTTONS = """
+    join:1 leave:1 start:1 levels:1 add:1:easy:0 remove:1:easy:1 house:1:teams target:1:50
+    rematch:1 move:1:7:draw hand:1 refresh:1 hint:1:7 last:1 back:1 stop:1:yes rules
+    board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 past:1 replay:1
+    round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
+    share:2027-01-04 lesson:1 lesson:1:2-4B
+"""
+
+
+def test_the_python_interface():
+    assert app.__all__ == ["create_bot"]
+    assert settings.__all__ == ["Settings", "SettingsError", "load_settings"]
+
+
+def test_slash_commands_keep_their_options():
+    tree = app.create_bot(settings.Settings("token")).tree
+    commands = {c.qualified_name: c for c in tree.walk_commands() if c.parent}
+    for name, options in COMMANDS.items():
+        assert set(options.split()) <= {option.name for option in commands[name].parameters}
+
+
+def test_posted_buttons_still_have_a_handler_that_takes_their_arguments():
+    for button in BUTTONS.split():
+        verb, *arguments = button.split(":")
+        assert inspect.signature(HANDLERS[verb]).bind("context", *arguments)

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+
+from bot.settings import Settings, SettingsError, load_settings
+
+TOKEN = "MTIz.Gabc-d_e.secretsecret"
+PLAIN = f"DISCORD_TOKEN={TOKEN}\nBENDOMINO_DB=café.db\n"
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+
+def loaded(content):
+    Path(".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_settings()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(PLAIN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", "\r\n").encode("utf-16"),
+        f"export DISCORD_TOKEN='{TOKEN}'\n  BENDOMINO_DB = \"café.db\"  # data",
+        f"# mine\n\nDISCORD_TOKEN=Bot {TOKEN} \nBENDOMINO_DB=café.db\nOTHER=1",
+        f'DISCORD_TOKEN="Bot {TOKEN}"\nBENDOMINO_DB=“café.db”',
+        f"DISCORD_TOKEN=\u00a0<{TOKEN}>\u200b\nBENDOMINO_DB=café.db",
+        f"DISCORD_TOKEN=\n{PLAIN}",
+    ],
+)
+def test_a_env_file_as_people_save_it(content):
+    assert loaded(content) == Settings(TOKEN, Path("café.db"))
+
+
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+@pytest.mark.parametrize("path", [r"C:\new\table\bot.db", r"\\server\all files\bot.db"])
+def test_a_windows_path_keeps_its_backslashes(quote, path):
+    assert str(loaded(f"{PLAIN}BENDOMINO_DB={quote}{path}{quote}\r\n").database) == path
+
+
+def test_backslashes_that_were_escaped_on_purpose():
+    assert str(loaded(PLAIN + r'BENDOMINO_DB="C:\\new\\bot.db"').database) == r"C:\new\bot.db"
+
+
+def test_the_environment_wins_and_the_database_has_a_default(monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "Bot other")
+    monkeypatch.setenv("BENDOMINO_SERVICE_PORT", "80")
+    assert loaded(f"DISCORD_TOKEN={TOKEN}") == Settings("other", Path("bendomino.db"))
+    assert "other" not in repr(load_settings())
+    monkeypatch.setenv("BENDOMINO_DATABASE", "x.db")
+    with pytest.raises(SettingsError, match="BENDOMINO_DATABASE in the environment"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("", "DISCORD_TOKEN is not set. Open https"),
+        (f"DISCORD_TOKN={TOKEN}", "has DISCORD_TOKN: rename it"),
+        (f"DISCORD_TOKEN={TOKEN} please", "DISCORD_TOKEN has a space"),
+        ("DISCORD_TOKEN=123456789012345678", "like an application id"),
+        (f"{PLAIN}BENDOMINO_BD=x.db", "BENDOMINO_BD in .env"),
+        (f"{PLAIN}BENDOMINO_PACE=slow", "BENDOMINO_PACE in .env"),
+        (f"{PLAIN}bendomino_db=x.db", "bendomino_db in .env"),
+        (f"{PLAIN}BENDOMINO_DB=:memory:", "BENDOMINO_DB must be the path of a file"),
+        (f"# the token\n\n{TOKEN}", "Line 3 of .env"),
+        (f'DISCORD_TOKEN="{TOKEN}', "Line 1 of .env"),
+        (PLAIN.encode() + "A=1\n".encode("utf-16"), "mixes text encodings"),
+    ],
+)
+def test_what_is_wrong_is_named_and_the_token_is_not(content, named):
+    with pytest.raises(SettingsError, match=named) as refused:
+        loaded(content)
+    assert "secret" not in str(refused.value)
