@@ -1,0 +1,170 @@
+"""Play matches through the real process amid faults and SIGKILLs, then audit them.
+
+The seed fixes the parties and the mischief. Deals come from the system's random source, as they
+always do, and timing from the machine, so no two runs are quite alike.
+"""
+
+import argparse
+import asyncio
+import random
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bench.soak_mischief import Mischief
+from tests.loopback.audit import Findings, audit
+from tests.loopback.party import Party
+from tests.loopback.process import Bot, until
+from tests.loopback.server import Server
+
+# Time for the bot to close the matches whose channels were deleted.
+SETTLE_SECONDS = 45.0
+EXAMPLES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    matches: int = 200
+    kills: int = 100
+    seed: int = 1
+    at_once: int = 20
+    # A restart redraws everything, which would hide a stuck match. These begin after the last.
+    matches_after_kills: int = 40
+    longest_life: float = 6.0
+    fault_chance: float = 0.03
+    mishap_gap: float = 0.7
+    ends_sessions: bool = True
+    computer_share: float = 0.3
+    targets: tuple[int, ...] = (1, 1, 1, 30)
+    retry_seconds: float = 3.5
+    time_limit: float = 1800.0
+
+
+class Report(NamedTuple):
+    findings: Findings
+    counts: dict[str, int]
+    # What is wrong besides: an error in the log, an exit, a run that was cut short.
+    troubles: list[str]
+
+
+class Soak:
+    def __init__(self, plan: Plan, server: Server, bot: Bot) -> None:
+        self._plan = plan
+        self._server = server
+        self._world = server.world
+        self._bot = bot
+        self._guilds = [self._world.add_guild() for _ in range(3)]
+        self._parties: list[Party] = []
+        self._playing: list[Party] = []
+        self._mischief = Mischief(self._world, bot, self._playing, plan.seed)
+        self._last_match: int | None = None
+
+    async def run(self) -> Report:
+        plan, bot = self._plan, self._bot
+        await bot.start()
+        self._server.faults.at_random(plan.fault_chance, plan.seed)
+        troubles = []
+        try:
+            async with asyncio.timeout(plan.time_limit), asyncio.TaskGroup() as group:
+                mishaps = group.create_task(
+                    self._mischief.cause_mishaps(plan.mishap_gap, ends_sessions=plan.ends_sessions)
+                )
+                group.create_task(self._kill())
+                await asyncio.wait([group.create_task(self._play()) for _ in range(plan.at_once)])
+                mishaps.cancel()
+        except TimeoutError:
+            troubles.append(f"the run was cut short after {plan.time_limit:g} s")
+        with suppress(TimeoutError):
+            is_open = "SELECT 1 FROM matches WHERE status IN ('lobby', 'playing')"
+            await until(lambda: not bot.sql(is_open), SETTLE_SECONDS)
+        if not bot.is_running:
+            troubles.append(f"the bot exited by itself with status {bot.process.returncode}")
+        elif status := await bot.terminate():
+            troubles.append(f"SIGTERM ended the bot with status {status}")
+        troubles += [line for line in bot.log.splitlines() if " ERROR " in line]
+        return Report(audit(self._world, bot.sql), self._counts(), troubles)
+
+    async def _kill(self) -> None:
+        plan = self._plan
+        await self._mischief.kill_repeatedly(plan.kills, plan.longest_life)
+        self._last_match = max(plan.matches, len(self._parties) + plan.matches_after_kills)
+
+    async def _play(self) -> None:
+        while self._last_match is None or len(self._parties) < self._last_match:
+            party = self._gather(random.Random(f"party {self._plan.seed} {len(self._parties)}"))
+            self._parties.append(party)
+            self._playing.append(party)
+            await party.play()
+            self._playing.remove(party)
+
+    def _gather(self, dice: random.Random) -> Party:
+        plan, seats = self._plan, dice.randint(2, 4)
+        computers = dice.randint(1, seats - 1) if dice.random() < plan.computer_share else 0
+        levels = tuple(dice.choices(("easy", "medium", "hard"), k=computers))
+        people = [self._world.add_user() for _ in range(seats - computers)]
+        if len(people) == computers == 1 and dice.random() < 0.5:
+            channel = people[0].dm
+        else:
+            channel = self._world.add_channel(dice.choice(self._guilds))
+            for person in people:
+                person.accepts_dms = dice.random() > 0.15
+        target = dice.choice(plan.targets)
+        party = Party(self._world, channel, people, levels, target=target, seed=dice.random())
+        party.double_taps, party.retry_seconds = 0.2, plan.retry_seconds
+        return party
+
+    def _counts(self) -> dict[str, int]:
+        statuses = self._bot.sql("SELECT status, count(*) FROM matches GROUP BY status")
+        ((moves,),) = self._bot.sql("SELECT count(*) FROM log WHERE cause != 'deal'")
+        faults = {fault.name.lower(): n for fault, n in self._server.faults.struck.items()}
+        return {
+            **{f"matches {status}": count for status, count in statuses},
+            "moves": moves,
+            "commands and taps": len(self._world.interactions),
+            "versions of messages audited": len(self._world.versions),
+            **self._mischief.done,
+            **{f"requests: {name.replace('_', ' ')}": n for name, n in sorted(faults.items())},
+        }
+
+
+async def soak(plan: Plan, folder: Path) -> Report:
+    async with Server() as server, Bot(server, folder) as bot:
+        return await Soak(plan, server, bot).run()
+
+
+def print_report(report: Report) -> None:
+    for name, count in report.counts.items():
+        print(f"{name:40} {count:8,}")
+    print()
+    verdicts = report.findings._asdict() | {"other_troubles": report.troubles}
+    for name, sentences in verdicts.items():
+        print(f"{name.replace('_', ' '):40} {len(sentences):8,}")
+        for sentence in sentences[:EXAMPLES_SHOWN]:
+            print(f"    {sentence}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=Plan.matches, help="at least this many")
+    parser.add_argument("--kills", type=int, default=Plan.kills)
+    parser.add_argument("--seed", type=int, default=Plan.seed)
+    parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")
+    options = vars(parser.parse_args())
+    keep, began = options.pop("keep"), time.monotonic()
+    plan = Plan(**options, matches_after_kills=options["matches"] // 5)
+    if keep:
+        keep.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        report = asyncio.run(soak(plan, (keep or Path(scratch)).resolve()))
+    print(f"Seed {plan.seed}, {time.monotonic() - began:.0f} s\n")
+    print_report(report)
+    return 1 if report.findings.found() or report.troubles else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,88 @@
+"""What the soak does to the bot while people play: SIGKILLs, and mishaps at Discord."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Callable
+
+from tests.loopback.party import Party
+from tests.loopback.process import Bot
+from tests.loopback.world import World
+
+
+class Mischief:
+    def __init__(self, world: World, bot: Bot, playing: list[Party], seed: int) -> None:
+        self.done: Counter[str] = Counter()
+        self._world = world
+        self._bot = bot
+        self._playing = playing
+        self._kills = random.Random(f"kills {seed}")
+        self._mishaps = random.Random(f"mishaps {seed}")
+
+    async def kill_repeatedly(self, count: int, longest_life: float) -> None:
+        """Most kills come in the middle of play, and some while the process is still starting."""
+        for number in range(1, count + 1):
+            await asyncio.sleep(self._kills.uniform(0, longest_life))
+            if not self._bot.is_running:
+                return
+            await self._bot.kill()
+            self.done["SIGKILLs"] += 1
+            is_cut_short = number < count and self._kills.random() < 0.15
+            await (self._bot.spawn() if is_cut_short else self._bot.start())
+
+    async def cause_mishaps(self, mean_gap: float, *, ends_sessions: bool) -> None:
+        """Runs until cancelled."""
+        weights: dict[Callable[[Party], str | None], int] = {
+            self._expire_tokens: 30,
+            self._delete_table: 15,
+            self._delete_hand: 15,
+            self._close_dms: 6,
+            self._drop_gateway: 6,
+            self._delete_channel: 2,
+            self._end_session: 1 if ends_sessions else 0,
+        }
+        while True:
+            await asyncio.sleep(self._mishaps.expovariate(1 / mean_gap))
+            (mishap,) = self._mishaps.choices(list(weights), list(weights.values()))
+            parties = [party for party in self._playing if party.table and not party.is_over]
+            # No bot could answer a deletion that Discord never tells it of.
+            can_hear = self._world.gateway.is_connected()
+            if parties and can_hear and (what := mishap(self._mishaps.choice(parties))):
+                self.done[what] += 1
+
+    def _expire_tokens(self, party: Party) -> str:
+        for channel in party.channels:
+            self._world.expire_tokens(channel)
+        return "tables whose tokens expired"
+
+    def _delete_table(self, party: Party) -> str:
+        self._world.delete(party.table)
+        return "table messages deleted"
+
+    def _delete_hand(self, party: Party) -> str | None:
+        person = self._mishaps.choice(party.people)
+        hand = party.hand(person)
+        if hand is None or hand.channel is not person.dm:
+            return None
+        self._world.delete(hand)
+        return "DM panels deleted"
+
+    def _close_dms(self, party: Party) -> str | None:
+        if party.channel.recipient:
+            return None
+        party.close_dms(self._mishaps.choice(party.people))
+        return "DMs closed in mid-match"
+
+    def _delete_channel(self, party: Party) -> str | None:
+        if party.channel.recipient:
+            return None
+        self._world.delete_channel(party.channel)
+        return "channels deleted"
+
+    def _drop_gateway(self, _party: Party) -> str:
+        self._world.gateway.drop(resumable=True)
+        return "gateway drops that could resume"
+
+    def _end_session(self, _party: Party) -> str:
+        self._world.gateway.drop(resumable=False)
+        return "gateway drops that could not"

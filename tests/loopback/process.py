@@ -1,0 +1,120 @@
+"""Runs the real `bendomino` command in a folder of its own, against a loopback server."""
+
+import asyncio
+import os
+import signal
+import sqlite3
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tests.loopback.server import TOKEN
+
+PATIENCE_SECONDS = 60.0
+
+_PROJECT = Path(__file__).resolve().parents[2]
+
+
+async def until(condition, seconds=PATIENCE_SECONDS):
+    """For what gives no signal of its own, such as another process. Raises TimeoutError."""
+    async with asyncio.timeout(seconds):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+class Bot:
+    """An async context manager, which on leaving kills all that it started."""
+
+    def __init__(self, server, folder):
+        self.folder = folder
+        self.database = folder / "bendomino.db"
+        self.process = None
+        self._server = server
+        self._log = folder / "bendomino.log"
+        self._started = []
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *_):
+        for process in self._started:
+            if process.returncode is None or _living_in_group(process.pid):
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+            await process.wait()
+
+    @property
+    def log(self):
+        """All that every run has printed."""
+        return self._log.read_text()
+
+    @property
+    def is_running(self):
+        return self.process.returncode is None
+
+    @property
+    def family(self):
+        """The ids of the latest run's living processes, orphans included."""
+        return _living_in_group(self.process.pid)
+
+    def command_line(self, *arguments):
+        launcher = [sys.executable, "-m", "tests.loopback.launcher", str(self._server.port)]
+        return [*launcher, *map(str, arguments)]
+
+    async def spawn(self, command_line=None, **environment):
+        with self._log.open("a") as log:
+            self.process = await self._spawn(command_line or self.command_line(), log, environment)
+
+    async def start(self, command_line=None, **environment):
+        """Return once the first shard is connected."""
+        gateway = self._server.world.gateway
+        logins = gateway.heard["identify"]
+        await self.spawn(command_line, **environment)
+        await until(lambda: gateway.heard["identify"] > logins or not self.is_running)
+        assert self.is_running, self.log
+
+    async def kill(self):
+        """SIGKILL to the bot alone: its workers must notice by themselves."""
+        self.process.kill()
+        await self.process.wait()
+
+    async def terminate(self, seconds=PATIENCE_SECONDS):
+        self.process.terminate()
+        return await asyncio.wait_for(self.process.wait(), seconds)
+
+    async def run(self, *arguments, **environment):
+        """Run another subcommand to its end. Returns its exit status and its output."""
+        command_line = self.command_line(*arguments)
+        process = await self._spawn(command_line, asyncio.subprocess.PIPE, environment)
+        output, _ = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
+        return process.returncode, output.decode()
+
+    def sql(self, query, *parameters):
+        # Read-only, so that tidying up after a crash is left to the bot.
+        with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    async def _spawn(self, command_line, output, environment):
+        # Nothing else is inherited, so neither a real token nor a real database can slip in.
+        settings = {"PATH": os.environ["PATH"], "PYTHONPATH": str(_PROJECT), "DISCORD_TOKEN": TOKEN}
+        process = await asyncio.create_subprocess_exec(
+            *command_line,
+            cwd=self.folder,
+            env=settings | environment,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=output,
+            stderr=asyncio.subprocess.STDOUT,
+            process_group=0,
+        )
+        self._started.append(process)
+        return process
+
+
+def _living_in_group(group_id):
+    members = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _parent, group, *_ = stat.read_text().rpartition(")")[2].split()
+            if int(group) == group_id and state != "Z":
+                members.append(int(stat.parent.name))
+    return members

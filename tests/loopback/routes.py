@@ -1,0 +1,163 @@
+"""What each route of the HTTP API does, once a request is past the limits and the faults."""
+
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tests.loopback import payloads
+from tests.loopback.model import ACKNOWLEDGE_SECONDS, EPHEMERAL, LOADING, Refusal, RefusedError
+
+_MESSAGE, _DEFERRED_MESSAGE, _DEFERRED_UPDATE, _UPDATE = 4, 5, 6, 7
+
+
+class Kind(Enum):
+    LOGIN = auto()
+    BOT = auto()
+    CALLBACK = auto()
+    TOKEN = auto()
+
+    @property
+    def is_exempt(self):
+        """From the global limit, and from showing the bot's token."""
+        return self in (Kind.CALLBACK, Kind.TOKEN)
+
+
+class Call(NamedTuple):
+    path: dict[str, str]
+    body: dict | list
+    files: dict[str, int]
+
+
+class Route(NamedTuple):
+    kind: Kind
+    method: str
+    path: str
+    answer: Callable
+
+
+def current_user(world, call):
+    return payloads.BOT
+
+
+def current_application(world, call):
+    return payloads.APPLICATION
+
+
+def gateway_address(world, call):
+    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    return {"url": world.gateway.url, "shards": world.gateway.shards, "session_start_limit": starts}
+
+
+def register_commands(world, call):
+    ours = {"application_id": str(payloads.APPLICATION_ID), "version": "1"}
+    world.commands = {each["name"]: each | ours | {"id": str(world.new_id())} for each in call.body}
+    return list(world.commands.values())
+
+
+def open_dm(world, call):
+    # This succeeds even when DMs are closed: it is the first message that fails.
+    return payloads.channel(world.users[int(call.body["recipient_id"])].dm)
+
+
+def post_message(world, call):
+    return payloads.message(world.post(_open_channel(world, call), call.body, call.files))
+
+
+def edit_message(world, call):
+    return payloads.message(world.edit(_lasting_message(world, call), call.body, call.files))
+
+
+def delete_message(world, call):
+    world.delete(_lasting_message(world, call))
+
+
+def respond(world, call):
+    interaction = world.interactions.get(call.path["token"])
+    if interaction and interaction.acknowledged_at:
+        raise RefusedError(Refusal.ALREADY_ACKNOWLEDGED)
+    if not interaction or interaction.age > ACKNOWLEDGE_SECONDS:
+        raise RefusedError(Refusal.UNKNOWN_INTERACTION)
+    kind, body, answer = call.body["type"], call.body.get("data") or {}, None
+    if kind == _DEFERRED_MESSAGE:
+        body = {"flags": body.get("flags", 0) | LOADING}
+    if kind in (_MESSAGE, _DEFERRED_MESSAGE):
+        answer = world.post(interaction.channel, body, call.files, answering=interaction.user)
+    elif kind == _UPDATE:
+        answer = world.edit(interaction.message, body, call.files)
+    elif kind != _DEFERRED_UPDATE:
+        raise RefusedError(Refusal.INVALID_FORM_BODY)
+    interaction.original = answer or interaction.message
+    interaction.acknowledged_at = time.monotonic()
+    return payloads.callback(interaction, kind, answer)
+
+
+def follow_up(world, call):
+    interaction = _live_interaction(world, call)
+    if interaction.original.flags & LOADING:
+        # The first followup fills in the placeholder, which stays as private as it was.
+        return payloads.message(world.edit(interaction.original, call.body, call.files))
+    message = world.post(interaction.channel, call.body, call.files, answering=interaction.user)
+    return payloads.message(message)
+
+
+def read_answer(world, call):
+    return payloads.message(_answer(world, call))
+
+
+def edit_answer(world, call):
+    return payloads.message(world.edit(_answer(world, call), call.body, call.files))
+
+
+def delete_answer(world, call):
+    world.delete(_answer(world, call))
+
+
+def _open_channel(world, call):
+    channel = world.channels.get(int(call.path["channel"]))
+    if channel is None or channel.is_deleted:
+        raise RefusedError(Refusal.UNKNOWN_CHANNEL)
+    if channel.recipient and not channel.recipient.accepts_dms:
+        raise RefusedError(Refusal.CLOSED_DM)
+    return channel
+
+
+def _lasting_message(world, call):
+    message = _open_channel(world, call).messages.get(int(call.path["message"]))
+    return None if message is None or message.flags & EPHEMERAL else message
+
+
+def _live_interaction(world, call):
+    interaction = world.interactions.get(call.path["token"])
+    if not interaction or not interaction.acknowledged_at:
+        raise RefusedError(Refusal.UNKNOWN_WEBHOOK)
+    if interaction.age > interaction.token_seconds:
+        raise RefusedError(Refusal.EXPIRED_TOKEN)
+    return interaction
+
+
+def _answer(world, call):
+    interaction, which = _live_interaction(world, call), call.path["message"]
+    message_id = interaction.original.id if which == "@original" else int(which)
+    if message_id not in interaction.channel.messages:
+        raise RefusedError(Refusal.UNKNOWN_MESSAGE)
+    return interaction.channel.messages[message_id]
+
+
+_MESSAGES = "/channels/{channel}/messages"
+_WEBHOOK = "/webhooks/{application}/{token}"
+ROUTES = (
+    Route(Kind.LOGIN, "GET", "/users/@me", current_user),
+    Route(Kind.LOGIN, "GET", "/oauth2/applications/@me", current_application),
+    Route(Kind.LOGIN, "GET", "/gateway/bot", gateway_address),
+    Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
+    Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
+    Route(Kind.BOT, "POST", _MESSAGES, post_message),
+    Route(Kind.BOT, "PATCH", _MESSAGES + "/{message}", edit_message),
+    Route(Kind.BOT, "DELETE", _MESSAGES + "/{message}", delete_message),
+    Route(Kind.CALLBACK, "POST", "/interactions/{interaction}/{token}/callback", respond),
+    Route(Kind.TOKEN, "POST", _WEBHOOK, follow_up),
+    Route(Kind.TOKEN, "GET", _WEBHOOK + "/messages/{message}", read_answer),
+    Route(Kind.TOKEN, "PATCH", _WEBHOOK + "/messages/{message}", edit_answer),
+    Route(Kind.TOKEN, "DELETE", _WEBHOOK + "/messages/{message}", delete_answer),
+)

@@ -1,0 +1,147 @@
+"""Discord's state, and what the bot and people can do to it. It remembers all that was shown."""
+
+import json
+import re
+import time
+
+from tests.loopback import payloads
+from tests.loopback.gateway import Gateway
+from tests.loopback.model import (
+    COMPONENTS_V2,
+    EPHEMERAL,
+    LOADING,
+    Channel,
+    Interaction,
+    Message,
+    Refusal,
+    RefusedError,
+    User,
+    Version,
+)
+
+_DISCORD_EPOCH = 1_420_070_400
+_NONCE_SECONDS = 120.0
+_ATTACHMENT = re.compile(r'"attachment://([^"]+)"')
+
+
+class World:
+    def __init__(self, token, shards):
+        self.guilds = {}
+        self.channels = {}
+        self.users = {}
+        self.commands = {}
+        self.interactions = {}
+        self.versions = []
+        self.gateway = Gateway(token, shards, self.guilds)
+        self._nonces = {}
+        self._last_tick = 0
+
+    def new_id(self):
+        self._last_tick = max(self._last_tick + 1, int((time.time() - _DISCORD_EPOCH) * 1000))
+        return self._last_tick << 22
+
+    def add_guild(self, shard=0):
+        guild_id = self.new_id()
+        while self.gateway.shard_of(guild_id) != shard:
+            guild_id = self.new_id()
+        self.guilds[guild_id] = []
+        self.gateway.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id, []))
+        return guild_id
+
+    def add_channel(self, guild_id):
+        channel = Channel(self.new_id(), guild_id)
+        self.channels[channel.id] = channel
+        self.guilds[guild_id].append(channel)
+        self.gateway.dispatch(guild_id, "CHANNEL_CREATE", payloads.channel(channel))
+        return channel
+
+    def add_user(self, *, accepts_dms=True):
+        user = User(self.new_id(), f"Player{len(self.users) + 1}", accepts_dms)
+        user.dm = Channel(self.new_id(), recipient=user)
+        self.users[user.id], self.channels[user.dm.id] = user, user.dm
+        return user
+
+    def delete_channel(self, channel):
+        channel.is_deleted = True
+        channel.messages.clear()
+        self._announce(channel, "CHANNEL_DELETE", payloads.channel(channel))
+
+    def expire_tokens(self, channel):
+        """As if 15 minutes had passed since each interaction in this channel."""
+        for interaction in self.interactions.values():
+            if interaction.channel is channel:
+                interaction.token_seconds = 0.0
+
+    def command(self, user, channel, name, **options):
+        group = self.commands["bendomino"]
+        assert name in [subcommand["name"] for subcommand in group["options"]]
+        interaction = Interaction(self.new_id(), user, channel)
+        return self._deliver(interaction, payloads.command(interaction, group, name, options))
+
+    def tap(self, user, message, custom_id):
+        assert message.reader in (None, user)
+        interaction = Interaction(self.new_id(), user, message.channel, message, custom_id)
+        return self._deliver(interaction, payloads.tap(interaction))
+
+    def post(self, channel, body, files, *, answering=None):
+        """Only an answer to someone's interaction can be ephemeral."""
+        if channel.is_deleted:
+            raise RefusedError(Refusal.UNKNOWN_CHANNEL)
+        nonce = (channel, body.get("nonce")) if body.get("enforce_nonce") else None
+        earlier, sent_at = self._nonces.get(nonce, (None, 0.0))
+        if earlier and time.monotonic() - sent_at < _NONCE_SECONDS:
+            return earlier
+        flags = (body.get("flags") or 0) & ~(0 if answering else EPHEMERAL)
+        reader = answering if flags & EPHEMERAL else channel.recipient
+        message = Message(self.new_id(), channel, flags, reader)
+        self._show(message, body, files)
+        channel.messages[message.id] = message
+        if nonce:
+            self._nonces[nonce] = (message, time.monotonic())
+        self._tell_of(message, "MESSAGE_CREATE", payloads.message(message))
+        return message
+
+    def edit(self, message, body, files):
+        self._require(message)
+        kept = {"content": message.shown.content, "components": message.shown.components}
+        self._show(message, kept | body, files if "attachments" in body else message.file_sizes)
+        message.flags &= ~LOADING
+        self._tell_of(message, "MESSAGE_UPDATE", payloads.message(message))
+        return message
+
+    def delete(self, message):
+        self._require(message)
+        del message.channel.messages[message.id]
+        where = payloads.place(message.channel)
+        self._tell_of(message, "MESSAGE_DELETE", {"id": str(message.id), **where})
+
+    def _deliver(self, interaction, payload):
+        self.interactions[interaction.token] = interaction
+        self.gateway.dispatch(interaction.channel.guild_id, "INTERACTION_CREATE", payload)
+        return interaction
+
+    def _require(self, message):
+        if message is None or message.id not in message.channel.messages:
+            raise RefusedError(Refusal.UNKNOWN_MESSAGE)
+
+    def _show(self, message, body, files):
+        flags = message.flags | (body.get("flags") or 0) & COMPONENTS_V2
+        content, components = body.get("content") or "", body.get("components") or []
+        lacks_file = not all(map(files.get, _ATTACHMENT.findall(json.dumps(components))))
+        if lacks_file or (content and flags & COMPONENTS_V2):
+            raise RefusedError(Refusal.INVALID_FORM_BODY)
+        message.flags, message.file_sizes = flags, files
+        message.shown = Version(
+            time.monotonic(), message.channel.id, message.id, message.reader, content, components
+        )
+        self.versions.append(message.shown)
+
+    def _tell_of(self, message, event, data):
+        self._announce(message.channel, None if message.flags & EPHEMERAL else event, data)
+
+    def _announce(self, channel, event, data):
+        # The bot hears of its own messages too, and pays for reading them.
+        if event:
+            self.gateway.dispatch(channel.guild_id, event, data)
+        for watcher in channel.watchers:
+            watcher.set()

@@ -1,0 +1,34 @@
+import sys
+
+import pytest
+
+from tests.loopback.process import Bot
+from tests.loopback.server import Server
+
+# These tests send POSIX signals and look for processes in /proc.
+collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
+
+
+@pytest.fixture
+def shards():
+    return 1
+
+
+@pytest.fixture
+async def server(shards):
+    async with Server(shards=shards) as server:
+        yield server
+
+
+@pytest.fixture
+def world(server):
+    return server.world
+
+
+@pytest.fixture
+async def bot(server, tmp_path):
+    """Not yet started."""
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    async with Bot(server, folder) as bot:
+        yield bot

@@ -1,0 +1,44 @@
+"""Steps that several tests of the real process share."""
+
+import asyncio
+
+from tests.loopback.audit import audit
+from tests.loopback.ledger import read_ledger
+from tests.loopback.party import Party
+from tests.loopback.process import PATIENCE_SECONDS
+
+
+async def soon(*awaitables):
+    return await asyncio.wait_for(asyncio.gather(*awaitables), PATIENCE_SECONDS)
+
+
+def stored_log(bot, party):
+    return bot.sql(
+        """SELECT text, cause FROM log JOIN matches ON id = match_id
+           WHERE channel_id = ? ORDER BY sequence""",
+        party.channel.id,
+    )
+
+
+def stored_match(bot, party):
+    (match,) = (m for m in read_ledger(bot.sql, []).matches if m.channel_id == party.channel.id)
+    return match
+
+
+async def play_a_move(bot, party):
+    """Opens the table first if need be. Returns the log with the move in it."""
+    before = max(1, len(stored_log(bot, party)))
+    await soon(party.play(until=lambda: len(stored_log(bot, party)) > before))
+    return stored_log(bot, party)
+
+
+async def long_match(world, bot):
+    """Two people, one move into a match that no test plays to its end."""
+    party = Party.gather(world, target=500)
+    await play_a_move(bot, party)
+    return party
+
+
+def harm_done(world, bot):
+    """The audit, for matches that are still being played."""
+    return audit(world, bot.sql)._replace(matches_stuck=[]).found()

@@ -1,0 +1,75 @@
+"""Discord fails, and the bot catches up with no help from the players.
+
+The cases share one process and run side by side, because most of their time is spent waiting.
+"""
+
+from functools import partial
+
+from tests.loopback import screen
+from tests.loopback.faults import Fault
+from tests.loopback.process import until
+from tests.loopback.server import TOKEN
+from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log, stored_match
+
+
+def shows_the_log(bot, party):
+    """Whether the table is up to date, and so is the hand of whoever is on turn."""
+    match = stored_match(bot, party)
+    (on_turn,) = (person for person in party.people if person.id == match.on_turn)
+    messages = (party.table, party.hand(on_turn))
+    return all(each and match.position_of(each.shown) == len(match.log) for each in messages)
+
+
+async def catches_up(bot, party):
+    await soon(party.see(partial(shows_the_log, bot, party)))
+
+
+async def heals_after(world, bot, mishap):
+    party = await long_match(world, bot)
+    await catches_up(bot, party)
+    mishap(party)
+    await play_a_move(bot, party)
+    await catches_up(bot, party)
+
+
+async def test_each_kind_of_failed_request_heals_and_the_log_keeps_its_secrets(server, world, bot):
+    def fail_once_everywhere(fault, party):
+        for channel in party.channels:
+            server.faults.plan(channel, fault)
+
+    def expire_tokens(party):
+        for channel in party.channels:
+            world.expire_tokens(channel)
+
+    mishaps = [partial(fail_once_everywhere, fault) for fault in Fault]
+    mishaps += [expire_tokens, lambda party: world.delete(party.table)]
+    await bot.start()
+
+    await soon(*(heals_after(world, bot, mishap) for mishap in mishaps))
+
+    assert set(server.faults.struck) == set(Fault)
+    assert 401 in {request.status for request in server.served}
+    assert harm_done(world, bot) == {}
+    assert " WARNING " in bot.log
+    assert " ERROR " not in bot.log
+    assert not [token for token in (TOKEN, *world.interactions) if token in bot.log]
+    assert not screen.TILE.findall(bot.log)
+
+
+async def test_a_dropped_gateway_heals_with_its_session_or_without(world, bot):
+    await bot.start()
+    party = await long_match(world, bot)
+    await catches_up(bot, party)
+    before, gateway = stored_log(bot, party), world.gateway
+
+    # The one tap is made while the bot is cut off, and reaches it when the session resumes.
+    gateway.drop(resumable=True)
+    await soon(party.play_moves(1))
+    await until(lambda: stored_log(bot, party) != before)
+    assert (gateway.heard["identify"], gateway.heard["resume"]) == (1, 1)
+
+    gateway.drop(resumable=False)
+    await until(gateway.is_connected)
+    await play_a_move(bot, party)
+    assert gateway.heard["identify"] == 2
+    assert harm_done(world, bot) == {}
