@@ -1,5 +1,6 @@
 """The Discord client: its start, its end, and the gateway events that concern a match."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
@@ -73,7 +74,9 @@ class BendominoClient(discord.AutoShardedClient):
     async def close(self) -> None:
         # Messages on their way need the connection, so it closes last.
         await self._resources.aclose()
-        await super().close()
+        # discord.py cannot close a sharded client that it never set up: see login.
+        if isinstance(self.loop, asyncio.AbstractEventLoop):
+            await super().close()
 
     async def on_ready(self) -> None:
         _log.info("Ready in %d servers", len(self.guilds))

@@ -5,6 +5,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import discord
 import pytest
 
 from bot.cli.logs import RedactingFormatter
@@ -34,6 +35,15 @@ def test_a_missing_token_gets_one_line_that_says_what_to_do(bendomino, command):
     assert errors.count("\n") == 1
     assert "DISCORD_TOKEN is not set" in errors
     assert "Reset Token" in errors
+
+
+def test_a_refused_database_stops_the_bot_before_it_logs_in(bendomino, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret")
+    monkeypatch.setattr(discord.Client, "login", None)
+    Path("bendomino.db").write_text("nonsense " * 20)
+    status, _, errors = bendomino()
+    assert status == 1
+    assert errors.startswith("bendomino: The database bendomino.db is corrupt")
 
 
 def test_doctor_offline(bendomino, empty_folder, monkeypatch):
