@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -12,6 +14,8 @@ from bot.ui.delivery import troubles
 from bot.ui.delivery.courier import Posted, Token, is_recent
 from bot.ui.painter import Painter, notice_arguments
 from bot.ui.words import match as words
+
+_Callback = discord.InteractionCallbackResponse[discord.Client]
 
 _log = logging.getLogger(__name__)
 
@@ -23,6 +27,8 @@ class Reply:
         self._received_at = time.monotonic()
         # The first response may come from the handler or from its deadline, but only once.
         self._responding = asyncio.Lock()
+        self._has_responded = False
+        self._first_message_id: int | None = None
         self._is_thinking = False
 
     @property
@@ -36,22 +42,23 @@ class Reply:
         """
         interaction = self._interaction
         async with self._responding:
-            if not interaction.response.is_done():
-                try:
-                    await interaction.response.defer(ephemeral=True, thinking=not self.is_tap)
-                except troubles.DISCORD_ERRORS as error:
-                    _log.warning("Could not acknowledge an interaction: %r", error)
-                    return None
-                self._is_thinking = not self.is_tap
+            defer = partial(interaction.response.defer, ephemeral=True, thinking=not self.is_tap)
+            try:
+                if await self._respond_first(defer):
+                    self._is_thinking = not self.is_tap
+            except troubles.DISCORD_ERRORS as error:
+                _log.warning("Could not acknowledge an interaction: %r", error)
+                return None
         message = interaction.message
         return self._original(message.id, None, message.flags.ephemeral) if message else None
 
     async def tell(self, notice: str | Notice) -> None:
         arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
         async with self._responding:
-            if not self._interaction.response.is_done():
-                await self._interaction.response.send_message(**arguments, ephemeral=True)
-            elif self._is_thinking:
+            send = self._interaction.response.send_message
+            if await self._respond_first(partial(send, **arguments, ephemeral=True)):
+                return
+            if self._is_thinking:
                 await self._interaction.edit_original_response(**arguments)
                 self._is_thinking = False
             else:
@@ -59,7 +66,7 @@ class Reply:
 
     async def whisper(self, notice: Notice) -> bool:
         """Tell the person something later on, if this interaction still allows it."""
-        if is_recent(self._received_at) and self._interaction.response.is_done():
+        if is_recent(self._received_at) and self._has_responded:
             with suppress(*troubles.DISCORD_ERRORS):
                 await self.tell(notice)
                 return True
@@ -69,11 +76,9 @@ class Reply:
         interaction, private = self._interaction, not public
         view, files = await self._painter.paint(card)
         async with self._responding:
-            if not interaction.response.is_done():
-                sent = await interaction.response.send_message(
-                    view=view, files=files, ephemeral=private
-                )
-                message_id = sent.message_id or (await interaction.original_response()).id
+            send = interaction.response.send_message
+            if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
+                message_id = self._first_message_id or (await interaction.original_response()).id
                 return self._original(message_id, card, private)
             if self._is_thinking:
                 # The private placeholder must be filled in before anything public can follow it.
@@ -96,10 +101,23 @@ class Reply:
             return
         view, files = await self._painter.paint(card)
         async with self._responding:
-            if self._interaction.response.is_done():
+            edit = self._interaction.response.edit_message
+            if not await self._respond_first(partial(edit, view=view, attachments=files)):
                 await self._interaction.edit_original_response(view=view, attachments=files)
-            else:
-                await self._interaction.response.edit_message(view=view, attachments=files)
+
+    async def _respond_first(self, respond: Callable[[], Awaitable[_Callback | None]]) -> bool:
+        """Make this the interaction's one response. False if it has had one."""
+        if self._has_responded:
+            return False
+        try:
+            callback = await respond()
+            self._first_message_id = callback.message_id if callback else None
+        except discord.HTTPException as error:
+            # Discord took the response but its answer was lost, so discord.py sent it again.
+            if error.code != troubles.ALREADY_ACKNOWLEDGED:
+                raise
+        self._has_responded = True
+        return True
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
         interaction = self._interaction

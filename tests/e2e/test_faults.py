@@ -78,6 +78,18 @@ async def test_a_move_counts_even_if_its_acknowledgement_fails(bobs_turn):
     assert "You laid 2-6" in text(world.dm(world.bob))
 
 
+async def test_an_acknowledgement_that_arrived_twice_still_counts(bobs_turn, monkeypatch):
+    defer = discord.InteractionResponse.defer
+
+    async def sent_again(response, **options):
+        await defer(discord.InteractionResponse(response._parent), **options)
+        await defer(response, **options)
+
+    monkeypatch.setattr(discord.InteractionResponse, "defer", sent_again)
+    await bobs_turn.command(bobs_turn.ann, "stop")
+    assert "no seat" in said(await bobs_turn.tap(bobs_turn.cy, bobs_turn.table(), "Stop match"))
+
+
 async def test_a_deleted_table_or_panel_is_posted_again(bobs_turn):
     world = bobs_turn
     await world.restart()

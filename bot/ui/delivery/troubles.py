@@ -8,6 +8,7 @@ from bot.storage.errors import StorageError
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 DISCORD_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
 
+ALREADY_ACKNOWLEDGED = 40060
 _UNKNOWN_CHANNEL = 10003
 _UNKNOWN_SERVER = 10004
 _UNKNOWN_MESSAGE = 10008
@@ -19,7 +20,7 @@ _ARCHIVED_THREAD = 50083
 _NO_SHARED_SERVER = 50278
 _LOCKED_THREAD = 160005
 
-_SPENT_INTERACTION = {10015, 10062, 40060, 50027}
+_SPENT_INTERACTION = {10015, 10062, 50027}
 _SHUT = {
     _UNKNOWN_CHANNEL,
     _UNKNOWN_SERVER,
@@ -49,5 +50,5 @@ def is_beyond_editing(error: discord.HTTPException) -> bool:
 
 
 def is_too_late(error: BaseException) -> bool:
-    """The interaction or its token has expired, or an answer thought lost did arrive."""
+    """The interaction or its token has expired."""
     return isinstance(error, discord.HTTPException) and error.code in _SPENT_INTERACTION
