@@ -51,6 +51,7 @@ class Timekeeper:
         self._pauses = 0
         self._resuming = asyncio.Lock()
         self._held: set[int] = set()
+        self._unsaveable: set[int] = set()
         self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
         registry.subscribe(self._rearm)
 
@@ -112,6 +113,7 @@ class Timekeeper:
         try:
             async with self._waking:
                 table = await self._registry.change(match_id, self._run_down)
+            self._unsaveable.discard(match_id)
             due = clock.wake_at(table)
             if due is not None and due <= self._now():
                 if table.on_turn and not table.on_turn.is_present:
@@ -124,12 +126,16 @@ class Timekeeper:
             return
         except StorageError as error:
             _log.warning("Match %d must wait for the database: %s", match_id, error)
+            self._unsaveable.add(match_id)
             self._arm(match_id, self._now() + _RETRY_SECONDS)
         except Exception:
             _log.exception("Unexpected error in the clock of match %d", match_id)
             self._arm(match_id, self._now() + _RETRY_SECONDS)
 
     def _run_down(self, table: Table) -> Table:
+        if table.sitting.id in self._unsaveable and table.sitting.status.is_open:
+            # No move could be saved either, so whoever is on turn gets their time again.
+            return table.with_new_turn()
         # Timers may fire a hair early by the wall clock.
         return table if self._paused_at is not None else clock.run_down(table, self._now() + 0.01)
 

@@ -46,6 +46,7 @@ class BendominoClient(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             max_messages=None,
+            max_ratelimit_timeout=30,
             # For simulators, which never connect. See launch_shards.
             shard_count=1,
         )

@@ -139,10 +139,11 @@ async def test_a_channel_out_of_reach_frees_the_match_without_endless_retries(bo
     assert "can no longer post" in text(world.dm(world.ann))
 
 
-async def test_an_archived_thread_is_reopened_by_a_new_message(bobs_turn):
+@pytest.mark.parametrize(("status", "code"), [(400, 50083), (429, 30046)])
+async def test_an_archived_thread_or_an_old_message_gets_a_new_one(bobs_turn, status, code):
     world = bobs_turn
     await world.restart()
-    world.env.inject_error("PATCH", f"/channels/{world.channel.id}/*", status=400, code=50083)
+    world.env.inject_error("PATCH", f"/channels/{world.channel.id}/*", status=status, code=code)
     await bob_moves(world)
     (table,) = world.posts()
     assert "Bob laid 2-6" in text(table)
@@ -194,6 +195,7 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(bobs_turn):
     await world.env.advance_time(121)
     assert len(world.log()) == 1
     await stored.write("PRAGMA max_page_count = 100000")
+    await world.env.advance_time(60)
     await bob_moves(world)
     assert world.log()[1:] == [("2-6 B", "chosen")]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import discord
+from cachetools import LRUCache
 
 from bot.ui.cards.blocks import Card, Notice
 from bot.ui.delivery import troubles
@@ -57,10 +58,14 @@ class Courier:
         self._client = client
         self._painter = painter
         self._next_request_at = 0.0
+        # discord.py remembers only 128.
+        self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)
 
     async def dm_channel(self, user_id: int) -> int:
-        await self._wait_for_turn()
-        return (await self._client.create_dm(discord.Object(user_id))).id
+        if user_id not in self._dm_channels:
+            await self._wait_for_turn()
+            self._dm_channels[user_id] = (await self._client.create_dm(discord.Object(user_id))).id
+        return self._dm_channels[user_id]
 
     async def post(self, channel_id: int, compose: Compose) -> Posted:
         await self._wait_for_turn()

@@ -1,6 +1,7 @@
 """One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from functools import partial
 
 import discord
 
@@ -33,7 +34,6 @@ class Panels:
         self._whispers = whispers
         stored = posts.get((PostKind.PANEL, seat), Post(PostKind.PANEL, seat))
         self.dm = Slot(match_id, stored, crew.courier, crew.stores.posts)
-        self._dm_channel_id = stored.channel_id
         self.dm_is_closed = self._was_told = (PostKind.CLOSED_DM, seat) in posts
         self._gist_shown: Hashable = None
         self.ephemeral: Posted | None = None
@@ -47,11 +47,6 @@ class Panels:
     def forget_shown(self) -> None:
         self._gist_shown = None
 
-    async def dm_channel(self, user_id: int) -> int:
-        if not self._dm_channel_id:
-            self._dm_channel_id = await self._crew.courier.dm_channel(user_id)
-        return self._dm_channel_id
-
     async def show_dm(self) -> None:
         table = await self._crew.registry.get(self._match_id)
         seat = table.sitting.seats[self._seat]
@@ -62,7 +57,7 @@ class Panels:
         is_needed = not posted or posted.live_token or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
             may_post = table.sitting.status.is_open and not seat.away
-            find_channel = (lambda: self.dm_channel(user_id)) if may_post else None
+            find_channel = partial(self._crew.courier.dm_channel, user_id) if may_post else None
             self._gist_shown = None
             try:
                 await self.dm.show(self._compose, find_channel, move=False)

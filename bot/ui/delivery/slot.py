@@ -53,6 +53,9 @@ class Slot:
             return False
         try:
             await self._courier.edit(posted, compose)
+        except discord.RateLimited:
+            # A wait this long is the cap on editing old messages, which a new one escapes.
+            return False
         except discord.HTTPException as error:
             if not troubles.is_beyond_editing(error):
                 raise

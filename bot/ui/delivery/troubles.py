@@ -6,7 +6,7 @@ import discord
 from bot.storage.errors import StorageError
 
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
-DISCORD_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
+DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, *NETWORK_ERRORS)
 
 ALREADY_ACKNOWLEDGED = 40060
 _UNKNOWN_CHANNEL = 10003
@@ -36,7 +36,7 @@ def is_passing(error: BaseException) -> bool:
     """The same request may well succeed later."""
     if isinstance(error, discord.HTTPException):
         return error.status >= 500 or error.status == 429 or error.code == _DMS_OPENED_TOO_FAST
-    return isinstance(error, (*NETWORK_ERRORS, StorageError))
+    return isinstance(error, (*NETWORK_ERRORS, discord.RateLimited, StorageError))
 
 
 def is_shut(error: discord.HTTPException) -> bool:
