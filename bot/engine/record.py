@@ -1,5 +1,6 @@
 """Match records: writing, replaying and judging them. Records count from 1."""
 
+import json
 from typing import Any
 
 from bot.engine.errors import Fault, IllegalMoveError, InvalidError
@@ -120,5 +121,5 @@ def _field(holder: Json, key: str, kind: type, expected: str) -> Any:  # noqa: A
     if key not in holder:
         raise InvalidError(f'"{key}" is missing')
     if type(holder[key]) is not kind:
-        raise InvalidError(f'"{key}" must be {expected}')
+        raise InvalidError(f'"{key}" must be {expected}, not {json.dumps(holder[key])[:40]}')
     return holder[key]

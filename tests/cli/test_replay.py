@@ -55,6 +55,11 @@ def test_records_as_people_save_and_type_them(bendomino, encoding):
     assert json.loads(bendomino("replay", saved(text.encode(encoding)), "--json")[1]) == VERDICT
 
 
+def test_a_record_from_a_chat_or_a_program_that_writes_floats(bendomino):
+    text = f"```json\n{json.dumps(LEGAL | {'players': 3.0, 'rating': float('nan')})}\n```\n"
+    assert json.loads(bendomino("replay", saved(text.encode()), "--json")[1]) == VERDICT
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -66,7 +71,7 @@ def test_records_as_people_save_and_type_them(bendomino, encoding):
         ([], "one JSON object"),
         (LEGAL | {"format": 2}, "format 2 is not known"),
         (LEGAL | {"players": 5}, "not 5"),
-        (LEGAL | {"players": True}, '"players" must be'),
+        (LEGAL | {"players": "3"}, '"players" must be 2, 3 or 4, not "3"'),
         (LEGAL | {"rules": {"target": 0}}, '"target" must be'),
         (LEGAL | {"rules": {"jokers": True}}, "unknown rule 'jokers'"),
         (LEGAL | {"rules": {"teams": True}}, "teams need 4"),
