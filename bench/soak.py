@@ -36,7 +36,7 @@ class Plan:
     matches_after_kills: int = 40
     longest_life: float = 6.0
     fault_chance: float = 0.03
-    mishap_gap: float = 0.7
+    mishap_gap: float = 14.0
     ends_sessions: bool = True
     computer_share: float = 0.3
     targets: tuple[int, ...] = (1, 1, 1, 30)

@@ -31,7 +31,7 @@ class Mischief:
             await (self._bot.spawn() if is_cut_short else self._bot.start())
 
     async def cause_mishaps(self, mean_gap: float, *, ends_sessions: bool) -> None:
-        """Runs until cancelled."""
+        """Each table meets one every `mean_gap` seconds on average. Runs until cancelled."""
         weights: dict[Callable[[Party], str | None], int] = {
             self._expire_tokens: 30,
             self._delete_table: 15,
@@ -42,7 +42,7 @@ class Mischief:
             self._end_session: 1 if ends_sessions else 0,
         }
         while True:
-            await asyncio.sleep(self._mishaps.expovariate(1 / mean_gap))
+            await asyncio.sleep(self._mishaps.expovariate(max(1, len(self._playing)) / mean_gap))
             (mishap,) = self._mishaps.choices(list(weights), list(weights.values()))
             parties = [party for party in self._playing if party.table and not party.is_over]
             # No bot could answer a deletion that Discord never tells it of.
@@ -51,8 +51,7 @@ class Mischief:
                 self.done[what] += 1
 
     def _expire_tokens(self, party: Party) -> str:
-        for channel in party.channels:
-            self._world.expire_tokens(channel)
+        self._world.expire_tokens(*party.channels)
         return "tables whose tokens expired"
 
     def _delete_table(self, party: Party) -> str:

@@ -7,6 +7,7 @@ TILE = re.compile(r"(?<![\d-])[0-6]-[0-6](?![\d-])")
 
 _BUTTON, _TEXT, _GALLERY = 2, 10, 12
 _MOVE_LABEL = re.compile(r"[0-6]-[0-6] [AB]( left| right)?|Draw|Pass")
+_MOVE_ID = re.compile(r"bd:move:(\d+):(\d+):")
 _CHAIN = re.compile(r"(?:chain|ring) of (\d+) tile.*Last tile laid: (\d-\d)")
 _ROUND_END = re.compile(r"The end of round (\d+)")
 _ROUND = re.compile(r"· round (\d+)")
@@ -44,6 +45,12 @@ def buttons(version):
 
 def moves(version):
     return {label: id_ for label, id_ in buttons(version).items() if _MOVE_LABEL.fullmatch(label)}
+
+
+def aim_of(custom_id):
+    """The match and the position that a move's button was made for, or else None."""
+    found = _MOVE_ID.match(custom_id or "")
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def is_card(version):

@@ -66,10 +66,11 @@ class World:
         channel.messages.clear()
         self._announce(channel, "CHANNEL_DELETE", payloads.channel(channel))
 
-    def expire_tokens(self, channel):
-        """As if 15 minutes had passed since each interaction in this channel."""
+    def expire_tokens(self, *channels):
+        """As if 15 minutes had passed since each interaction in these channels."""
+        aged = set(channels)
         for interaction in self.interactions.values():
-            if interaction.channel is channel:
+            if interaction.channel in aged:
                 interaction.token_seconds = 0.0
 
     def command(self, user, channel, name, **options):

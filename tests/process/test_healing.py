@@ -38,8 +38,7 @@ async def test_each_kind_of_failed_request_heals_and_the_log_keeps_its_secrets(s
             server.faults.plan(channel, fault)
 
     def expire_tokens(party):
-        for channel in party.channels:
-            world.expire_tokens(channel)
+        world.expire_tokens(*party.channels)
 
     mishaps = [partial(fail_once_everywhere, fault) for fault in Fault]
     mishaps += [expire_tokens, lambda party: world.delete(party.table)]

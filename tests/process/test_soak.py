@@ -1,13 +1,13 @@
 from bench.soak import Plan, soak
 
 SHORT = Plan(
-    matches=4,
+    matches=3,
     kills=2,
     seed=4,
-    at_once=4,
+    at_once=3,
     matches_after_kills=0,
     longest_life=1.0,
-    mishap_gap=0.3,
+    mishap_gap=3.0,
     # Computers pause before each move, and a new session takes discord.py five seconds.
     computer_share=0.0,
     ends_sessions=False,

@@ -1,0 +1,108 @@
+"""Measures spans of time while the bot is under load. Delays are worked out afterwards."""
+
+import asyncio
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import psutil  # type: ignore[import-untyped]
+
+from tests.loopback import screen
+from tests.loopback.ledger import StoredMatch
+from tests.loopback.model import Interaction
+from tests.loopback.process import Bot
+
+_SAMPLE_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Span:
+    """CPU is in seconds. The bot's own leaves out its workers, and its memory takes them in."""
+
+    name: str
+    start: float
+    end: float
+    moves: int
+    bot_cpu: float
+    machine_cpu: float
+    harness_cpu: float
+    peak_bytes: int
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    def holds(self, moment: float) -> bool:
+        return self.start <= moment < self.end
+
+
+class Delays(NamedTuple):
+    """From a tap to each thing it should bring about. Infinite if that never happened."""
+
+    tapped_at: float
+    acknowledged: float
+    table: float
+    # None where a computer may move in between.
+    next_hand: float | None
+    is_saved: bool
+
+
+async def measure(bot: Bot, name: str, seconds: float) -> Span:
+    start, before, peak = time.monotonic(), _counters(bot), 0
+    while (left := start + seconds - time.monotonic()) > 0:
+        await asyncio.sleep(min(left, _SAMPLE_SECONDS))
+        peak = max(peak, resident_bytes(bot))
+    moves, *cpu = (now - then for now, then in zip(_counters(bot), before, strict=True))
+    return Span(name, start, time.monotonic(), int(moves), cpu[0], cpu[1], cpu[2], peak)
+
+
+def resident_bytes(bot: Bot) -> int:
+    """Summed over the bot and its workers, so shared pages count more than once."""
+    total = 0
+    for process_id in bot.family:
+        with suppress(psutil.NoSuchProcess):
+            total += psutil.Process(process_id).memory_info().rss
+    return total
+
+
+def delays(matches: Sequence[StoredMatch], interactions: Sequence[Interaction]) -> Iterator[Delays]:
+    """One for each move, from its first tap: a second one only shows how long the wait was."""
+    by_id, seen = {match.id: match for match in matches}, set()
+    for tap in interactions:
+        aim = screen.aim_of(tap.custom_id)
+        if aim and aim not in seen:
+            seen.add(aim)
+            yield _delays_of(tap, by_id[aim[0]], aim[1])
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    """By nearest rank, so it is always a value that was measured."""
+    return sorted(values)[math.ceil(share * len(values)) - 1] if values else math.nan
+
+
+def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
+    later = [version for version, shown in match.sightings if (shown or 0) > position]
+    table = next((each.at for each in later if each.reader is None), math.inf)
+    hand = next((each.at for each in later if screen.moves(each)), math.inf)
+    return Delays(
+        tapped_at=tap.at,
+        acknowledged=(tap.acknowledged_at or math.inf) - tap.at,
+        table=table - tap.at,
+        next_hand=None if None in match.user_ids else hand - tap.at,
+        is_saved=len(match.log) > position,
+    )
+
+
+def _counters(bot: Bot) -> tuple[float, float, float, float]:
+    # A forced pass is part of the move before it: it is saved and shown with that one.
+    ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause NOT IN ('deal', 'forced')")
+    own, machine = psutil.Process(bot.process.pid).cpu_times(), psutil.cpu_times()
+    return (
+        moves,
+        own.user + own.system,
+        machine.user + machine.nice + machine.system,
+        time.process_time(),
+    )

@@ -1,0 +1,111 @@
+"""Turns measured spans into figures, and prints them side by side."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bench.load_meter import Delays, Span, percentile
+from tests.loopback.server import Served
+
+MEGABYTE = 10**6
+
+_ACKNOWLEDGE_TARGET, _BOARD_TARGET, _WORST_TARGET = 0.25, 1.0, 3.0
+# The bot paces itself a little below Discord's 50 requests a second.
+_NEAR_REQUEST_LIMIT = 41
+# Python code runs on one core at a time.
+_NEAR_CPU_LIMIT = 0.85
+
+
+@dataclass(frozen=True)
+class Figures:
+    span: Span
+    acknowledged: list[float]
+    tables: list[float]
+    hands: list[float]
+    counted: int
+    exempt: int
+    rate_limited: int
+    table_edits: int
+
+    @classmethod
+    def of(
+        cls,
+        span: Span,
+        delays: Sequence[Delays],
+        served: Sequence[Served],
+        table_edits: Sequence[float],
+    ) -> "Figures":
+        taps = [each for each in delays if span.holds(each.tapped_at)]
+        requests = [each for each in served if span.holds(each.at)]
+        exempt = sum(each.route.kind.is_exempt for each in requests)
+        return cls(
+            span,
+            acknowledged=[each.acknowledged for each in taps],
+            tables=[each.table for each in taps],
+            hands=[each.next_hand for each in taps if each.next_hand is not None],
+            counted=len(requests) - exempt,
+            exempt=exempt,
+            rate_limited=sum(each.status == 429 for each in requests),
+            table_edits=sum(map(span.holds, table_edits)),
+        )
+
+    @property
+    def is_on_time(self) -> bool:
+        return (
+            percentile(self.acknowledged, 0.99) <= _ACKNOWLEDGE_TARGET
+            and all(percentile(each, 0.99) <= _BOARD_TARGET for each in (self.tables, self.hands))
+            and max(self.acknowledged + self.tables + self.hands) <= _WORST_TARGET
+        )
+
+    @property
+    def bottleneck(self) -> str:
+        limits = {
+            "requests": self.per_second(self.counted) >= _NEAR_REQUEST_LIMIT,
+            "CPU": self.per_second(self.span.bot_cpu) >= _NEAR_CPU_LIMIT,
+        }
+        return ", ".join(name for name, is_reached in limits.items() if is_reached) or "-"
+
+    def per_second(self, amount: float) -> float:
+        return amount / self.span.seconds
+
+    def per_move(self, amount: float) -> float:
+        return amount / self.span.moves if self.span.moves else math.nan
+
+
+def milliseconds(values: Sequence[float], share: float) -> str:
+    value = percentile(values, share)
+    return "never" if value == math.inf else f"{value * 1000:,.0f}"
+
+
+_ROWS: dict[str, Callable[[Figures], str]] = {
+    "": lambda f: f.span.name,
+    "seconds": lambda f: f"{f.span.seconds:.0f}",
+    "taps a second": lambda f: f"{f.per_second(len(f.tables)):.1f}",
+    "moves a second, computers' too": lambda f: f"{f.per_second(f.span.moves):.1f}",
+    "acknowledged, 99% (ms)": lambda f: milliseconds(f.acknowledged, 0.99),
+    "acknowledged, slowest (ms)": lambda f: milliseconds(f.acknowledged, 1),
+    "table updated, median (ms)": lambda f: milliseconds(f.tables, 0.5),
+    "table updated, 99% (ms)": lambda f: milliseconds(f.tables, 0.99),
+    "table updated, slowest (ms)": lambda f: milliseconds(f.tables, 1),
+    "next hand updated, 99% (ms)": lambda f: milliseconds(f.hands, 0.99),
+    "next hand updated, slowest (ms)": lambda f: milliseconds(f.hands, 1),
+    "table pictures a move": lambda f: f"{f.per_move(f.table_edits):.2f}",
+    "counted requests a move": lambda f: f"{f.per_move(f.counted):.2f}",
+    "counted requests a second": lambda f: f"{f.per_second(f.counted):.1f}",
+    "exempt requests a move": lambda f: f"{f.per_move(f.exempt):.2f}",
+    "429s": lambda f: str(f.rate_limited),
+    "memory with workers (MB)": lambda f: f"{f.span.peak_bytes / MEGABYTE:.0f}",
+    "bot's CPU a move (ms)": lambda f: f"{f.per_move(f.span.bot_cpu) * 1000:.1f}",
+    "bot's CPU (cores)": lambda f: f"{f.per_second(f.span.bot_cpu):.2f}",
+    "this benchmark's CPU (cores)": lambda f: f"{f.per_second(f.span.harness_cpu):.2f}",
+    "whole machine's CPU (cores)": lambda f: f"{f.per_second(f.span.machine_cpu):.2f}",
+    "delays within targets": lambda f: "yes" if f.is_on_time else "NO",
+    "at its limit of": lambda f: f.bottleneck,
+}
+
+
+def print_figures(columns: Sequence[Figures]) -> None:
+    rows = {label: [cell(figures) for figures in columns] for label, cell in _ROWS.items()}
+    width = 2 + max(len(cell) for cells in rows.values() for cell in cells)
+    for label, cells in rows.items():
+        print(f"{label:32}" + "".join(cell.rjust(width) for cell in cells))

@@ -1,0 +1,128 @@
+"""Starts the bot on a database full of unfinished matches, and watches their deadlines."""
+
+import math
+import random
+import time
+from dataclasses import replace
+
+from bench.load_meter import measure
+from bench.load_report import MEGABYTE, milliseconds
+from bot.computer.levels import plain_move
+from bot.engine.rules import Rules
+from bot.engine.views import seat_view
+from bot.storage.database import Database
+from bot.storage.matches import Change, MatchStore
+from bot.storage.models import Pace, Seat, Sitting, Venue
+from bot.storage.posts import NO_SEAT, Post, PostKind
+from bot.tables import clock, lobby, turns
+from bot.tables.table import Table
+from tests.loopback.model import COMPONENTS_V2, Channel
+from tests.loopback.process import Bot, until
+from tests.loopback.server import Server
+from tests.loopback.world import World
+
+_DAY = clock.TURN_SECONDS[Pace.SLOW]
+_TABLES_PER_SERVER = 20
+_DISTINCT_LOGS = 200
+_LONGEST_LOG = 100
+# The rest fall due evenly over the next day.
+_DUE_SOON = 100
+_WATCHED_SECONDS = 30.0
+_GRACE_SECONDS = 5.0
+
+
+async def run(server: Server, bot: Bot, matches: int) -> bool:
+    world = server.world
+    stored_at = await _store_matches(world, bot, matches)
+    someone = next(reversed(world.users.values()))
+
+    started_at = time.monotonic()
+    await bot.start()
+    command = world.command(someone, someone.dm, "hand")
+    # The bot is ready once it has given its downtime back to every clock.
+    await until(lambda: bot.sql("SELECT at FROM heartbeat") != [(stored_at,)])
+    ready_at = time.monotonic()
+    deadlines = dict(
+        bot.sql(
+            "SELECT channel_id, since + wait FROM matches WHERE since + wait < ?",
+            time.time() + _WATCHED_SECONDS,
+        )
+    )
+    span = await measure(bot, "", _WATCHED_SECONDS + _GRACE_SECONDS)
+
+    to_wall_clock = time.time() - time.monotonic()
+    shown = {each.channel_id: each.at for each in reversed(world.versions) if each.at > started_at}
+    late = [shown.get(where, math.inf) + to_wall_clock - due for where, due in deadlines.items()]
+    rows = {
+        "unfinished matches": f"{matches:,}",
+        "servers": f"{len(world.guilds):,}",
+        "first command answered (s)": f"{(command.acknowledged_at or math.inf) - started_at:.2f}",
+        "ready, clocks running (s)": f"{ready_at - started_at:.2f}",
+        "memory with workers (MB)": f"{span.peak_bytes / MEGABYTE:.0f}",
+        f"deadlines in {_WATCHED_SECONDS:.0f} s": str(len(late)),
+        "of those, moved and shown": str(sum(map(math.isfinite, late))),
+        "shown late by, median (ms)": milliseconds(late, 0.5),
+        "shown late by, slowest (ms)": milliseconds(late, 1),
+    }
+    for label, figure in rows.items():
+        print(f"{label:32}{figure:>10}")
+    return bool(late) and all(map(math.isfinite, late))
+
+
+async def _store_matches(world: World, bot: Bot, count: int) -> float:
+    """Slow matches, saved by the bot's own code as if it had just stopped. Returns that moment."""
+    dice, now = random.Random(0), time.time()
+    guilds = [world.add_guild() for _ in range(0, count, _TABLES_PER_SERVER)]
+    played = [_part_played(dice) for _ in range(_DISTINCT_LOGS)]
+    database = await Database.open(bot.database)
+    try:
+        store, posts = MatchStore(database), []
+        for number in range(count):
+            due_in = dice.uniform(1, _WATCHED_SECONDS if number < _DUE_SOON else _DAY)
+            table = dice.choice(played).amended(since=now - _DAY + due_in, alerted=True, revision=1)
+            channel = world.add_channel(guilds[number % len(guilds)])
+            posts += await _store(world, store, table, channel)
+        # One commit for them all, or filling the database would take longer than the benchmark.
+        async with database.transaction() as connection:
+            await connection.executemany(
+                f"INSERT INTO posts (match_id, {', '.join(Post._fields)}) VALUES (?, ?, ?, ?, ?, ?)",
+                posts,
+            )
+        await store.heartbeat(now)
+    finally:
+        await database.close()
+    return now
+
+
+async def _store(
+    world: World, store: MatchStore, table: Table, channel: Channel
+) -> list[tuple[object, ...]]:
+    """Returns a row for each of the match's messages."""
+    people = [world.add_user() for _ in table.sitting.seats]
+    sitting = replace(
+        table.sitting,
+        venue=Venue(channel.guild_id, channel.id),
+        seats=tuple(Seat(person.id, person.name) for person in people),
+    )
+    sitting = await store.create(Change(sitting, _DAY, True, 0, table.log))
+    store.note_shown(sitting.id, sitting.revision)
+    panels = [(PostKind.PANEL, seat, person.dm) for seat, person in enumerate(people)]
+    blank = {"flags": COMPONENTS_V2}
+    return [
+        (sitting.id, *Post(kind, seat, where.id, world.post(where, blank, {}).id))
+        for kind, seat, where in [(PostKind.TABLE, NO_SEAT, channel), *panels]
+    ]
+
+
+def _part_played(dice: random.Random) -> Table:
+    # Each seat's user id is its number, until real ones take their place.
+    seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
+    table = lobby.start(Table(Sitting(0, Venue(0, 0), Rules(), Pace.SLOW, seats)), 1)
+    for _ in range(dice.randrange(_LONGEST_LOG)):
+        match = table.running_match()
+        move = plain_move(seat_view(match, match.round.turn))
+        after = turns.person_moves(table, match.round.turn + 1, move, None)
+        if not after.sitting.status.is_open:
+            break
+        table = after
+    return table
