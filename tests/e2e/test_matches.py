@@ -21,6 +21,8 @@ async def test_a_whole_match_to_100(world, count):
     assert record["seats"] == [player.name for player in players]
     winner = players[match.winners[0]]
     assert f"{winner.name} won the match" in text(world.table())
+    won = sum(each.outcome.winners == match.winners for each in match.rounds)
+    assert f"{winner.name} won {won} of {len(match.rounds)} rounds" in text(world.table())
     assert len(world.posts()) == 1
     for player in players:
         (panel,) = player.user.dm_channel.history()

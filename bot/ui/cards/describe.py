@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
-from bot.engine.moves import Side
+from bot.engine.moves import Lay, Side
 from bot.engine.tiles import Tile
-from bot.engine.views import PublicView
+from bot.engine.views import FinishedRound, PublicView
 from bot.storage.models import Sitting
 from bot.tables.views import Turn
 from bot.ui.text import counted, listed
@@ -26,9 +26,17 @@ def chain_text(chain: Chain) -> str:
 
 
 def board_alt(view: PublicView, turns: Sequence[Turn]) -> str:
-    seats = [board_words.SEAT.format(number=at + 1) for at in range(len(view.scores))]
+    seats = _numbered_seats(len(view.scores))
     last = turn_text(turns[-1], seats) if turns else opening_text(view, seats)
     return f"{chain_text(view.chain)} {board_words.LAST_MOVE.format(move=last)}"
+
+
+def final_board_alt(finished: FinishedRound) -> str:
+    seat, move = finished.history[-1]
+    laid = move if isinstance(move, Lay) else None
+    turn = Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
+    last = turn_text(turn, _numbered_seats(len(finished.hands)))
+    return f"{chain_text(finished.chain)} {board_words.LAST_MOVE.format(move=last)}"
 
 
 def opening_text(view: PublicView, names: Sequence[str]) -> str:
@@ -86,6 +94,10 @@ def rules_text(sitting: Sitting) -> str:
     rules = sitting.rules
     target = [] if rules.single_round else [words.TO_TARGET.format(target=rules.target)]
     return " · ".join(target + [labels.HOUSE_RULES[name] for name in rules.house_rules])
+
+
+def _numbered_seats(players: int) -> list[str]:
+    return [board_words.SEAT.format(number=at + 1) for at in range(players)]
 
 
 def _end_text(chain: Chain, side: Side) -> str:

@@ -1,5 +1,6 @@
 """The end of a round and the end of a match."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from bot import scenes
@@ -18,8 +19,6 @@ from bot.ui.words import match as words
 from renderer.pictures import draw_round_end
 
 RatingChanges = Mapping[int, RatingChange]
-
-_ROUNDS_LISTED = 12
 
 
 def round_card(sitting: Sitting, finished: FinishedRound, *, text_mode: bool = False) -> Card:
@@ -44,7 +43,7 @@ def round_text(sitting: Sitting, finished: FinishedRound) -> str:
         losers = [count_pips(h) for at, h in enumerate(finished.hands) if at not in outcome.winners]
         winners = listed(names[at] for at in outcome.winners)
         verdict = words.ROUND_SCORED.format(names=winners, sum=_sum(losers))
-    scores = (f"{labels.SEAT_MARKS[at]} {score}" for at, score in enumerate(finished.scores))
+    scores = map("{} {}".format, names, finished.scores)
     return lines(
         words.ROUND_TITLE.format(round=finished.number),
         words.ROUND_ENDINGS[outcome.ending].format(name=names[finished.history[-1].seat]),
@@ -62,7 +61,7 @@ def round_alt(finished: FinishedRound) -> str:
         for number, hand in enumerate(finished.hands, 1)
     ]
     title = board_words.ROUND_END.format(round=finished.number)
-    return " ".join([title, describe.chain_text(finished.chain), *hands])
+    return " ".join([title, describe.final_board_alt(finished), *hands])
 
 
 def closed_card(view: TableView, ratings: RatingChanges, *, text_mode: bool = False) -> Card:
@@ -99,15 +98,19 @@ def standings_text(sitting: Sitting, result: Result, ratings: RatingChanges) -> 
 
 def _round_lines(view: TableView) -> list[str]:
     names = seat_names(view.sitting.seats)
-    text = [words.EARLIER_ROUNDS] if len(view.finished) > _ROUNDS_LISTED else []
-    for finished in view.finished[-_ROUNDS_LISTED:]:
-        _, winners, points = finished.outcome
-        if winners:
-            won = listed(names[at] for at in winners)
-            text.append(words.ROUND_LINE.format(round=finished.number, names=won, points=points))
-        else:
-            text.append(words.ROUND_LINE_TIED.format(round=finished.number))
-    return text
+    won: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for finished in view.finished:
+        if finished.outcome.winners:
+            won[tuple(sorted(finished.outcome.winners))].append(finished.outcome.points)
+    return [
+        words.ROUNDS_WON.format(
+            names=listed(names[at] for at in team),
+            won=len(points),
+            rounds=counted(words.ROUNDS, len(view.finished)),
+            sum=_sum(points),
+        )
+        for team, points in sorted(won.items())
+    ]
 
 
 def _sum(terms: Sequence[int]) -> str:

@@ -75,7 +75,8 @@ def _seats(view: HandView, *, text_mode: bool) -> list[str]:
     # The picture has the figures; a phone has room only for whose they are.
     names = seat_names(sitting.seats)
     names[view.seat.seat] = words.YOU
-    return ["-# " + " · ".join(map("{} {}".format, labels.SEAT_MARKS, names))]
+    legend = (f"{labels.SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(names))
+    return [f"-# {' · '.join(legend)}"]
 
 
 def _status(view: HandView, on_turn: int) -> str:

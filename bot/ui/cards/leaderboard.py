@@ -34,9 +34,8 @@ def leaderboard_card(page: Page, chosen: Filter, current_season: int) -> Card:
         board=board_name(chosen.board),
         period=periods[chosen.period],
         order=words.ORDERS[chosen.order],
-        page=page.number,
-        pages=page.pages,
     )
+    paging = words.PAGE.format(page=page.number, pages=page.pages) if page.pages > 1 else None
     own = words.OWN_STANDING.format(standing=_line(page.own)) if page.own else words.NOT_ON_BOARD
     shown = [*page.rows, *([page.own] if page.own else [])]
     has_newcomer = any(row.rating and row.rating.is_provisional for row in shown)
@@ -44,7 +43,7 @@ def leaderboard_card(page: Page, chosen: Filter, current_season: int) -> Card:
     turns = [(labels.PREVIOUS, page.number - 1), (labels.NEXT, page.number + 1)]
     orders = [order for order in Order if order is not Order.RATING or chosen.board == PEOPLE_BOARD]
     return (
-        lines(title, *map(_line, page.rows)),
+        lines(title, paging, *map(_line, page.rows)),
         lines(own, note if has_newcomer else None) if page.rows else words.EMPTY_BOARD,
         *rows(
             button(label, Verb.BOARD_PAGE, *chosen, number)

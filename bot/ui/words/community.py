@@ -2,7 +2,8 @@
 
 from bot.storage.leaderboards import Order
 
-BOARD_TITLE = "## Leaderboard\n-# {board} · {period} · {order} · page {page} of {pages}"
+BOARD_TITLE = "## Leaderboard\n-# {board} · {period} · {order}"
+PAGE = "-# Page {page} of {pages}"
 BOARD_PEOPLE = "Matches among people"
 BOARD_LEVEL = "Against the {level} computer"
 ORDERS = {Order.RATING: "By rating", Order.WINS: "By wins", Order.POINTS: "By points"}

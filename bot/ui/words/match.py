@@ -41,7 +41,7 @@ YOU_HAD_TO_PASS = "You had no move and the stock is empty, so I passed for you."
 
 ROUND_TITLE = "### Round {round} is over"
 ROUND_ENDINGS = {
-    Ending.OUT: "{name} laid their last tile.",
+    Ending.OUT: "{name} has laid every tile.",
     Ending.RING: "💍 {name} closed the ring, so the stock was dealt out and fewest pips wins.",
     Ending.NOTHING_FITS: "No tile left could be laid, so the stock was dealt out and fewest pips wins.",
     Ending.ALL_PASSED: "Everyone passed, so fewest pips wins.",
@@ -59,9 +59,8 @@ FINAL_AWAY = "{seat} · away at the end"
 FINAL_RATING = "{seat} · rating {rating} ({change:+d})"
 PROVISIONAL_RATING = "{rating}?"
 PROVISIONAL_NOTE = "-# A rating with ? is provisional: fewer than {matches} rated matches."
-ROUND_LINE = "-# Round {round}: {names} +{points}"
-ROUND_LINE_TIED = "-# Round {round}: a tie"
-EARLIER_ROUNDS = "-# Tap Replay for the earlier rounds."
+ROUNDS_WON = "-# {names} won {won} of {rounds}: {sum}"
+ROUNDS = ("1 round", "{count} rounds")
 CLOSED = {
     Status.STOPPED: "### Bendomino\nThis match was stopped, and is not scored.",
     Status.DESERTED: "### Bendomino\nEveryone has left, so this table is closed and nothing is scored.",
@@ -82,10 +81,8 @@ YOUR_TILES = "Your tiles: {tiles}"
 PICK_MOVE = "**Your turn: tap a move.** Time is up <t:{deadline}:R>."
 PICK_DRAWN = "**Your turn: you drew {tile}. Lay it, or pass.** Time is up <t:{deadline}:R>."
 MUST_DRAW = "**Your turn: no tile can be laid, so tap Draw.** Time is up <t:{deadline}:R>."
-COLLIDES = "✖ {tiles} would match at {side}, but bending {bend} runs into the chain."
-WRONG_RING = (
-    "✖ {tiles} would match at {side}, but bending {bend} meets end {other}, which needs a {number}."
-)
+COLLIDES = "❌ {tiles} would match at {side}, but bending {bend} runs into the chain."
+WRONG_RING = "❌ {tiles} would match at {side}, but bending {bend} meets end {other}, which needs a {number}."
 CLOSES_RING = "It closes the ring."
 LEADS_TO = "{move} bends {bend} and leaves a {number}."
 HINT = "The hard computer would choose **{move}**."
@@ -115,5 +112,4 @@ Be first to lay all your tiles, and score the pips left in everyone else's hand.
 **3. Or draw** one tile, which you may lay at once.
 If nothing more can be laid, or the two ends meet in a ring, the stock is dealt out and fewest pips wins the round."""
 RULES_FOOTER = """-# Your hand has a button for each legal move, so you cannot go wrong.
--# Our rulings where the published rules are silent: which way tiles bend; with no double dealt, the heaviest tile with the higher half opens; a ring must match at both joints; drawing goes on while the stock holds a playable tile; a round is also blocked when all pass without drawing; a tie scores nothing.
 -# Bendomino was designed by Thierry Denoual and is published by Blue Orange. This bot is unofficial."""

@@ -27,4 +27,4 @@ PRAISE = {
     Topic.RING: "**💍 A ring!** It ends the round, and fewest pips wins. More often you win by laying your last tile, and if you cannot lay one, you draw.\nYou are ready: try `/bendomino solo`.",
 }
 NOT_A_RING = "That tile can be laid, but it leaves the ring open: try the other one."
-MISTAKE = "✖ {reason}"
+MISTAKE = "❌ {reason}"
