@@ -67,10 +67,11 @@ class Thinker:
         workers = None
         try:
             workers = self._workers = self._workers or Workers(min(_MAX_WORKERS, usable_cores()))
-            async with asyncio.timeout(self._hang_limit):
-                return await asyncio.get_running_loop().run_in_executor(
-                    workers, self._think, level, view, secrets.randbits(64)
-                )
+            loop = asyncio.get_running_loop()
+            thought = loop.run_in_executor(workers, self._think, level, view, secrets.randbits(64))
+            watchdog = loop.call_later(self._hang_limit, workers.kill)
+            thought.add_done_callback(lambda _: watchdog.cancel())
+            return await thought
         except Exception as error:
             if not self._closed:
                 # Only the type: the message of an error could quote a hand.
@@ -82,4 +83,4 @@ class Thinker:
         """Kill these workers, unless another job has seen to it. The next move starts new ones."""
         if workers and workers is self._workers:
             self._workers = None
-            await asyncio.to_thread(workers.kill)
+            await asyncio.to_thread(workers.close)

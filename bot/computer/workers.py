@@ -24,10 +24,18 @@ class Workers(ProcessPoolExecutor):
         super().__init__(count, multiprocessing.get_context("spawn"), initializer=_settle_in)
 
     def kill(self) -> None:
-        """Stop at once, even in the middle of a job. Unfinished jobs fail."""
+        """Stop the processes at once, which fails every unfinished job.
+
+        Use this instead of cancelling jobs: on Python 3.11 a cancelled job crashes the
+        executor's own thread if a worker then dies.
+        """
         # Python has no public way to do this before 3.14.
         for process in list((self._processes or {}).values()):
             process.kill()
+
+    def close(self) -> None:
+        """Kill the processes and wait until they have gone."""
+        self.kill()
         self.shutdown()
 
 
