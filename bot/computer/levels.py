@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.computer.baselines import heaviest_tile, legal_lays, lightest_tile
+from bot.computer.baselines import legal_lays, lightest_tile
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
 
@@ -15,9 +15,14 @@ class Level(StrEnum):
 
 def choose_move(level: Level, view: SeatView, seed: int) -> Move:
     """The move of a computer at this level. The seat must be on turn."""
+    if len(view.legal) == 1:
+        return view.legal[0]
     if level is Level.EASY:
         return lightest_tile(view, seed)
-    return heaviest_tile(view, seed)
+    # Imported here so that only the processes that think pay for numpy.
+    from bot.computer.strategies import hard_move, medium_move
+
+    return hard_move(view, seed) if level is Level.HARD else medium_move(view, seed)
 
 
 def plain_move(view: SeatView) -> Move:

@@ -1,0 +1,73 @@
+"""What the public history of a round gives away about each hand."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.computer.board import Board, Tiles, tile_set
+from bot.engine.chain import Chain
+from bot.engine.moves import Action, Lay
+from bot.engine.round import opening_rank
+from bot.engine.rules import HAND_SIZES
+from bot.engine.tiles import ALL_TILES, Tile
+from bot.engine.views import PublicView
+
+_HEAVIER = {tile: tile_set(t for t in ALL_TILES if t.pips > tile.pips) for tile in ALL_TILES}
+
+
+class Slot(NamedTuple):
+    """A face-down tile in a hand, and the tiles that it is unlikely to be.
+
+    `declined` could have been laid when its owner drew or passed instead, and `outweighed` when
+    its owner laid something lighter.
+    """
+
+    declined: Tiles = 0
+    outweighed: Tiles = 0
+
+
+@dataclass(slots=True)
+class Clues:
+    """One hand, oldest slot first, and whether its owner has been seen to defy such guesses."""
+
+    slots: list[Slot]
+    draws_by_choice: bool = False
+    lays_light_tiles: bool = False
+
+    def note_declined(self, playable: Tiles) -> None:
+        self.slots = [Slot(declined | playable, outweighed) for declined, outweighed in self.slots]
+
+    def note_laid(self, tile: Tile, playable: Tiles) -> None:
+        laid = tile_set([tile])
+        possible = [slot for slot in self.slots if not laid & slot.declined]
+        likely = [slot for slot in possible if not laid & slot.outweighed]
+        self.draws_by_choice |= not possible
+        self.lays_light_tiles |= not likely
+        # Older slots rule out more, so giving up the oldest that will do assumes the least.
+        self.slots.remove((likely or possible or self.slots[-1:])[0])
+        heavier = playable & _HEAVIER[tile]
+        self.slots = [Slot(declined, outweighed | heavier) for declined, outweighed in self.slots]
+
+
+def gather_clues(public: PublicView) -> list[Clues]:
+    """The clues to each seat's hand."""
+    players = len(public.hand_sizes)
+    opening = public.chain.laid[0].tile
+    outranking = tile_set(tile for tile in ALL_TILES if opening_rank(tile) > opening_rank(opening))
+    hands = [Clues([Slot(declined=outranking)] * HAND_SIZES[players]) for _ in range(players)]
+    hands[public.opener].slots.pop()
+    board = Board.of(Chain.opened_with(opening, two_sided=public.rules.two_sided))
+    has_drawn = False
+    for seat, move in public.history:
+        clues = hands[seat]
+        if isinstance(move, Lay):
+            if has_drawn:
+                clues.slots.pop()
+            else:
+                clues.note_laid(move.tile, board.playable)
+            board = board.after(move)
+        else:
+            clues.note_declined(board.playable)
+        has_drawn = move is Action.DRAW
+        if has_drawn:
+            clues.slots.append(Slot())
+    return hands
