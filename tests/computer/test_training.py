@@ -1,0 +1,39 @@
+"""The network is trained in a C simulator, which must show it the game that it will really play."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from bench.training.simulator import Setup, Simulator
+from bot.computer.features import describe_moves
+from bot.engine.tiles import ALL_TILES
+from tests.computer.positions import every_duel, on_turn
+from tests.games import positions
+
+pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+
+
+def from_bfloat16(bits):
+    return (bits.astype(np.uint32) << 16).view(np.float32)
+
+
+@every_duel
+def test_the_simulator_agrees_with_the_engine_and_the_features(rules):
+    target = 1 if rules.single_round else rules.target
+    setup = Setup(rules.two_sided, target)
+    simulator = Simulator([setup], np.random.default_rng(0))
+    for seed in range(2):
+        game = list(positions(seed, 2, rules, whim=0.05 + 0.25 * seed))
+        for match, following in zip(game, [*game[1:], None], strict=True):
+            current, legal = match.round, match.round.legal_moves()
+            scores = np.array([match.scores])
+            if not current.history:
+                simulator.deal(np.array([[ALL_TILES.index(tile) for tile in current.deal]]), scores)
+            if current.outcome:
+                assert simulator.ask() is None
+                np.testing.assert_array_equal(simulator.scores(), scores)
+            elif len(legal) > 1:
+                rows = from_bfloat16(simulator.ask().features)
+                np.testing.assert_allclose(rows, describe_moves(on_turn(match)), 0.005, 0.0001)
+                simulator.answer(np.array([legal.index(following.round.history[-1].move)]))
