@@ -2,7 +2,7 @@
 
 live      the tables move every 10 s, first newly opened and then in their steady state
 limit     the same tables move faster and faster, until the delays miss their targets
-overload  they move three times as fast for a while, and then at their usual pace again
+overload  they move as fast as --peak tables would, and then at their usual pace again
 restart   the bot is stopped and started again under them
 stored    the bot starts on a database full of unfinished matches
 """
@@ -10,14 +10,17 @@ stored    the bot starts on a database full of unfinished matches
 import argparse
 import asyncio
 import gc
+import math
 import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from bench import load_stored
-from bench.load_crowd import MIX, SECONDS_PER_MOVE, Crowd
+from bench.load_crowd import MIX, Crowd
 from bench.load_meter import Span, delays, measure
 from bench.load_report import Figures, print_figures
 from tests.loopback.audit import audit
@@ -25,39 +28,41 @@ from tests.loopback.ledger import read_ledger
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
 
-Scenario = Callable[[Bot, Crowd, int], AsyncIterator[Span]]
+Scenario = Callable[[Bot, Crowd], AsyncIterator[Span]]
 
 _LIMIT_STEPS = (1, 7 / 6, 8 / 6, 9 / 6, 10 / 6, 2)
 # The last taps measured must meet the same load as the others.
 _RUN_ON_SECONDS = 3.0
 _QUIET_SECONDS = 2.5
+# After this the idle tables send alerts, so the bot would never fall quiet.
+_DRAIN_SECONDS = 25.0
 
 
-async def live(bot: Bot, crowd: Crowd, _tables: int) -> AsyncIterator[Span]:
+async def live(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
     yield await measure(bot, "first 15 min", 40)
     await crowd.age_tables()
     yield await measure(bot, "steady state", 60)
 
 
-async def limit(bot: Bot, crowd: Crowd, tables: int) -> AsyncIterator[Span]:
+async def limit(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
     """Opening more tables would itself use up the requests, so a faster pace stands in for them."""
     await crowd.age_tables()
     for factor in _LIMIT_STEPS:
-        crowd.seconds_per_move = SECONDS_PER_MOVE / factor
-        yield await measure(bot, f"as {tables * factor:.0f}", 18)
+        crowd.move_like(crowd.tables * factor)
+        yield await measure(bot, f"as {crowd.tables * factor:.0f}", 18)
 
 
-async def overload(bot: Bot, crowd: Crowd, _tables: int) -> AsyncIterator[Span]:
+async def overload(bot: Bot, crowd: Crowd, peak: int) -> AsyncIterator[Span]:
     await crowd.age_tables()
     yield await measure(bot, "before", 10)
-    crowd.seconds_per_move = SECONDS_PER_MOVE / 3
-    yield await measure(bot, "3 times", 30)
-    crowd.seconds_per_move = SECONDS_PER_MOVE
+    crowd.move_like(peak)
+    yield await measure(bot, f"as {peak}", 30)
+    crowd.move_like(crowd.tables)
     for start in range(0, 60, 15):
         yield await measure(bot, f"+{start} s", 15)
 
 
-async def restart(bot: Bot, crowd: Crowd, _tables: int) -> AsyncIterator[Span]:
+async def restart(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
     """A restart loses every token, so it is dearer than the steady state until all have tapped."""
     await bot.terminate()
     await bot.start()
@@ -65,24 +70,19 @@ async def restart(bot: Bot, crowd: Crowd, _tables: int) -> AsyncIterator[Span]:
         yield await measure(bot, f"+{start} s", 20)
 
 
-SCENARIOS: dict[str, Scenario] = {each.__name__: each for each in (live, limit, overload, restart)}
-
-
 async def run_scenario(server: Server, bot: Bot, scenario: Scenario, tables: int) -> bool:
     crowd = Crowd(server.world, tables)
     await bot.start()
     print(f"{tables} tables: {MIX}. The bot is process {bot.process.pid}.\n", flush=True)
     async with crowd.playing():
-        spans = [span async for span in scenario(bot, crowd, tables)]
+        spans = [span async for span in scenario(bot, crowd)]
         await asyncio.sleep(_RUN_ON_SECONDS)
-    await until(lambda: time.monotonic() - server.served[-1].at > _QUIET_SECONDS or _is_late(spans))
+    with suppress(TimeoutError):
+        await until(
+            lambda: time.monotonic() - server.served[-1].at > _QUIET_SECONDS, _DRAIN_SECONDS
+        )
     await bot.terminate()
     return _report(server, bot, spans)
-
-
-def _is_late(spans: list[Span]) -> bool:
-    # By now idle tables are sending alerts, so the bot may never fall quiet.
-    return time.monotonic() > spans[-1].end + 25
 
 
 def _report(server: Server, bot: Bot, spans: list[Span]) -> bool:
@@ -99,7 +99,7 @@ def _report(server: Server, bot: Bot, spans: list[Span]) -> bool:
     findings = audit(world, bot.sql)
     harm = {
         "acknowledged taps never saved": sum(
-            not tap.is_saved and tap.acknowledged < float("inf") for tap in taps
+            not tap.is_saved and tap.acknowledged < math.inf for tap in taps
         ),
         "moves lost": len(findings.moves_lost),
         "moves doubled": len(findings.moves_doubled),
@@ -112,25 +112,35 @@ def _report(server: Server, bot: Bot, spans: list[Span]) -> bool:
     return not any(harm.values())
 
 
-async def run(name: str, size: int | None, folder: Path) -> bool:
+async def run(arguments: argparse.Namespace, folder: Path) -> bool:
+    scenarios: dict[str, Scenario] = {
+        "live": live,
+        "limit": limit,
+        "overload": partial(overload, peak=arguments.peak),
+        "restart": restart,
+    }
     async with Server() as server, Bot(server, folder) as bot:
-        if name == "stored":
-            return await load_stored.run(server, bot, size or 10_000)
-        return await run_scenario(server, bot, SCENARIOS[name], size or 300)
+        if arguments.scenario == "stored":
+            return await load_stored.run(server, bot, arguments.tables or 10_000)
+        return await run_scenario(
+            server, bot, scenarios[arguments.scenario], arguments.tables or 300
+        )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("scenario", nargs="?", choices=[*SCENARIOS, "stored"], default="live")
+    names = ["live", "limit", "overload", "restart", "stored"]
+    parser.add_argument("scenario", nargs="?", choices=names, default="live")
     parser.add_argument("--tables", type=int, help="300, or for `stored` 10,000")
+    parser.add_argument("--peak", type=int, default=1200, help="three times what `limit` finds")
     parser.add_argument("--disk", type=Path, help="a folder on the disk to commit to")
     arguments = parser.parse_args()
     # This process keeps all it sees, and a pause to collect would be charged to the bot.
     gc.disable()
     with tempfile.TemporaryDirectory(dir=arguments.disk) as folder:
-        is_sound = asyncio.run(run(arguments.scenario, arguments.tables, Path(folder).resolve()))
+        is_sound = asyncio.run(run(arguments, Path(folder).resolve()))
     return 0 if is_sound else 1
 
 

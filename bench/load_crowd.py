@@ -29,7 +29,8 @@ _NO_END = 500
 
 class Crowd:
     def __init__(self, world: World, tables: int) -> None:
-        self.seconds_per_move = SECONDS_PER_MOVE
+        self.tables = tables
+        self._seconds_per_move = SECONDS_PER_MOVE
         self._world = world
         guilds = [world.add_guild() for _ in range(0, tables, _TABLES_PER_SERVER)]
         self._parties = [self._gather(n, guilds[n // _TABLES_PER_SERVER]) for n in range(tables)]
@@ -43,10 +44,14 @@ class Crowd:
             for party, cue in zip(self._parties, self._cues, strict=True):
                 tasks.append(group.create_task(party.play(think=partial(_take_cue, cue))))
                 await asyncio.sleep(1 / _OPENED_PER_SECOND)
-            await asyncio.sleep(_WARM_UP_MOVES * self.seconds_per_move)
+            await asyncio.sleep(_WARM_UP_MOVES * self._seconds_per_move)
             yield
             for task in tasks:
                 task.cancel()
+
+    def move_like(self, tables: float) -> None:
+        """Offer as many moves a second as this many tables would at the usual pace."""
+        self._seconds_per_move = SECONDS_PER_MOVE * self.tables / tables
 
     async def age_tables(self) -> None:
         """Skip to when the token of each table's own message has expired, and the bot knows it.
@@ -54,7 +59,7 @@ class Crowd:
         Nobody taps that message during play, so every match is like this after 15 minutes.
         """
         self._world.expire_tokens(*(party.channel for party in self._parties))
-        await asyncio.sleep(self.seconds_per_move)
+        await asyncio.sleep(self._seconds_per_move)
 
     def _gather(self, number: int, guild_id: int) -> Party:
         # Of each run of forty tables, one of every size in the mix gets a computer.
@@ -68,7 +73,7 @@ class Crowd:
         """Cues the tables in turn, at random gaps, whether or not the bot is keeping up."""
         dice, due = random.Random(0), time.monotonic()
         for cue in itertools.cycle(dice.sample(self._cues, len(self._cues))):
-            due += dice.expovariate(len(self._cues) / self.seconds_per_move)
+            due += dice.expovariate(len(self._cues) / self._seconds_per_move)
             await asyncio.sleep(due - time.monotonic())
             cue.set()
 

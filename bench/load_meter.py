@@ -27,6 +27,7 @@ class Span:
     end: float
     moves: int
     bot_cpu: float
+    busiest_thread_cpu: float
     machine_cpu: float
     harness_cpu: float
     peak_bytes: int
@@ -50,16 +51,36 @@ class Delays(NamedTuple):
     is_saved: bool
 
 
+class _Reading(NamedTuple):
+    at: float
+    moves: int
+    bot_cpu: float
+    thread_cpu: dict[int, float]
+    machine_cpu: float
+    harness_cpu: float
+
+
 async def measure(bot: Bot, name: str, seconds: float) -> Span:
-    start, before, peak = time.monotonic(), _counters(bot), 0
-    while (left := start + seconds - time.monotonic()) > 0:
+    first, peak_bytes = _read(bot), 0
+    while (left := first.at + seconds - time.monotonic()) > 0:
         await asyncio.sleep(min(left, _SAMPLE_SECONDS))
-        peak = max(peak, resident_bytes(bot))
-    moves, *cpu = (now - then for now, then in zip(_counters(bot), before, strict=True))
-    return Span(name, start, time.monotonic(), int(moves), cpu[0], cpu[1], cpu[2], peak)
+        peak_bytes = max(peak_bytes, _resident_bytes(bot))
+    last = _read(bot)
+    threads = [cpu - first.thread_cpu.get(id_, 0) for id_, cpu in last.thread_cpu.items()]
+    return Span(
+        name,
+        start=first.at,
+        end=last.at,
+        moves=last.moves - first.moves,
+        bot_cpu=last.bot_cpu - first.bot_cpu,
+        busiest_thread_cpu=max(threads),
+        machine_cpu=last.machine_cpu - first.machine_cpu,
+        harness_cpu=last.harness_cpu - first.harness_cpu,
+        peak_bytes=peak_bytes,
+    )
 
 
-def resident_bytes(bot: Bot) -> int:
+def _resident_bytes(bot: Bot) -> int:
     """Summed over the bot and its workers, so shared pages count more than once."""
     total = 0
     for process_id in bot.family:
@@ -96,13 +117,15 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     )
 
 
-def _counters(bot: Bot) -> tuple[float, float, float, float]:
+def _read(bot: Bot) -> _Reading:
     # A forced pass is part of the move before it: it is saved and shown with that one.
     ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause NOT IN ('deal', 'forced')")
-    own, machine = psutil.Process(bot.process.pid).cpu_times(), psutil.cpu_times()
-    return (
-        moves,
-        own.user + own.system,
-        machine.user + machine.nice + machine.system,
-        time.process_time(),
+    process, machine = psutil.Process(bot.process.pid), psutil.cpu_times()
+    return _Reading(
+        at=time.monotonic(),
+        moves=moves,
+        bot_cpu=sum(process.cpu_times()[:2]),
+        thread_cpu={each.id: each.user_time + each.system_time for each in process.threads()},
+        machine_cpu=machine.user + machine.nice + machine.system,
+        harness_cpu=time.process_time(),
     )

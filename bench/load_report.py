@@ -1,6 +1,7 @@
 """Turns measured spans into figures, and prints them side by side."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,8 +13,7 @@ MEGABYTE = 10**6
 _ACKNOWLEDGE_TARGET, _BOARD_TARGET, _WORST_TARGET = 0.25, 1.0, 3.0
 # The bot paces itself a little below Discord's 50 requests a second.
 _NEAR_REQUEST_LIMIT = 41
-# Python code runs on one core at a time.
-_NEAR_CPU_LIMIT = 0.85
+_NEAR_CPU_LIMIT = 0.9
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,11 @@ class Figures:
 
     @property
     def bottleneck(self) -> str:
+        cores = os.cpu_count() or 1
         limits = {
             "requests": self.per_second(self.counted) >= _NEAR_REQUEST_LIMIT,
-            "CPU": self.per_second(self.span.bot_cpu) >= _NEAR_CPU_LIMIT,
+            "thread": self.per_second(self.span.busiest_thread_cpu) >= _NEAR_CPU_LIMIT,
+            "cores": self.per_second(self.span.machine_cpu) >= _NEAR_CPU_LIMIT * cores,
         }
         return ", ".join(name for name, is_reached in limits.items() if is_reached) or "-"
 
@@ -97,10 +99,11 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "memory with workers (MB)": lambda f: f"{f.span.peak_bytes / MEGABYTE:.0f}",
     "bot's CPU a move (ms)": lambda f: f"{f.per_move(f.span.bot_cpu) * 1000:.1f}",
     "bot's CPU (cores)": lambda f: f"{f.per_second(f.span.bot_cpu):.2f}",
+    "its busiest thread (cores)": lambda f: f"{f.per_second(f.span.busiest_thread_cpu):.2f}",
     "this benchmark's CPU (cores)": lambda f: f"{f.per_second(f.span.harness_cpu):.2f}",
     "whole machine's CPU (cores)": lambda f: f"{f.per_second(f.span.machine_cpu):.2f}",
     "delays within targets": lambda f: "yes" if f.is_on_time else "NO",
-    "at its limit of": lambda f: f.bottleneck,
+    "running out of": lambda f: f.bottleneck,
 }
 
 

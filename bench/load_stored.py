@@ -85,7 +85,8 @@ async def _store_matches(world: World, bot: Bot, count: int) -> float:
         # One commit for them all, or filling the database would take longer than the benchmark.
         async with database.transaction() as connection:
             await connection.executemany(
-                f"INSERT INTO posts (match_id, {', '.join(Post._fields)}) VALUES (?, ?, ?, ?, ?, ?)",
+                """INSERT INTO posts (match_id, kind, seat, channel_id, message_id, turn_number)
+                   VALUES (?, ?, ?, ?, ?, ?)""",
                 posts,
             )
         await store.heartbeat(now)

@@ -88,13 +88,18 @@ class Soak:
         troubles += [line for line in bot.log.splitlines() if " ERROR " in line]
         return Report(audit(self._world, bot.sql), self._counts(), troubles)
 
+    @property
+    def _begun(self) -> int:
+        """A match whose channel is deleted cannot be played out, so another takes its place."""
+        return sum(not party.channel.is_deleted for party in self._parties)
+
     async def _kill(self) -> None:
         plan = self._plan
         await self._mischief.kill_repeatedly(plan.kills, plan.longest_life)
-        self._last_match = max(plan.matches, len(self._parties) + plan.matches_after_kills)
+        self._last_match = max(plan.matches, self._begun + plan.matches_after_kills)
 
     async def _play(self) -> None:
-        while self._last_match is None or len(self._parties) < self._last_match:
+        while self._last_match is None or self._begun < self._last_match:
             party = self._gather(random.Random(f"party {self._plan.seed} {len(self._parties)}"))
             self._parties.append(party)
             self._playing.append(party)

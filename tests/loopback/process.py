@@ -37,10 +37,9 @@ class Bot:
         return self
 
     async def __aexit__(self, *_):
-        for process in self._started:
-            if process.returncode is None or _living_in_group(process.pid):
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+        for process in self._with_survivors():
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
             await process.wait()
 
     @property
@@ -106,8 +105,14 @@ class Bot:
             stderr=asyncio.subprocess.STDOUT,
             process_group=0,
         )
-        self._started.append(process)
+        # Those that are gone are forgotten, as their ids may pass to other programs.
+        self._started = [*self._with_survivors(), process]
         return process
+
+    def _with_survivors(self):
+        return [
+            each for each in self._started if each.returncode is None or _living_in_group(each.pid)
+        ]
 
 
 def _living_in_group(group_id):

@@ -23,4 +23,4 @@ async def test_a_short_soak_finds_nothing(tmp_path):
     assert report.findings.found() == {}
     assert report.troubles == []
     assert report.counts["SIGKILLs"] == SHORT.kills
-    assert report.counts["matches finished"] > 0
+    assert report.counts["moves"] > 0
