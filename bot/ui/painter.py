@@ -31,8 +31,8 @@ class Painted(NamedTuple):
 
 class Painter:
     def __init__(self) -> None:
-        # One thread each: more would only compete with the event loop for the interpreter.
-        self._boards = ThreadPoolExecutor(1, "boards")
+        # Compression, half of the work, runs in parallel. More threads would only slow the loop.
+        self._boards = ThreadPoolExecutor(2, "boards")
         self._slow = ThreadPoolExecutor(1, "slow-pictures")
         self._recent: LRUCache[Hashable, bytes] = LRUCache(_RECENT_PICTURE_BYTES, getsizeof=len)
 

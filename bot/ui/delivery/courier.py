@@ -11,13 +11,15 @@ from cachetools import LRUCache
 
 from bot.ui.cards.blocks import Card, Notice
 from bot.ui.delivery import troubles
-from bot.ui.painter import Painter, notice_arguments
+from bot.ui.painter import Painted, Painter, notice_arguments
 
 Compose = Callable[[], Awaitable[Card]]
 
 # Discord allows 50 requests in any second: the steady rate plus the burst stay within that.
 _REQUESTS_PER_SECOND = 44
 _BURST = 5
+_PAINTING_AT_ONCE = 3
+_STRETCHED_BACKLOG = 8
 # A token lasts 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60
 
@@ -57,9 +59,15 @@ class Courier:
     def __init__(self, client: discord.Client, painter: Painter) -> None:
         self._client = client
         self._painter = painter
+        self._painting = asyncio.Semaphore(_PAINTING_AT_ONCE)
+        self._backlog = 0
         self._next_request_at = 0.0
         # discord.py remembers only 128.
         self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)
+
+    @property
+    def is_stretched(self) -> bool:
+        return self._backlog >= _STRETCHED_BACKLOG
 
     async def dm_channel(self, user_id: int) -> int:
         if user_id not in self._dm_channels:
@@ -69,8 +77,7 @@ class Courier:
 
     async def post(self, channel_id: int, compose: Compose) -> Posted:
         await self._wait_for_turn()
-        card = await compose()
-        view, files = await self._painter.paint(card)
+        card, (view, files) = await self._paint(compose)
         message = await self._channel(channel_id).send(view=view, files=files)
         return Posted(channel_id, message.id, shown=card)
 
@@ -87,7 +94,7 @@ class Courier:
         posted.shown = None
         if token := posted.live_token:
             try:
-                await self._apply(token.edit, posted, card)
+                await self._apply(token.edit, posted, compose, card)
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
@@ -95,10 +102,8 @@ class Courier:
                 if posted.token is token:
                     posted.token = None
         if not posted.is_ephemeral:
-            if await self._wait_for_turn():
-                # Pictures that went out of date in the queue are never drawn.
-                card = await compose()
-            await self._apply(self._message(posted).edit, posted, card)
+            waited = await self._wait_for_turn()
+            await self._apply(self._message(posted).edit, posted, compose, None if waited else card)
 
     async def delete(self, posted: Posted) -> None:
         """A message that is already gone or out of reach counts as deleted."""
@@ -113,10 +118,25 @@ class Courier:
             if troubles.is_passing(error):
                 raise
 
+    async def _paint(self, compose: Compose, fresh: Card | None = None) -> tuple[Card, Painted]:
+        """Composes after any wait, so that a picture outdated in the queue is never drawn."""
+        must_wait = self._painting.locked()
+        self._backlog += 1
+        try:
+            async with self._painting:
+                card = fresh if fresh and not must_wait else await compose()
+                return card, await self._painter.paint(card)
+        finally:
+            self._backlog -= 1
+
     async def _apply(
-        self, edit: Callable[..., Awaitable[object]], posted: Posted, card: Card
+        self,
+        edit: Callable[..., Awaitable[object]],
+        posted: Posted,
+        compose: Compose,
+        fresh: Card | None,
     ) -> None:
-        view, files = await self._painter.paint(card)
+        card, (view, files) = await self._paint(compose, fresh)
         await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
         posted.shown = card
 

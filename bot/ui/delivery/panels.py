@@ -53,8 +53,9 @@ class Panels:
         if seat.user_id is None or seat.is_forgotten or table.sitting.venue.in_dm:
             return
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
-        # Watching others move is worth an edit only when it is free.
-        is_needed = not posted or posted.live_token or gist != self._gist_shown
+        # Watching others move is worth an edit only when it costs no request and holds up nobody.
+        is_cheap = posted and posted.live_token and not self._crew.courier.is_stretched
+        is_needed = not posted or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
             may_post = table.sitting.status.is_open and not seat.away
             find_channel = partial(self._crew.courier.dm_channel, user_id) if may_post else None

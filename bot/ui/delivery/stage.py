@@ -53,29 +53,26 @@ class Stage:
 
     def refresh(self, table: Table) -> None:
         self._revision = max(self._revision, table.sitting.revision)
-        if table.match:
-            # Whoever is on turn is waiting, so their pictures join the queue first.
-            seats, on_turn = range(len(table.sitting.seats)), table.match.round.turn
-            for seat in sorted(seats, key=lambda at: at != on_turn):
-                if table.sitting.seats[seat].is_person:
-                    panels = self.panels(seat)
-                    if panels.ephemeral:
-                        self._chase(panels.show_ephemeral)
-                    self._chase(panels.show_dm, self._after_panel)
-            self._chase(self._alerts.show)
+        if table.match is None:
+            self._chase(self._show_table)
+            return
+        # The order in which pictures join the queue: whoever is on turn is waiting most.
+        on_turn, players = table.match.round.turn, table.match.players
+        self._chase_panels(table, on_turn)
         self._chase(self._show_table)
+        for step in range(1, players):
+            self._chase_panels(table, (on_turn - step) % players)
+        self._chase(self._alerts.show)
 
     def refresh_hand(self, table: Table, seat: int) -> None:
         """Redraw one person's panels, even where no move calls for it."""
         if table.match is None:
             return
-        panels = self.panels(seat)
-        panels.forget_shown()
+        self.panels(seat).forget_shown()
         if table.sitting.status.is_open:
             self.refresh(table)
         else:
-            self._chase(panels.show_ephemeral)
-            self._chase(panels.show_dm)
+            self._chase_panels(table, seat)
 
     def tapped(self, tap: Posted, seat: int | None) -> None:
         """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
@@ -100,6 +97,13 @@ class Stage:
                 self.panels(seat)
         for panels in self._panels.values():
             panels.dm.lose(message_id)
+
+    def _chase_panels(self, table: Table, seat: int) -> None:
+        if table.sitting.seats[seat].is_person:
+            panels = self.panels(seat)
+            if panels.ephemeral:
+                self._chase(panels.show_ephemeral)
+            self._chase(panels.show_dm, self._after_panel)
 
     def _chase(self, job: Job, then: Callable[[], None] | None = None) -> None:
         if job not in self._chasers:
