@@ -13,10 +13,10 @@ def shape(board):
     return board.ends, board.joints
 
 
-@pytest.mark.parametrize("two_sided", [False, True])
-def test_the_board_agrees_with_the_engine_on_random_games(two_sided):
+@pytest.mark.parametrize(("two_sided", "games"), [(False, 8), (True, 3)])
+def test_the_board_agrees_with_the_engine_on_random_games(two_sided, games):
     rules = Rules(two_sided=two_sided)
-    chains = {match.round.chain for seed in range(3) for match in positions(seed, 2, rules)}
+    chains = {match.round.chain for seed in range(games) for match in positions(seed, 2, rules)}
     assert any(chain.is_ring for chain in chains)
     for chain in chains:
         board, lays = Board.of(chain), list(chain.lays(ALL_TILES))
