@@ -125,6 +125,25 @@ async def test_dms_that_close_mid_match_are_not_tried_again(bobs_turn):
     assert "Ann laid 0-2" in text(world.table())
 
 
+async def test_a_panel_in_closed_dms_still_answers_its_taps(bobs_turn):
+    world = bobs_turn
+    world.close_dms(world.ann)
+    await bob_moves(world)
+    await world.tap(world.ann, world.dm(world.ann), "Refresh")
+    await world.tap(world.ann, world.dm(world.ann), "0-2 B")
+    assert "You laid 0-2" in text(world.dm(world.ann))
+
+
+async def test_a_panel_overwritten_by_a_late_edit_heals_at_the_next_tap(bobs_turn):
+    world = bobs_turn
+    stored = world.env.backend.get_message(world.bob.user.dm_channel.id, world.dm(world.bob).id)
+    old = stored.components
+    await bob_moves(world)
+    stored.components = old
+    assert "earlier move" in said(await bob_moves(world))
+    assert "You laid 2-6" in text(world.dm(world.bob))
+
+
 @pytest.mark.parametrize("code", [10003, 50001, 50013, 50083, 160005])
 async def test_a_channel_out_of_reach_frees_the_match_without_endless_retries(bobs_turn, code):
     world, path = bobs_turn, f"/channels/{bobs_turn.channel.id}/"

@@ -1,6 +1,7 @@
 """One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -44,8 +45,20 @@ class Panels:
             self._old_ephemerals.append(self.ephemeral)
         self.ephemeral = posted
 
+    def tapped(self, tap: Posted) -> None:
+        for posted in (self.ephemeral, None if self.dm_is_closed else self.dm.posted):
+            if posted and posted.message_id == tap.message_id:
+                posted.token = tap.token
+                return
+        # A panel that the bot no longer follows: it is kept fresh while this token lasts.
+        self.take_ephemeral(replace(tap, is_ephemeral=True))
+
     def forget_shown(self) -> None:
+        """A stale tap proves that a panel shows something other than what was last sent."""
         self._gist_shown = None
+        for posted in (self.ephemeral, self.dm.posted):
+            if posted:
+                posted.shown = None
 
     async def show_dm(self) -> None:
         table = await self._crew.registry.get(self._match_id)

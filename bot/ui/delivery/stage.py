@@ -69,6 +69,9 @@ class Stage:
         if table.match is None:
             return
         self.panels(seat).forget_shown()
+        if table.sitting.venue.in_dm and self.table.posted:
+            self.table.posted.shown = None
+            self._chase(self._show_table)
         if table.sitting.status.is_open:
             self.refresh(table)
         else:
@@ -76,19 +79,10 @@ class Stage:
 
     def tapped(self, tap: Posted, seat: int | None) -> None:
         """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
-        slots = [self.table, *(() if seat is None else (self.panels(seat).dm,))]
-        for slot in slots:
-            if slot.posted and slot.holds(tap.message_id):
-                slot.posted.token = tap.token
-                return
-        if seat is None:
-            return
-        panels = self.panels(seat)
-        if panels.ephemeral and panels.ephemeral.message_id == tap.message_id:
-            panels.ephemeral.token = tap.token
-        else:
-            # A panel that the bot has lost track of: it is kept fresh while the token lasts.
-            panels.take_ephemeral(Posted(tap.channel_id, tap.message_id, tap.token, None, True))
+        if self.table.posted and self.table.holds(tap.message_id):
+            self.table.posted.token = tap.token
+        elif seat is not None:
+            self.panels(seat).tapped(tap)
 
     def deleted(self, message_id: int) -> None:
         self.table.lose(message_id)
