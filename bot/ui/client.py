@@ -94,6 +94,7 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard_id: int) -> None:
         if shard_id in self._shards_down:
+            self.services.presenter.missed_events()
             await self.on_shard_resumed(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -101,6 +101,17 @@ async def test_a_deleted_table_or_panel_is_posted_again(bobs_turn):
     assert len(world.posts()) == len(world.bob.user.dm_channel.history()) == 1
 
 
+async def test_the_bot_does_not_fight_something_that_deletes_every_post(bobs_turn):
+    world, deleted = bobs_turn, 0
+    while world.posts() and deleted < 20:
+        world.env.backend.delete_message(world.channel.id, world.table().id)
+        await world.env.settle()
+        deleted += 1
+    assert deleted == 7
+    await bob_moves(world)
+    assert "Bob laid 2-6" in text(world.table())
+
+
 async def test_a_deletion_that_the_bot_missed_is_found_at_the_next_edit(bobs_turn):
     world = bobs_turn
     for message in (world.table(), world.dm(world.ann)):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -61,6 +62,8 @@ class Courier:
         self._painter = painter
         self._painting = asyncio.Semaphore(_PAINTING_AT_ONCE)
         self._backlog = 0
+        # The news of a deletion can arrive before the answer to the post itself.
+        self.recently_deleted: deque[int] = deque(maxlen=1000)
         self._next_request_at = 0.0
         # discord.py remembers only 128.
         self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)

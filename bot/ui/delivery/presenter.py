@@ -25,6 +25,7 @@ class Presenter:
         self._stages: dict[int, Stage] = {}
         self._loading: dict[int, Chaser] = {}
         self._chatter: Counter[int] = Counter()
+        self._in_doubt: set[int] = set()
         self._catch_up_run = 0
         crew.registry.subscribe(self.refresh)
 
@@ -60,24 +61,34 @@ class Presenter:
         del self._chatter[channel_id]
 
     async def message_deleted(self, message_id: int) -> None:
+        self._crew.courier.recently_deleted.append(message_id)
         match_id = await self._crew.stores.posts.match_with(message_id)
-        if match_id is None:
-            return
-        with suppress(RefusedError):
-            if (await self._crew.registry.get(match_id)).sitting.status.is_open:
-                (await self._loaded(match_id)).deleted(message_id)
-                await self.refresh_match(match_id)
+        if match_id is not None:
+            with suppress(RefusedError):
+                table = await self._crew.registry.get(match_id)
+                if table.sitting.status.is_open:
+                    (await self._loaded(match_id)).deleted(table, message_id)
+
+    def missed_events(self) -> None:
+        """Any message may have been deleted unnoticed, which only an edit will reveal."""
+        self._in_doubt.update(self._stages)
 
     async def catch_up(self) -> None:
         """Show whatever a crash or an outage left unshown. A later call takes over."""
         self._catch_up_run = run = self._catch_up_run + 1
-        for count, match_id in enumerate(await self._crew.stores.matches.unshown()):
+        lagging = [*self._in_doubt, *await self._crew.stores.matches.unshown()]
+        for count, match_id in enumerate(dict.fromkeys(lagging)):
             if count >= _FIRST_CATCH_UPS:
                 await asyncio.sleep(1 / _CATCH_UPS_PER_SECOND)
             if run != self._catch_up_run or self._crew.background.is_closing:
                 return
             with suppress(RefusedError):
-                await self.refresh_match(match_id)
+                table = await self._crew.registry.get(match_id)
+                stage = await self._loaded(match_id)
+                if match_id in self._in_doubt and table.sitting.status.is_open:
+                    stage.forget_shown()
+                self._in_doubt.discard(match_id)
+                stage.refresh(table)
 
     async def _loaded(self, match_id: int) -> Stage:
         if match_id not in self._stages:

@@ -44,6 +44,9 @@ class Slot:
             )
             await self._store.save(self._match_id, post)
             self._stored = post
+            if post.message_id in self._courier.recently_deleted:
+                self.lose(post.message_id)
+                raise troubles.VanishedError
         while self._leftovers:
             await self._courier.delete(self._leftovers[0])
             del self._leftovers[0]

@@ -21,6 +21,7 @@ from bot.ui.delivery.panels import Panels, Whisper
 from bot.ui.delivery.slot import Slot
 
 BURIED_AFTER_MESSAGES = 6
+_REPOSTS_PER_MOVE = 6
 
 _log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Stage:
         self._alerts = Alerts(crew, match_id, alerts, self.panels)
         self._chasers: dict[Job, Chaser] = {}
         self._revision = 0
+        self._deletions = 0
 
     @property
     def is_busy(self) -> bool:
@@ -52,7 +54,8 @@ class Stage:
         return self._panels[seat]
 
     def refresh(self, table: Table) -> None:
-        self._revision = max(self._revision, table.sitting.revision)
+        if table.sitting.revision > self._revision:
+            self._revision, self._deletions = table.sitting.revision, 0
         if table.match is None:
             self._chase(self._show_table)
             return
@@ -69,8 +72,8 @@ class Stage:
         if table.match is None:
             return
         self.panels(seat).forget_shown()
-        if table.sitting.venue.in_dm and self.table.posted:
-            self.table.posted.shown = None
+        if table.sitting.venue.in_dm:
+            self.forget_shown()
             self._chase(self._show_table)
         if table.sitting.status.is_open:
             self.refresh(table)
@@ -84,13 +87,23 @@ class Stage:
         elif seat is not None:
             self.panels(seat).tapped(tap)
 
-    def deleted(self, message_id: int) -> None:
+    def forget_shown(self) -> None:
+        if self.table.posted:
+            self.table.posted.shown = None
+        for panels in self._panels.values():
+            panels.forget_shown()
+
+    def deleted(self, table: Table, message_id: int) -> None:
         self.table.lose(message_id)
         for kind, seat in self._posts:
             if kind is PostKind.PANEL:
                 self.panels(seat)
         for panels in self._panels.values():
             panels.dm.lose(message_id)
+        # Against a bot that deletes every post, wait for the next move rather than fight it.
+        self._deletions += 1
+        if self._deletions <= _REPOSTS_PER_MOVE:
+            self.refresh(table)
 
     def _chase_panels(self, table: Table, seat: int) -> None:
         if table.sitting.seats[seat].is_person:

@@ -32,11 +32,15 @@ _SHUT = {
 }
 
 
+class VanishedError(Exception):
+    """A message was deleted as soon as it was posted."""
+
+
 def is_passing(error: BaseException) -> bool:
     """The same request may well succeed later."""
     if isinstance(error, discord.HTTPException):
         return error.status >= 500 or error.status == 429 or error.code == _DMS_OPENED_TOO_FAST
-    return isinstance(error, (*NETWORK_ERRORS, discord.RateLimited, StorageError))
+    return isinstance(error, (*NETWORK_ERRORS, discord.RateLimited, StorageError, VanishedError))
 
 
 def is_shut(error: discord.HTTPException) -> bool:
