@@ -45,9 +45,7 @@ class Mischief:
             await asyncio.sleep(self._mishaps.expovariate(max(1, len(self._playing)) / mean_gap))
             (mishap,) = self._mishaps.choices(list(weights), list(weights.values()))
             parties = [party for party in self._playing if party.table and not party.is_over]
-            # No bot could answer a deletion that Discord never tells it of.
-            can_hear = self._world.gateway.is_connected()
-            if parties and can_hear and (what := mishap(self._mishaps.choice(parties))):
+            if parties and (what := mishap(self._mishaps.choice(parties))):
                 self.done[what] += 1
 
     def _expire_tokens(self, party: Party) -> str:

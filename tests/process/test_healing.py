@@ -1,12 +1,16 @@
 """Discord fails, and the bot catches up with no help from the players.
 
-The cases share one process and run side by side, because most of their time is spent waiting.
+Many cases share one process, because most of their time is spent waiting.
 """
 
+import asyncio
+import sqlite3
+from contextlib import closing
 from functools import partial
 
 from tests.loopback import screen
 from tests.loopback.faults import Fault
+from tests.loopback.party import Party
 from tests.loopback.process import until
 from tests.loopback.server import TOKEN
 from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log, stored_match
@@ -55,6 +59,29 @@ async def test_each_kind_of_failed_request_heals_and_the_log_keeps_its_secrets(s
     assert not screen.TILE.findall(bot.log)
 
 
+async def idle_lobby(world, bot):
+    party = Party.gather(world)
+    await soon(party.play(until=lambda: party.table))
+    await until(lambda: bot.sql("SELECT 1 FROM posts WHERE message_id = ?", party.table.id))
+    return party
+
+
+async def test_a_lobby_deleted_before_the_bot_could_note_it_down_is_posted_again(world, bot):
+    await bot.start()
+    party = await idle_lobby(world, bot)
+
+    with closing(sqlite3.connect(bot.database)) as slow_disk:
+        slow_disk.execute("BEGIN IMMEDIATE")
+        world.delete(party.table)
+        await soon(party.see(lambda: party.table))
+        world.delete(party.table)
+        # Lets the news arrive while the message is still in no row of the database.
+        await asyncio.sleep(0.2)
+
+    await soon(party.see(lambda: party.table))
+    assert "Join" in screen.buttons(party.table.shown)
+
+
 async def test_a_dropped_gateway_heals_with_its_session_or_without(world, bot):
     await bot.start()
     party = await long_match(world, bot)
@@ -67,7 +94,11 @@ async def test_a_dropped_gateway_heals_with_its_session_or_without(world, bot):
     await until(lambda: stored_log(bot, party) != before)
     assert (gateway.heard["identify"], gateway.heard["resume"]) == (1, 1)
 
+    # With the session goes the news that this lobby's message was deleted.
+    waiting = await idle_lobby(world, bot)
     gateway.drop(resumable=False)
+    world.delete(waiting.table)
+    await soon(waiting.see(lambda: waiting.table))
     await until(gateway.is_connected)
     await play_a_move(bot, party)
     assert gateway.heard["identify"] == 2
