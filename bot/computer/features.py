@@ -28,8 +28,6 @@ from bot.engine.moves import Action, Lay, Move
 from bot.engine.tiles import ALL_TILES
 from bot.engine.views import SeatView
 
-# A target further off than this many points is played for as if it were this far.
-_HORIZON = 100
 _ROOM_DEPTH = 3
 _DOUBLES = tile_set(tile for tile in ALL_TILES if tile.is_double)
 
@@ -51,7 +49,7 @@ class _Outlook:
         self._board = Board.of(public.chain)
         self._hand = tile_set(view.hand)
         self._unseen = unseen_tiles(view)
-        needs = [min(_HORIZON, need) for need in points_needed(public)]
+        needs = points_needed(public)
         self._need, self._rival_need = needs[view.seat], needs[1 - view.seat]
         self._rival = gather_clues(public)[1 - view.seat]
         self._wary = guess_odds(self._rival, public.stock_size, self._unseen, WARY)

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from bot.engine.views import PublicView
 
+# A target further off than this many points is played for as if it were this far.
+_HORIZON = 100
 # Even a side that needs one point has to win a round, which is worth about this many.
 _ROUND_POINTS = 50
 
@@ -12,7 +14,7 @@ _ROUND_POINTS = 50
 def points_needed(public: PublicView) -> list[int]:
     """By seat. A single round is a match that any score wins."""
     target = 1 if public.rules.single_round else public.rules.target
-    return [target - score for score in public.scores]
+    return [min(_HORIZON, target - score) for score in public.scores]
 
 
 def win_chances(needs: NDArray[np.int64], edges: ArrayLike = 1) -> NDArray[np.float64]:
