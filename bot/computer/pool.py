@@ -15,6 +15,11 @@ log = logging.getLogger(__name__)
 _MAX_WORKERS = 2
 
 
+def _worker_count() -> int:
+    """One core is left to the bot: a worker that shares it would only add 45 MB."""
+    return max(1, min(_MAX_WORKERS, usable_cores() - 1))
+
+
 class Thinker:
     """Gets moves from worker processes, and plays a plain move whenever they fail it.
 
@@ -66,7 +71,7 @@ class Thinker:
             return plain_move(view)
         workers = None
         try:
-            workers = self._workers = self._workers or Workers(min(_MAX_WORKERS, usable_cores()))
+            workers = self._workers = self._workers or Workers(_worker_count())
             loop = asyncio.get_running_loop()
             thought = loop.run_in_executor(workers, self._think, level, view, secrets.randbits(64))
             watchdog = loop.call_later(self._hang_limit, workers.kill)
