@@ -52,7 +52,7 @@ class Channel:
     watchers: list[asyncio.Event] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Version:
     """What a message showed from one moment on. With no `reader`, everyone could see it."""
 

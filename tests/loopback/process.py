@@ -116,10 +116,13 @@ class Bot:
 
 
 def _living_in_group(group_id):
-    members = []
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            state, _parent, group, *_ = stat.read_text().rpartition(")")[2].split()
-            if int(group) == group_id and state != "Z":
-                members.append(int(stat.parent.name))
-    return members
+    everyone = (int(each.name) for each in os.scandir("/proc") if each.name.isdecimal())
+    return [process_id for process_id in everyone if _lives_in_group(process_id, group_id)]
+
+
+def _lives_in_group(process_id, group_id):
+    try:
+        status = Path(f"/proc/{process_id}/status")
+        return os.getpgid(process_id) == group_id and "(zombie)" not in status.read_text()
+    except OSError:
+        return False

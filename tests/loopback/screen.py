@@ -1,6 +1,7 @@
 """Reads one version of a message as a person would. All knowledge of the bot's wording is here."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 TILE = re.compile(r"(?<![\d-])[0-6]-[0-6](?![\d-])")
@@ -15,6 +16,9 @@ _HAND = re.compile(r"Your tiles: (.*)")
 _STOCK = re.compile(r"Stock: (\d+)")
 _LAST_MOVE = re.compile(r"Last move: .*?seat (\d) (.*?)\.")
 
+# People look again at every change, and under load they share the CPU with the bot.
+_remembered = lru_cache(maxsize=8192)
+
 
 class Glimpse(NamedTuple):
     """What an alt text says of a position. Only a run of draws can bring the same one twice."""
@@ -28,6 +32,7 @@ class Glimpse(NamedTuple):
     passed: bool | None = None
 
 
+@_remembered
 def text(version):
     return "\n".join([version.content, *(part["content"] for part in _parts(version, _TEXT))])
 
@@ -37,12 +42,14 @@ def alts(version):
     return [item["description"] for gallery in galleries for item in gallery["items"]]
 
 
+@_remembered
 def buttons(version):
     """Custom ids by label."""
     found = _parts(version, _BUTTON)
     return {button["label"]: button["custom_id"] for button in found if "custom_id" in button}
 
 
+@_remembered
 def moves(version):
     return {label: id_ for label, id_ in buttons(version).items() if _MOVE_LABEL.fullmatch(label)}
 
@@ -53,6 +60,7 @@ def aim_of(custom_id):
     return (int(found[1]), int(found[2])) if found else None
 
 
+@_remembered
 def is_card(version):
     """The table, a lobby or a hand, as against a notice."""
     return not version.content and ("Bendomino" in text(version) or is_final(version))
@@ -68,10 +76,6 @@ def names(version, person):
 
 def awaits(version, person):
     return f"**{person.name}** to play" in text(version)
-
-
-def awaits_computer(version):
-    return "is thinking" in text(version)
 
 
 def computers_seated(version):
