@@ -72,7 +72,8 @@ static void note_declined(Clues *clues, Tiles playable) {
 static void note_laid(Clues *clues, int tile, Tiles playable) {
     Slot *slots = clues->slots;
     int slot = 0;
-    while (slot < clues->size && (slots[slot].declined | slots[slot].outweighed) & BIT(tile)) slot++;
+    while (slot < clues->size && (slots[slot].declined | slots[slot].outweighed) & BIT(tile))
+        slot++;
     if (slot == clues->size) {
         clues->lays_light_tiles = true;
         for (slot = 0; slot < clues->size && slots[slot].declined & BIT(tile);) slot++;

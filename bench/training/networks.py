@@ -1,0 +1,45 @@
+"""The policy that ships, and the critic that only coaches it."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from bench.training.simulator import FEATURES, SECRETS
+
+POLICY_WIDTHS = (FEATURES, 256, 128, 128)
+CRITIC_WIDTHS = (FEATURES + SECRETS, 256, 128, 128)
+
+# PyTorch compiles a kernel for each new shape, so batches are padded to a few sizes.
+_BATCH_STEP = 256
+
+
+class Scorer(nn.Module):
+    """A stack of ReLU layers that gives one number for each row."""
+
+    def __init__(self, widths: tuple[int, ...]) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(widths))
+        for layer in self.layers:
+            nn.init.kaiming_normal_(layer.weight)
+        self.head = nn.Parameter(torch.zeros(widths[-1]))
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        signal = torch.cat([rows, rows.new_zeros(-len(rows) % _BATCH_STEP, rows.shape[1])])
+        with torch.autocast("cpu", torch.bfloat16):
+            for layer in self.layers:
+                signal = layer(signal).relu_()
+        return (signal.float() @ self.head)[: len(rows)]
+
+    def export(self, path: Path) -> None:
+        """Write the file that bot/computer/network.py reads."""
+        arrays = {"head": self.head}
+        for depth, layer in enumerate(self.layers):
+            arrays |= {f"weights{depth}": layer.weight.T, f"biases{depth}": layer.bias}
+        np.savez_compressed(path, **{key: each.detach().half() for key, each in arrays.items()})
+
+
+def as_tensor(bfloat16_bits: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(bfloat16_bits).view(torch.bfloat16)
