@@ -1,0 +1,114 @@
+"""Retakes the screenshots in docs/images: `python -m bench.screenshots`. Needs Chromium.
+
+Each is the real bot in simcord's preview at a phone's width, played from seeded deals.
+"""
+
+import asyncio
+import io
+import random
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import simcord
+from PIL import Image
+from playwright.async_api import Browser, async_playwright
+from simcord.actors import MemberActor
+
+from bot.app import create_bot
+from bot.settings import Settings
+from bot.tables import turns
+from tests.e2e.messages import alts, answer, moves, text
+from tests.e2e.world import World
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PICTURES_LOADED = (
+    "() => [...document.querySelectorAll('#focused-content img')].every(i => i.naturalWidth)"
+)
+
+
+class Camera:
+    def __init__(self, world: World, browser: Browser) -> None:
+        self._world = world
+        self._browser = browser
+
+    async def shoot(self, name: str, viewer: MemberActor, message: object) -> Image.Image:
+        world = self._world
+        async with world.env.preview(world.channel, viewers=[viewer]) as preview:
+            await preview.show(message)
+            page = await self._browser.new_page(
+                viewport={"width": 440, "height": 2400}, device_scale_factor=1.5
+            )
+            await page.goto(preview.url)
+            element = page.locator("#focused-content")
+            await element.get_by_text("Bendomino").first.wait_for()
+            await page.wait_for_function(PICTURES_LOADED)
+            await page.wait_for_timeout(9000 if name == "replay" else 500)
+            shot = Image.open(io.BytesIO(await element.screenshot())).convert("RGB")
+            await page.close()
+        if name:
+            save(shot, name)
+        return shot
+
+
+def save(image: Image.Image, name: str) -> None:
+    image.save(IMAGES / f"{name}.png", optimize=True)
+
+
+def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
+    size = (left.width + right.width, max(left.height, right.height))
+    both = Image.new("RGB", size, left.getpixel((2, left.height - 2)))
+    both.paste(left, (0, 0))
+    both.paste(right, (left.width, 0))
+    return both
+
+
+async def tour(world: World, camera: Camera) -> None:
+    players = ann, bob = world.ann, world.bob
+    for _ in range(5):
+        await world.quick_match(ann, bob, world.cy)
+    await world.lobby(ann, bob, target=100)
+    await camera.shoot("lobby", ann, world.table())
+    await world.tap(ann, world.table(), "Start")
+    while True:
+        await world.move(*players)
+        player = world.on_turn(*players)
+        panel = world.dm(player)
+        laid = int(re.search(r"chain of (\d+)", alts(panel)[-1])[1])
+        if "❌" in text(panel) and len(moves(panel)) >= 3 and laid >= 7:
+            break
+    hand = answer(await world.tap(player, world.table(), "My hand"))
+    table = await camera.shoot("", player, world.table())
+    save(side_by_side(table, await camera.shoot("", player, hand)), "match")
+    await world.play_out(*players)
+    await camera.shoot("result", ann, world.table())
+    await camera.shoot("replay", ann, answer(await world.tap(ann, world.table(), "Replay")))
+    for command in ("rules", "learn", "puzzle", "leaderboard"):
+        await camera.shoot(command, ann, answer(await world.command(ann, command)))
+    await camera.shoot("stats", ann, answer(await world.command(ann, "stats", player=bob)))
+    manager = world.member("Manager", manage_guild=True)
+    settings = answer(await manager.slash(world.channel, "bendomino-admin show"))
+    await camera.shoot("admin", manager, settings)
+
+
+async def main(seed: int) -> None:
+    turns._RANDOM = random.Random(seed)
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings("no-token", Path(folder) / "bot.db")
+        async with async_playwright() as playwright, simcord.run(create_bot(settings)) as env:
+            env.backend.bot_user.name = "Bendomino"
+            chromium = shutil.which("chromium")
+            browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+            world = World(env, settings)
+            try:
+                await tour(world, Camera(world, browser))
+            finally:
+                await env.bot.close()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 1))
