@@ -1,19 +1,19 @@
 """Writes a palette image as a PNG.
 
-Encoding is most of a picture's cost. Pillow compresses row by row; one call to zlib for the whole
-image is about a fifth faster.
+Pillow's own encoder would be most of a picture's cost. ISA-L compresses these images to the same
+size as zlib's fast levels do, in a fifth of the time.
 """
 
 import struct
-import zlib
 
+from isal import isal_zlib
 from PIL import Image
 
 from renderer import palette
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BIT_DEPTH, _INDEXED_COLOUR = 8, 3
-# The default level takes about twice as long, for a slightly smaller file.
+# The next level takes six times as long, for a file 2% smaller.
 _COMPRESSION = 2
 
 
@@ -24,11 +24,12 @@ def encode(indices: Image.Image) -> bytes:
     chunks = (
         _chunk(b"IHDR", header),
         _chunk(b"PLTE", palette.CHANNELS),
-        _chunk(b"IDAT", zlib.compress(rows, _COMPRESSION)),
+        _chunk(b"IDAT", isal_zlib.compress(rows, _COMPRESSION)),
         _chunk(b"IEND", b""),
     )
     return _SIGNATURE + b"".join(chunks)
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+    checksum = isal_zlib.crc32(kind + body)
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", checksum)
