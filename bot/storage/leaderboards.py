@@ -43,12 +43,19 @@ class Page(NamedTuple):
     own: Standing | None
 
 
-# Someone with no rated match ranks below everyone who has one.
-_SCORES = {Order.RATING: "coalesce(mu, -1e9)", Order.WINS: "wins", Order.POINTS: "points"}
-_BOARD = f"""
+_WHERE = "s.scope_id = :scope_id AND s.board = :board AND s.season = :season AND s.month = :month"
+_BOARD = f"FROM standings AS s WHERE {_WHERE}"
+_RATED_BOARD = f"""
     FROM standings AS s LEFT JOIN ratings AS r ON s.board = '{PEOPLE_BOARD}'
         AND r.scope_id = s.scope_id AND r.season = s.season AND r.user_id = s.user_id
-    WHERE s.scope_id = :scope_id AND s.board = :board AND s.season = :season AND s.month = :month"""
+    WHERE {_WHERE}"""
+# The score, and the least that must be read to know it. The unrated rank below all the rated.
+_SCORES = {
+    Order.RATING: ("coalesce(mu, -1e9)", _RATED_BOARD),
+    Order.WINS: ("wins", _BOARD),
+    Order.POINTS: ("points", _BOARD),
+}
+_SORTED = "ORDER BY score DESC, wins DESC, s.matches, s.user_id"
 
 
 class Leaderboards:
@@ -57,16 +64,18 @@ class Leaderboards:
 
     async def page(self, key: BoardKey, order: Order, number: int, asker_id: int) -> Page:
         """Equal scores share a rank. A page past either end gives the nearest one."""
-        where = key._asdict()
+        where, (score, board) = key._asdict(), _SCORES[order]
         select = f"""SELECT s.user_id, name, s.matches, wins, points, mu,
-                         r.matches AS rated_matches, {_SCORES[order]} AS score {_BOARD}"""
+                         r.matches AS rated_matches, {score} AS score {_RATED_BOARD}"""
         (total,) = await self._database.rows(f"SELECT count(s.user_id) {_BOARD}", where)
         pages = max(1, -(-total[0] // PAGE_SIZE))
         number = min(max(1, number), pages)
         offset = (number - 1) * PAGE_SIZE
+        # The whole board is sorted in narrow rows, and only the page is then read in full.
+        on_page = f"""SELECT s.user_id, {score} AS score {board} {_SORTED}
+                      LIMIT {PAGE_SIZE} OFFSET :offset"""
         found = await self._database.rows(
-            f"""{select} ORDER BY score DESC, wins DESC, s.matches, s.user_id
-                LIMIT {PAGE_SIZE} OFFSET :offset""",
+            f"{select} AND s.user_id IN (SELECT user_id FROM ({on_page})) {_SORTED}",
             where | {"offset": offset},
         )
         ranks = {found[0]["score"]: await self._rank(key, order, found[0])} if offset else {}
@@ -79,8 +88,9 @@ class Leaderboards:
         return Page(number, pages, rows, own_row)
 
     async def _rank(self, key: BoardKey, order: Order, row: sqlite3.Row) -> int:
+        score, board = _SCORES[order]
         (ahead,) = await self._database.rows(
-            f"SELECT count(s.user_id) {_BOARD} AND {_SCORES[order]} > :score",
+            f"SELECT count(s.user_id) {board} AND {score} > :score",
             key._asdict() | {"score": row["score"]},
         )
         return int(ahead[0]) + 1
