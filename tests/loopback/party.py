@@ -135,8 +135,10 @@ class Party:
         level = self.computers[seated].title()
         for message in _newest_first(self.channel):
             is_fresh = message.reader is host and message.shown.at > lobby.shown.at
-            if is_fresh and level in screen.buttons(message.shown):
-                return _tap(host, message, level)
+            if is_fresh and (custom_id := screen.buttons(message.shown).get(level)):
+                # A menu opened while the lobby lagged would seat one computer too many.
+                is_needed = screen.computers_before(custom_id) < len(self.computers)
+                return _tap(host, message, level) if is_needed else None
         return _tap(host, lobby, "Add computer")
 
     def _move_step(self):

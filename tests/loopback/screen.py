@@ -82,6 +82,11 @@ def computers_seated(version):
     return len(re.findall(r"(?:Easy|Medium|Hard) computer", text(version)))
 
 
+def computers_before(level_id):
+    """How many were seated when the button for a new computer's level was made."""
+    return int(level_id.rpartition(":")[2])
+
+
 def is_round_end(alt):
     return _ROUND_END.match(alt) is not None
 
