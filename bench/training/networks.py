@@ -14,6 +14,8 @@ CRITIC_WIDTHS = (FEATURES + SECRETS, 256, 128, 128)
 
 # PyTorch compiles a kernel for each new shape, so batches are padded to a few sizes.
 _BATCH_STEP = 256
+# bfloat16 is the faster where the processor has it, and many times slower where it is emulated.
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Scorer(nn.Module):
@@ -28,7 +30,8 @@ class Scorer(nn.Module):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         signal = torch.cat([rows, rows.new_zeros(-len(rows) % _BATCH_STEP, rows.shape[1])])
-        with torch.autocast("cpu", torch.bfloat16):
+        signal = signal if _HAS_BFLOAT16 else signal.float()
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
             for layer in self.layers:
                 signal = layer(signal).relu_()
         return (signal.float() @ self.head)[: len(rows)]
