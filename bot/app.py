@@ -15,11 +15,13 @@ from bot.tables.admission import Admission
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.client import BendominoClient
+from bot.ui.delivery.apologies import Apologies
 from bot.ui.delivery.courier import Courier
 from bot.ui.delivery.crew import Crew
 from bot.ui.delivery.presenter import Presenter
 from bot.ui.painter import Painter
 from bot.ui.services import Services
+from bot.ui.studio import Studio
 
 __all__ = ["create_bot"]
 
@@ -39,14 +41,17 @@ async def _running_services(settings: Settings, client: discord.Client) -> Async
     async with AsyncExitStack() as resources:
         database = await Database.open(settings.database)
         resources.push_async_callback(database.close)
-        stores, background, painter, thinker = Stores(database), Background(), Painter(), Thinker()
-        resources.callback(painter.close)
+        stores, background, studio, thinker = Stores(database), Background(), Studio(), Thinker()
+        resources.push_async_callback(studio.close)
         resources.push_async_callback(thinker.close)
 
         open_matches = await stores.matches.open_matches()
         registry = Registry(stores.matches, _now, open_matches)
-        timekeeper = Timekeeper(registry, stores.matches, thinker, background, _now)
-        crew = Crew(registry, stores, Courier(client, painter), background)
+        painter = Painter(studio)
+        courier = Courier(client, painter)
+        apologies = Apologies(registry, courier, background)
+        timekeeper = Timekeeper(registry, stores.matches, thinker, background, _now, apologies.make)
+        crew = Crew(registry, stores, courier, background, apologies)
         await timekeeper.start(open_matches)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(background.close, _SHUTDOWN_GRACE_SECONDS)

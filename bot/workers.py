@@ -1,4 +1,4 @@
-"""Worker processes that stay out of the way and never outlive their parent."""
+"""Worker processes that stay out of the way and never outlive their parent. Private."""
 
 import multiprocessing
 import os
@@ -7,7 +7,8 @@ import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
-_NICENESS = 10
+__all__: list[str] = []
+
 _BLAS_THREAD_LIMITS = (
     "MKL_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -19,9 +20,9 @@ _BLAS_THREAD_LIMITS = (
 class Workers(ProcessPoolExecutor):
     """Starts its processes as work arrives."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, *, niceness: int = 10) -> None:
         # A forked worker would inherit the parent's sockets and file locks. A spawned one does not.
-        super().__init__(count, multiprocessing.get_context("spawn"), initializer=_settle_in)
+        super().__init__(count, multiprocessing.get_context("spawn"), _settle_in, (niceness,))
 
     def kill(self) -> None:
         """Stop the processes at once, which fails every unfinished job.
@@ -45,12 +46,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _settle_in() -> None:
+def _settle_in(niceness: int) -> None:
     # Ctrl-C reaches the whole process group, and it is for the parent to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(dict.fromkeys(_BLAS_THREAD_LIMITS, "1"))
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -61,5 +61,6 @@ class ByteCache:
                 self.nbytes -= oldest.nbytes + ENTRY_OVERHEAD
 
 
-CACHE = ByteCache(limit=32 * 2**20)
+# A busy bot has two of these, and 8 MiB of finished pictures: 64 MiB in all.
+CACHE = ByteCache(limit=28 * 2**20)
 cached = CACHE.keep

@@ -6,6 +6,7 @@ The same scene always gives the same bytes, and any thread may call any function
 from collections.abc import Sequence
 from functools import cache
 
+from renderer.cache import CACHE
 from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
@@ -43,3 +44,8 @@ def draw_replay(boards: Sequence[Board]) -> bytes:
 def draw_rating_chart(points: Sequence[tuple[float, float]]) -> bytes:
     """A PNG of (Unix time, rating) after each rated match. Needs at least one point."""
     return rating_picture(points).png()
+
+
+def free_memory() -> None:
+    """Drop what is kept from one picture to the next."""
+    CACHE.clear()

@@ -6,9 +6,9 @@ import secrets
 from collections.abc import Callable
 
 from bot.computer.levels import Level, choose_move, plain_move
-from bot.computer.workers import Workers, usable_cores
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
+from bot.workers import Workers, usable_cores
 
 log = logging.getLogger(__name__)
 

@@ -41,12 +41,14 @@ class Timekeeper:
         thinker: Thinker,
         background: Background,
         now: Callable[[], float],
+        on_error: Callable[[int], None],
     ) -> None:
         self._registry = registry
         self._store = store
         self._thinker = thinker
         self._background = background
         self._now = now
+        self._on_error = on_error
         self._paused_at: float | None = None
         self._pauses = 0
         self._resuming = asyncio.Lock()
@@ -130,6 +132,7 @@ class Timekeeper:
             self._arm(match_id, self._now() + _RETRY_SECONDS)
         except Exception:
             _log.exception("Unexpected error in the clock of match %d", match_id)
+            self._on_error(match_id)
             self._arm(match_id, self._now() + _RETRY_SECONDS)
 
     def _run_down(self, table: Table) -> Table:

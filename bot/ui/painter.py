@@ -1,10 +1,8 @@
-"""Turns cards into discord.py's views and files, drawing pictures off the event loop."""
+"""Turns cards into discord.py's views and files."""
 
-import asyncio
 import io
 import logging
-from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeVar
 
 import discord
@@ -12,6 +10,7 @@ from cachetools import LRUCache
 from discord import ui
 
 from bot.ui.cards.blocks import Button, Card, Download, Menu, Notice, Picture, Row
+from bot.ui.studio import Studio
 from bot.ui.words import board as words
 
 V = TypeVar("V", ui.View, ui.LayoutView)
@@ -30,15 +29,9 @@ class Painted(NamedTuple):
 
 
 class Painter:
-    def __init__(self) -> None:
-        # Compression, half of the work, runs in parallel. More threads would only slow the loop.
-        self._boards = ThreadPoolExecutor(2, "boards")
-        self._slow = ThreadPoolExecutor(1, "slow-pictures")
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
         self._recent: LRUCache[Hashable, bytes] = LRUCache(_RECENT_PICTURE_BYTES, getsizeof=len)
-
-    def close(self) -> None:
-        for executor in (self._boards, self._slow):
-            executor.shutdown(wait=False, cancel_futures=True)
 
     async def paint(self, card: Card) -> Painted:
         view = ui.LayoutView(timeout=None)
@@ -65,10 +58,8 @@ class Painter:
         key = (picture.draw, picture.scene)
         if (data := self._recent.get(key)) is not None:
             return data
-        draw: Callable[..., bytes] = picture.draw
-        executor = self._slow if picture.is_slow else self._boards
         try:
-            data = await asyncio.get_running_loop().run_in_executor(executor, draw, *picture.scene)
+            data = await self._studio.draw(picture)
         except Exception:
             # The match goes on in words.
             _log.exception("Could not draw %s", picture.filename)

@@ -6,9 +6,10 @@ import discord
 import pytest
 
 from bot.storage import database
-from bot.tables import turns
+from bot.tables import clock, timekeeper, turns
 from bot.ui.cards import table as table_cards
-from tests.e2e.messages import answer, moves, said, text
+from bot.ui.delivery import chaser, crew
+from tests.e2e.messages import answer, labels, moves, said, text
 
 TOKENS_EXPIRE = 16 * 60
 
@@ -264,6 +265,36 @@ async def test_an_unexpected_error_is_logged_with_its_match_and_told(
     assert errors() == ["Unexpected error in match 1"]
     await bob_moves(bobs_turn)
     assert len(bobs_turn.log()) == 2
+
+
+def apologies(world):
+    return [post for post in world.posts() if "Something went wrong" in post.content]
+
+
+async def test_an_error_in_showing_is_told_once_and_heals(bobs_turn, monkeypatch, errors):
+    # The simulator would sit through a shorter delay in real time.
+    monkeypatch.setattr(chaser, "_RETRY_SECONDS", (25, 25, 25))
+    with monkeypatch.context() as patch:
+        patch.setattr(crew, "table_card", None)
+        await bob_moves(bobs_turn)
+        await bobs_turn.env.advance_time(26)
+    assert errors() == ["Unexpected error showing match 1"] * 2
+    (apology,) = apologies(bobs_turn)
+    assert "match 1" in apology.content
+    assert labels(apology) == ["My hand"]
+    await bobs_turn.env.advance_time(26)
+    assert "Bob laid 2-6" in text(bobs_turn.table())
+
+
+async def test_an_error_in_the_clock_is_told_once_and_heals(bobs_turn, monkeypatch, errors):
+    monkeypatch.setattr(timekeeper, "_RETRY_SECONDS", 25)
+    with monkeypatch.context() as patch:
+        patch.setattr(clock, "run_down", None)
+        await bobs_turn.env.advance_time(125)
+    assert set(errors()) == {"Unexpected error in the clock of match 1"}
+    assert len(apologies(bobs_turn)) == 1
+    await bobs_turn.env.advance_time(26)
+    assert bobs_turn.log()[1][1] == "timeout"
 
 
 async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monkeypatch, errors):

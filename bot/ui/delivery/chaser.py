@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Callable
 
-from bot.background import Background, Job
+from bot.background import Job
 from bot.tables.refusals import RefusedError
 from bot.ui.delivery import troubles
+from bot.ui.delivery.crew import Crew
 
 # After the last of these the next move, tap or restart tries again.
 _RETRY_SECONDS = (2, 10, 30, 120, 600)
@@ -17,11 +18,12 @@ class Chaser:
     """Requests made while the job runs merge into one more run, so none can overtake another."""
 
     def __init__(
-        self, match_id: int, job: Job, background: Background, on_caught_up: Callable[[], None]
+        self, match_id: int, job: Job, crew: Crew, on_caught_up: Callable[[], None]
     ) -> None:
         self._match_id = match_id
         self._job = job
-        self._background = background
+        self._background = crew.background
+        self._apologies = crew.apologies
         self._on_caught_up = on_caught_up
         self._wanted = False
         self._running = False
@@ -64,6 +66,7 @@ class Chaser:
             _log.warning("A message of match %d is delayed: %r", self._match_id, error)
         else:
             _log.error("Unexpected error showing match %d", self._match_id, exc_info=error)
+            self._apologies.make(self._match_id)
         # A request that came in meanwhile is news, and deserves the first, short delay.
         self._failures = 1 if self._wanted else self._failures + 1
         self._wanted = True

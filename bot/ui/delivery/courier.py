@@ -19,7 +19,7 @@ Compose = Callable[[], Awaitable[Card]]
 # Discord allows 50 requests in any second: the steady rate plus the burst stay within that.
 _REQUESTS_PER_SECOND = 44
 _BURST = 5
-_PAINTING_AT_ONCE = 3
+_PAINTING_AT_ONCE = 4
 _STRETCHED_BACKLOG = 8
 # A token lasts 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60

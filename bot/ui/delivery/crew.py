@@ -12,6 +12,7 @@ from bot.ui.cards.blocks import Card
 from bot.ui.cards.endings import RatingChanges
 from bot.ui.cards.hand import hand_card
 from bot.ui.cards.table import table_card
+from bot.ui.delivery.apologies import Apologies
 from bot.ui.delivery.courier import Courier
 
 
@@ -21,6 +22,7 @@ class Crew:
     stores: Stores
     courier: Courier
     background: Background
+    apologies: Apologies
 
     async def table_card(self, match_id: int) -> Card:
         """In a DM the one player's hand is the table."""

@@ -38,7 +38,7 @@ class Presenter:
             self._loading[match_id] = Chaser(
                 match_id,
                 partial(self.refresh_match, match_id),
-                self._crew.background,
+                self._crew,
                 on_caught_up=partial(self._loading.__delitem__, match_id),
             )
         self._loading[match_id].request()

@@ -114,8 +114,7 @@ class Stage:
 
     def _chase(self, job: Job, then: Callable[[], None] | None = None) -> None:
         if job not in self._chasers:
-            background = self._crew.background
-            self._chasers[job] = Chaser(self._match_id, job, background, then or self._note)
+            self._chasers[job] = Chaser(self._match_id, job, self._crew, then or self._note)
         self._chasers[job].request()
 
     def _after_panel(self) -> None:

@@ -68,6 +68,7 @@ DATABASE_BUSY = (
 )
 DATABASE_FAILED = "I could not use my database, so nothing changed: try again, and tell whoever runs this bot if it goes on."
 DISCORD_FAILED = "Discord did not take my message: try again in a moment."
+UNEXPECTED_AT_TABLE = "Something went wrong on my side in match {match} and has been logged. Every move is saved, and I will try again."
 UNEXPECTED = (
     "Something went wrong on my side and has been logged: try again, as every saved move is safe."
 )
