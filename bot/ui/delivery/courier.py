@@ -12,13 +12,11 @@ from cachetools import LRUCache
 
 from bot.ui.cards.blocks import Card, Notice
 from bot.ui.delivery import troubles
+from bot.ui.delivery.pacer import Pacer
 from bot.ui.painter import Painted, Painter, notice_arguments
 
 Compose = Callable[[], Awaitable[Card]]
 
-# Discord allows 50 requests in any second: the steady rate plus the burst stay within that.
-_REQUESTS_PER_SECOND = 44
-_BURST = 5
 _PAINTING_AT_ONCE = 4
 _STRETCHED_BACKLOG = 8
 # A token lasts 15 minutes.
@@ -64,7 +62,10 @@ class Courier:
         self._backlog = 0
         # The news of a deletion can arrive before the answer to the post itself.
         self.recently_deleted: deque[int] = deque(maxlen=1000)
-        self._next_request_at = 0.0
+        # Discord allows 50 requests in any second. They wait their turn before being drawn, so
+        # that the picture is fresh, and again after, as a slow spell of drawing bunches them up.
+        self._queue = Pacer(per_second=44, burst=5)
+        self._door = Pacer(per_second=45, burst=4)
         # discord.py remembers only 128.
         self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)
 
@@ -79,8 +80,9 @@ class Courier:
         return self._dm_channels[user_id]
 
     async def post(self, channel_id: int, compose: Compose) -> Posted:
-        await self._wait_for_turn()
+        await self._queue.wait()
         card, (view, files) = await self._paint(compose)
+        await self._door.wait()
         message = await self._channel(channel_id).send(view=view, files=files)
         return Posted(channel_id, message.id, shown=card)
 
@@ -97,7 +99,7 @@ class Courier:
         posted.shown = None
         if token := posted.live_token:
             try:
-                await self._apply(token.edit, posted, compose, card)
+                await _apply(token.edit, posted, *await self._paint(compose, card))
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
@@ -105,8 +107,10 @@ class Courier:
                 if posted.token is token:
                     posted.token = None
         if not posted.is_ephemeral:
-            waited = await self._wait_for_turn()
-            await self._apply(self._message(posted).edit, posted, compose, None if waited else card)
+            waited = await self._queue.wait()
+            card, painted = await self._paint(compose, None if waited else card)
+            await self._door.wait()
+            await _apply(self._message(posted).edit, posted, card, painted)
 
     async def delete(self, posted: Posted) -> None:
         """A message that is already gone or out of reach counts as deleted."""
@@ -132,28 +136,20 @@ class Courier:
         finally:
             self._backlog -= 1
 
-    async def _apply(
-        self,
-        edit: Callable[..., Awaitable[object]],
-        posted: Posted,
-        compose: Compose,
-        fresh: Card | None,
-    ) -> None:
-        card, (view, files) = await self._paint(compose, fresh)
-        await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
-        posted.shown = card
-
     def _channel(self, channel_id: int) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id)
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._channel(posted.channel_id).get_partial_message(posted.message_id)
 
-    async def _wait_for_turn(self) -> bool:
-        """Book the next free moment and sleep until it. True if that meant waiting."""
-        now = time.monotonic()
-        turn = max(self._next_request_at, now - (_BURST - 1) / _REQUESTS_PER_SECOND)
-        self._next_request_at = turn + 1 / _REQUESTS_PER_SECOND
-        if turn > now:
-            await asyncio.sleep(turn - now)
-        return turn > now
+    async def _wait_for_turn(self) -> None:
+        await self._queue.wait()
+        await self._door.wait()
+
+
+async def _apply(
+    edit: Callable[..., Awaitable[object]], posted: Posted, card: Card, painted: Painted
+) -> None:
+    view, files = painted
+    await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
+    posted.shown = card
