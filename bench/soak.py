@@ -24,6 +24,8 @@ from tests.loopback.server import Server
 # Time for the bot to close the matches whose channels were deleted.
 SETTLE_SECONDS = 45.0
 EXAMPLES_SHOWN = 10
+# discord.py's own report of a drop that the soak caused while it was connecting.
+_DROPPED_GATEWAY = "discord.shard: Attempting a reconnect"
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ class Soak:
             troubles.append(f"the bot exited by itself with status {bot.process.returncode}")
         elif status := await bot.terminate():
             troubles.append(f"SIGTERM ended the bot with status {status}")
-        troubles += [line for line in bot.log.splitlines() if " ERROR " in line]
+        errors = [line for line in bot.log.splitlines() if " ERROR " in line]
+        troubles += [line for line in errors if _DROPPED_GATEWAY not in line]
         return Report(audit(self._world, bot.sql), self._counts(), troubles)
 
     @property

@@ -37,6 +37,7 @@ class Party:
         self.retry_seconds = _RETRY_SECONDS
         self._world = world
         self._target = target
+        self._has_seen_table = False
         self._random = random.Random(seed)
         self._changed = asyncio.Event()
         for watched in self.channels:
@@ -51,7 +52,9 @@ class Party:
     @property
     def table(self):
         """The lowest of the channel's lasting cards."""
-        return _last_card(m for m in _newest_first(self.channel) if not m.flags & EPHEMERAL)
+        table = _last_card(m for m in _newest_first(self.channel) if not m.flags & EPHEMERAL)
+        self._has_seen_table |= table is not None
+        return table
 
     @property
     def is_over(self):
@@ -119,7 +122,7 @@ class Party:
             return None
         table = self.table
         if table is None:
-            has_begun = any(self.hand(person) for person in self.people)
+            has_begun = self._has_seen_table or any(self.hand(person) for person in self.people)
             return None if has_begun else Step(self.people[0])
         if "Join" in screen.buttons(table.shown):
             return self._lobby_step(table)
