@@ -62,7 +62,7 @@ def test_the_baselines_break_ties_at_random():
 
 @pytest.mark.parametrize(
     ("level", "matches", "least", "most"),
-    [("easy", 50, 10, 24), ("medium", 12, 7, 11), ("hard", 6, 6, 6)],
+    [("easy", 50, 10, 24), ("medium", 40, 23, 36), ("hard", 6, 6, 6)],
 )
 def test_strength_against_heaviest(level, matches, least, most):
     results = [play_match([level, "heaviest"], 0, number + 1) for number in range(matches)]
