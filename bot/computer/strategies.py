@@ -20,7 +20,7 @@ from bot.engine.views import SeatView
 _HARD_PLAYOUTS = 4000
 
 # These two set medium's strength: the spread of the error in its ratings, and how little it tries.
-_MEDIUM_BLUR = 3.3
+_MEDIUM_BLUR = 3.9
 _MEDIUM_PLAYOUTS = 40
 
 
