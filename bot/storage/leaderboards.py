@@ -78,22 +78,24 @@ class Leaderboards:
             f"{select} AND s.user_id IN (SELECT user_id FROM ({on_page})) {_SORTED}",
             where | {"offset": offset},
         )
-        ranks = {found[0]["score"]: await self._rank(key, order, found[0])} if offset else {}
+        own = await self._database.rows(f"{select} AND s.user_id = :id", where | {"id": asker_id})
+        ranks = await self._ranks(key, order, [row["score"] for row in (*found[:1], *own)])
         rows = [
             _standing(ranks.setdefault(row["score"], position), row)
             for position, row in enumerate(found, offset + 1)
         ]
-        own = await self._database.rows(f"{select} AND s.user_id = :id", where | {"id": asker_id})
-        own_row = _standing(await self._rank(key, order, own[0]), own[0]) if own else None
+        own_row = _standing(ranks[own[0]["score"]], own[0]) if own else None
         return Page(number, pages, rows, own_row)
 
-    async def _rank(self, key: BoardKey, order: Order, row: sqlite3.Row) -> int:
+    async def _ranks(self, key: BoardKey, order: Order, scores: list[float]) -> dict[float, int]:
+        """One pass for all the scores: reading a large board costs far more than comparing."""
+        if not scores:
+            return {}
         score, board = _SCORES[order]
-        (ahead,) = await self._database.rows(
-            f"SELECT count(s.user_id) {board} AND {score} > :score",
-            key._asdict() | {"score": row["score"]},
-        )
-        return int(ahead[0]) + 1
+        named = {f"score{number}": value for number, value in enumerate(scores)}
+        counts = ", ".join(f"total({score} > :{name})" for name in named)
+        (ahead,) = await self._database.rows(f"SELECT {counts} {board}", key._asdict() | named)
+        return {value: int(count) + 1 for value, count in zip(scores, ahead, strict=True)}
 
 
 def _standing(rank: int, row: sqlite3.Row) -> Standing:
