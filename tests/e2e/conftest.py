@@ -9,6 +9,7 @@ from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
 from bot.settings import load_settings
 from bot.tables import clock, turns
+from bot.ui import studio
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
 
@@ -50,6 +51,12 @@ def errors(caplog):
     assert take() == []
 
 
+@pytest.fixture(autouse=True)
+def busy_threshold(monkeypatch):
+    """Simulated time stands still, so every long match would pass for a rush."""
+    monkeypatch.setattr(studio, "_BUSY_SECONDS", -1.0)
+
+
 @pytest.fixture
 def settings(empty_folder, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "test-token")
@@ -60,7 +67,7 @@ def settings(empty_folder, monkeypatch):
 async def env(settings, monkeypatch, dealer, errors):
     # The simulator would sit through a computer's pause in real time, and idles after each tap.
     monkeypatch.setattr(clock, "COMPUTER_SECONDS", 0.0)
-    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.002)
+    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
     # Long enough for a worker process to start, and shorter than any alert.
     env = simcord.Env(create_bot(settings), settle_timeout=20)
     await env.start()

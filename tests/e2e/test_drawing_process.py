@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="stops processes with
 
 
 @pytest.fixture(autouse=True)
-def soon_busy(monkeypatch):
+def busy_threshold(monkeypatch):
     monkeypatch.setattr(studio, "_BUSY_PICTURES", 8)
     monkeypatch.setattr(studio, "_BUSY_SECONDS", 1000)
 
