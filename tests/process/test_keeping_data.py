@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.loopback.process import until
 from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log
 
 DATA_LOSS_WARNING = "may wipe its disk"
@@ -43,10 +44,13 @@ async def test_a_running_bot_admits_a_backup_but_no_second_bot(world, bot, tmp_p
 
 @pytest.mark.skipif(not shutil.which("litestream"), reason="Litestream is not installed")
 async def test_litestream_carries_a_match_across_a_wiped_disk(world, bot, tmp_path):
+    replica = tmp_path / "replica"
     recipe = ["litestream", "replicate", "-restore-if-db-not-exists"]
     recipe += ["-exec", shlex.join(bot.command_line())]
-    recipe += [bot.database, (tmp_path / "replica").as_uri()]
+    recipe += [bot.database, replica.as_uri()]
     await bot.start(recipe, DYNO="worker.1")
+    # Litestream opens the database a second after it starts, and until then copies nothing on exit.
+    await until(lambda: any(replica.rglob("*.ltx")))
     party = await long_match(world, bot)
     log = stored_log(bot, party)
     assert await bot.terminate() == 0
