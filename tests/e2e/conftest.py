@@ -1,10 +1,12 @@
 import logging
 import random
+from types import SimpleNamespace
 
 import pytest
 import simcord
 
 from bot.app import create_bot
+from bot.computer import pool
 from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
 from bot.settings import load_settings
@@ -55,6 +57,12 @@ def errors(caplog):
 def busy_threshold(monkeypatch):
     """Simulated time stands still, so every long match would pass for a rush."""
     monkeypatch.setattr(studio, "_BUSY_SECONDS", -1.0)
+
+
+@pytest.fixture(autouse=True)
+def seeded_computers(monkeypatch):
+    """Like the deals, so that a test plays the same match every time."""
+    monkeypatch.setattr(pool, "secrets", SimpleNamespace(randbits=random.Random(2026).getrandbits))
 
 
 @pytest.fixture

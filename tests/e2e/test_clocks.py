@@ -71,14 +71,14 @@ async def test_three_missed_turns_hand_the_seat_over_and_it_can_be_taken_back(bo
         assert "away" not in text(world.table())
         await world.env.advance_time(121)
         assert world.sql("SELECT missed_turns FROM seats WHERE seat = 1") == [(missed,)]
-        await world.move(world.ann)
+        await world.take_turn(world.ann)
     assert "away, a computer plays" in text(world.table())
     assert "computer" in [cause for _, cause in world.log()]
     assert "A computer is playing your seat" in text(world.dm(world.bob))
     assert "Take my seat back" in said(await world.command(world.bob, "play", move="draw"))
 
     await world.tap(world.bob, world.dm(world.bob), "Take my seat back")
-    await world.move(world.ann)
+    await world.take_turn(world.ann)
     assert "away" not in text(world.table())
     assert moves(world.dm(world.bob))
 
@@ -86,7 +86,7 @@ async def test_three_missed_turns_hand_the_seat_over_and_it_can_be_taken_back(bo
 async def test_a_move_of_ones_own_clears_the_count(bobs_turn):
     world = bobs_turn
     await world.env.advance_time(121)
-    await world.move(world.ann)
+    await world.take_turn(world.ann)
     await world.move(world.bob)
     assert world.sql("SELECT missed_turns FROM seats") == [(0,), (0,)]
 

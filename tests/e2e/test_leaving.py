@@ -20,10 +20,10 @@ async def test_leaving_keeps_the_turn_order(world, dealer, moment):
         await world.tap(world.bob, world.dm(world.bob), "2-6 B" if moment == "off turn" else "Draw")
     notice = answer(await world.command(world.bob, "leave"))
     assert world.on_turn(world.ann, world.bob) is world.ann
-    await world.move(world.ann)
+    await world.take_turn(world.ann)
     assert world.on_turn(world.ann, world.bob) is world.ann
     await world.tap(world.bob, notice, "Take my seat back")
-    await world.move(world.ann)
+    await world.take_turn(world.ann)
     assert moves(world.dm(world.bob))
 
 

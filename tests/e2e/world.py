@@ -102,6 +102,12 @@ class World:
         await self.tap(player, panel, pick(moves(panel)))
         return player
 
+    async def take_turn(self, player):
+        """One move, and a second if the player drew a tile that can be laid."""
+        await self.move(player)
+        if self.log()[-1][0] == "draw":
+            await self.move(player)
+
     def is_over(self, channel=None):
         return "Rematch" in labels(self.table(channel))
 
