@@ -1,6 +1,6 @@
 """The simulated server of the demo: one channel, and a match against the computer under way."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -32,6 +32,24 @@ async def demo_server(database: Path) -> AsyncIterator[Preview]:
             )
             await players[0].slash(channel, "bendomino solo")
             async with env.preview(channel, viewers=players, layout="channel") as preview:
+                _keep_replaced_pictures(preview)
                 yield preview
         finally:
             await client.close()
+
+
+def _keep_replaced_pictures(preview: Preview) -> None:
+    """The page drops a picture once the bot replaces it, a second before it shows the new one.
+
+    simcord has no setting for this, so its check is wrapped. Its version is pinned.
+    """
+    check: Callable[..., None] = preview._authorize_attachment_source
+
+    def allow_replaced(*arguments: object) -> None:
+        try:
+            check(*arguments)
+        except simcord.SetupError as error:
+            if str(error) != "asset is unavailable":
+                raise
+
+    preview._authorize_attachment_source = allow_replaced  # type: ignore[assignment,method-assign]

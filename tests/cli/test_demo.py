@@ -29,3 +29,13 @@ async def test_the_computers_reply_is_in_by_the_time_a_tap_is_answered(tmp_path)
         table, panel = preview.channel.history(viewer=player)
         assert "Medium computer" in text(table)
         assert "Your turn" in text(panel)
+
+
+async def test_pictures_stay_on_the_page_until_it_is_redrawn(tmp_path):
+    async with demo_server(tmp_path / "demo.db") as preview:
+        player, page = preview.viewers[0], preview._open_page()
+        shown = preview._page_payload(page)["assets"]
+        panel = preview.channel.history(viewer=player)[-1]
+        assert panel.attachments[0].filename in [asset["filename"] for asset in shown.values()]
+        await player.click(panel, label=moves(panel)[0])
+        assert preview._page_payload(page)["assets"].keys() == shown.keys()
