@@ -100,6 +100,8 @@ def _select(menu: Menu) -> ui.Select[Any]:
         placeholder=menu.placeholder,
         min_values=0 if menu.any_number else 1,
         max_values=len(menu.options) if menu.any_number else 1,
+        # Discord refuses a message whose menu is required and may also be left empty.
+        required=not menu.any_number,
         options=[
             discord.SelectOption(label=label, value=value, default=selected, description=about)
             for label, value, selected, about in menu.options

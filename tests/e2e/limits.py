@@ -21,6 +21,7 @@ def check_requests(requests):
         assert len(body.get("content") or "") <= 2000
         assert sum(len(part.get("content", "").encode("utf-16-le")) // 2 for part in parts) <= 4000
         assert all(part["content"] for part in parts if part["type"] == 10)
+        assert all(part.get("required") is False for part in parts if part.get("min_values") == 0)
         assert len(ids) == len(set(ids))
         assert all(len(custom_id) <= 100 for custom_id in ids)
         assert all(0 < len(alt) <= 1024 for alt in alts)
