@@ -17,9 +17,9 @@ import PIL
 from PIL import Image
 
 from bench.drawing_cases import played
-from bot import scenes
 from bot.engine.match import Match
 from bot.engine.views import finished_rounds, public_view, seat_view
+from bot.ui import scenes
 from renderer.cache import CACHE
 from renderer.pictures import draw_hand, draw_replay, draw_round_end, draw_table
 

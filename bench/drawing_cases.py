@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
 
-from bot import scenes
 from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
 from bot.engine.match import Match
 from bot.engine.moves import Lay, Side, parse_move
 from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES, Tile
+from bot.ui import scenes
 from renderer import pictures
 from renderer.scene import Board, HandScene, RoundEndScene, SeatScore, ShownHand, Strip, TableScene
 

@@ -9,11 +9,11 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
+from bot.features.standings.board_queries import BoardKey, Order
 from bot.storage import results
 from bot.storage.database import Database
-from bot.storage.leaderboards import BoardKey, Order
-from bot.storage.stores import Stores
 from bot.ui.cards.leaderboard import ALL_TIME, Filter, leaderboard_card
+from bot.ui.stores import Stores
 from tests.seeding import LONG_AGO, finished
 
 SERVER = 1

@@ -12,7 +12,7 @@ from bot.engine.rules import Rules
 from bot.engine.views import seat_view
 from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
-from bot.storage.models import Pace, Seat, Sitting, Venue
+from bot.storage.models import Pace, Seat, TableInfo, Venue
 from bot.storage.posts import NO_SEAT, Post, PostKind
 from bot.tables import clock, lobby, turns
 from bot.tables.table import Table
@@ -99,18 +99,18 @@ async def _store(
     world: World, store: MatchStore, table: Table, channel: Channel
 ) -> list[tuple[object, ...]]:
     """Returns a row for each of the match's messages."""
-    people = [world.add_user() for _ in table.sitting.seats]
-    sitting = replace(
-        table.sitting,
+    people = [world.add_user() for _ in table.info.seats]
+    info = replace(
+        table.info,
         venue=Venue(channel.guild_id, channel.id),
         seats=tuple(Seat(person.id, person.name) for person in people),
     )
-    sitting = await store.create(Change(sitting, _DAY, True, 0, table.log))
-    store.note_shown(sitting.id, sitting.revision)
+    info = await store.create(Change(info, _DAY, True, 0, table.log))
+    store.note_shown(info.id, info.revision)
     panels = [(PostKind.PANEL, seat, person.dm) for seat, person in enumerate(people)]
     blank = {"flags": COMPONENTS_V2}
     return [
-        (sitting.id, *Post(kind, seat, where.id, world.post(where, blank, {}).id))
+        (info.id, *Post(kind, seat, where.id, world.post(where, blank, {}).id))
         for kind, seat, where in [(PostKind.TABLE, NO_SEAT, channel), *panels]
     ]
 
@@ -118,12 +118,12 @@ async def _store(
 def _part_played(dice: random.Random) -> Table:
     # Each seat's user id is its number, until real ones take their place.
     seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
-    table = lobby.start(Table(Sitting(0, Venue(0, 0), Rules(), Pace.SLOW, seats)), 1)
+    table = lobby.start(Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats)), 1)
     for _ in range(dice.randrange(_LONGEST_LOG)):
         match = table.running_match()
         move = plain_move(seat_view(match, match.round.turn))
         after = turns.person_moves(table, match.round.turn + 1, move, None)
-        if not after.sitting.status.is_open:
+        if not after.info.status.is_open:
             break
         table = after
     return table

@@ -5,3 +5,5 @@ The public Python interface is `bot.app.create_bot`, `bot.settings.load_settings
 """
 
 __all__ = ["app", "settings"]
+
+VERSION = "1.0.0"

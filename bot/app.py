@@ -6,11 +6,10 @@ from functools import partial
 
 import discord
 
-from bot.background import Background
 from bot.computer.pool import Thinker
+from bot.runtime.background import Background
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.storage.stores import Stores
 from bot.tables.admission import Admission
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
@@ -21,6 +20,7 @@ from bot.ui.delivery.crew import Crew
 from bot.ui.delivery.presenter import Presenter
 from bot.ui.painter import Painter
 from bot.ui.services import Services
+from bot.ui.stores import Stores
 from bot.ui.studio import Studio
 
 __all__ = ["create_bot"]

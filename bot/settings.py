@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot.env_file import EnvFileError, read_env_file
+from bot.runtime.env_file import EnvFileError, read_env_file
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
 

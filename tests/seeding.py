@@ -3,7 +3,7 @@
 from bot.engine.rules import Rules
 from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
-from bot.storage.models import Pace, Result, Seat, SeatResult, Sitting, Status, Venue
+from bot.storage.models import Pace, Result, Seat, SeatResult, Status, TableInfo, Venue
 from bot.storage.results import PEOPLE_BOARD
 
 LONG_AGO = 1_700_000_000.0
@@ -13,12 +13,12 @@ def finished(scope_id, placed, at=LONG_AGO):
     """`placed` holds (user id, points), the winner first."""
     seats = tuple(Seat(user_id, f"P{user_id}") for user_id, _ in placed)
     venue = Venue(scope_id, channel_id=1)
-    sitting = Sitting(0, venue, Rules(), Pace.LIVE, seats, Status.FINISHED, since=at)
+    info = TableInfo(0, venue, Rules(), Pace.LIVE, seats, Status.FINISHED, since=at)
     outcomes = tuple(
         SeatResult(place, place == 1, points, points, 0)
         for place, (_, points) in enumerate(placed, 1)
     )
-    return Change(sitting, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
+    return Change(info, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
 
 
 async def store_finished_matches(path, scope_id, matches):

@@ -33,6 +33,15 @@ def test_a_env_file_as_people_save_it(content):
     assert loaded(content) == Settings(TOKEN, Path("café.db"))
 
 
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8", "utf-8-sig", "cp1252", *(f"utf-{n}{e}" for n in (16, 32) for e in ("", "le", "be"))],
+)
+def test_a_few_accents_are_read_right_in_every_encoding(encoding):
+    content = "DISCORD_TOKEN=abc\nBENDOMINO_DB=é€ñ.db\n".encode(encoding)
+    assert loaded(content).database == Path("é€ñ.db")
+
+
 @pytest.mark.parametrize("quote", ["", '"', "'"])
 @pytest.mark.parametrize("path", [r"C:\new\table\bot.db", r"\\server\all files\bot.db"])
 def test_a_windows_path_keeps_its_backslashes(quote, path):

@@ -13,7 +13,7 @@ from bot.cli.errors import CommandError
 from bot.computer.arena import PLAYERS, Result, Tally, play_match
 from bot.engine.record import Json
 from bot.engine.rules import HAND_SIZES
-from bot.workers import Workers, usable_cores
+from bot.runtime.workers import Workers, usable_cores
 
 _MAX_MATCHES = 100_000
 _MAX_JOBS = 60  # Windows cannot wait on more processes.

@@ -10,8 +10,8 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 
+from bot import VERSION
 from bot.cli.errors import CommandError
 
 _SUBCOMMANDS = {
@@ -54,7 +54,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         description="Hosts Bendomino on Discord. With no subcommand, runs the bot.",
         epilog="Settings come from the environment or from .env: DISCORD_TOKEN, BENDOMINO_DB.",
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('bendomino')}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     subparsers = parser.add_subparsers(title="subcommands", metavar="COMMAND", required=True)
     for name, summary in _SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)

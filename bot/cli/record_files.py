@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from bot.engine.errors import InvalidError
+from bot.runtime.text_files import decoded
 
 MAX_RECORD_BYTES = 1024 * 1024
 
@@ -18,11 +19,7 @@ def read_record(path: Path) -> object:
         raise InvalidError(f"cannot read the file: {error.strerror}") from None
     if len(data) > MAX_RECORD_BYTES:
         raise InvalidError("the file is over 1 MiB, the limit for a record")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        # An old Windows code page. Only names can be beyond ASCII, and they do not affect play.
-        text = data.decode("cp1252", errors="replace")
+    text = decoded(data)
     if not text.strip():
         raise InvalidError("the file is empty")
     try:

@@ -5,7 +5,6 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from bot import scenes
 from bot.cli.account import account, illegal_move_text
 from bot.cli.errors import CommandError
 from bot.cli.record_files import read_record
@@ -13,6 +12,7 @@ from bot.engine.errors import InvalidError
 from bot.engine.match import Match
 from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict
 from bot.engine.views import finished_rounds, public_view
+from bot.ui import scenes
 from renderer.pictures import draw_replay, draw_table
 
 

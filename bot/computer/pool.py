@@ -8,7 +8,7 @@ from collections.abc import Callable
 from bot.computer.levels import Level, choose_move, plain_move
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
-from bot.workers import Workers, usable_cores
+from bot.runtime.workers import Workers, usable_cores
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,8 @@ from bot.engine.rules import Rules
 from bot.storage import results
 from bot.storage.database import Database
 from bot.storage.errors import ConflictError, UnreadableMatchError
-from bot.storage.models import Cause, Entry, Pace, Result, Seat, Sitting, Status, Venue
+from bot.storage.models import Cause, Entry, Pace, Result, Seat, Status, TableInfo, Venue
+from bot.storage.rating import Rating, RatingChange
 
 _OPEN = "status IN ('lobby', 'playing')"
 
@@ -19,7 +20,7 @@ _OPEN = "status IN ('lobby', 'playing')"
 class Change(NamedTuple):
     """What one transaction writes. `entries` join the log from number `first_sequence` on."""
 
-    sitting: Sitting
+    info: TableInfo
     wait: float | None
     seats_changed: bool
     first_sequence: int
@@ -38,7 +39,7 @@ class MatchStore:
         self._database = database
         self._shown: dict[int, int] = {}
 
-    async def create(self, change: Change) -> Sitting:
+    async def create(self, change: Change) -> TableInfo:
         async with self._database.transaction() as connection:
             (row,) = await connection.execute_fetchall(
                 """INSERT INTO matches (scope_id, in_dm, channel_id, status, rules, pace,
@@ -47,9 +48,9 @@ class MatchStore:
                        :turn_number, :since, :wait, :alerted, :revision) RETURNING id""",
                 _columns(change),
             )
-            sitting = replace(change.sitting, id=row["id"])
-            await _write_details(connection, change._replace(sitting=sitting))
-        return sitting
+            info = replace(change.info, id=row["id"])
+            await _write_details(connection, change._replace(info=info))
+        return info
 
     async def save(self, change: Change) -> None:
         """Raises ConflictError unless the stored revision is the one before this change's."""
@@ -62,10 +63,10 @@ class MatchStore:
                 _columns(change),
             )
             if updated.rowcount != 1:
-                raise ConflictError(f"match {change.sitting.id} changed after it was read")
+                raise ConflictError(f"match {change.info.id} changed after it was read")
             await _write_details(connection, change)
 
-    async def load(self, match_id: int) -> tuple[Sitting, tuple[Entry, ...]] | None:
+    async def load(self, match_id: int) -> tuple[TableInfo, tuple[Entry, ...]] | None:
         rows = await self._database.rows(
             """SELECT * FROM matches LEFT JOIN seats ON match_id = id
                WHERE id = ? ORDER BY seat""",
@@ -77,7 +78,7 @@ class MatchStore:
             "SELECT text, cause FROM log WHERE match_id = ? ORDER BY sequence", [match_id]
         )
         try:
-            return _sitting(rows), tuple(Entry(text, Cause(cause)) for text, cause in log)
+            return _info(rows), tuple(Entry(text, Cause(cause)) for text, cause in log)
         except (TypeError, ValueError):
             raise UnreadableMatchError(f"match {match_id} has a malformed row") from None
 
@@ -105,12 +106,19 @@ class MatchStore:
             even_if_away,
         )
 
-    async def last_finished(self, channel_id: int) -> int | None:
-        (row,) = await self._database.rows(
-            "SELECT max(id) FROM matches WHERE channel_id = ? AND status = ?",
-            [channel_id, Status.FINISHED],
+    async def rating_changes(self, match_id: int) -> dict[int, RatingChange]:
+        """By seat, in the season in which the match was played. Empty for an unrated match."""
+        rows = await self._database.rows(
+            """SELECT seat, mu_before, mu_after, matches
+               FROM rating_changes JOIN results USING (match_id, seat, season)
+               WHERE match_id = ?""",
+            [match_id],
         )
-        return None if row[0] is None else int(row[0])
+        changes = {}
+        for seat, before, after, matches in rows:
+            rating = Rating.of(after, matches)
+            changes[seat] = RatingChange(rating, rating.value - Rating.of(before, matches).value)
+        return changes
 
     def note_shown(self, match_id: int, revision: int) -> None:
         """Kept in memory until the next heartbeat: losing it costs only a needless edit."""
@@ -156,43 +164,43 @@ class MatchStore:
 
 
 def _columns(change: Change) -> dict[str, object]:
-    sitting = change.sitting
+    info = change.info
     return {
-        **sitting.venue._asdict(),
-        "id": sitting.id,
-        "status": sitting.status,
-        "rules": json.dumps(sitting.rules.to_json()),
-        "pace": sitting.pace,
-        "turn_number": sitting.turn_number,
-        "since": sitting.since,
+        **info.venue._asdict(),
+        "id": info.id,
+        "status": info.status,
+        "rules": json.dumps(info.rules.to_json()),
+        "pace": info.pace,
+        "turn_number": info.turn_number,
+        "since": info.since,
         "wait": change.wait,
-        "alerted": sitting.alerted,
-        "revision": sitting.revision,
+        "alerted": info.alerted,
+        "revision": info.revision,
     }
 
 
 async def _write_details(connection: aiosqlite.Connection, change: Change) -> None:
-    sitting = change.sitting
+    info = change.info
     if change.seats_changed:
-        await connection.execute("DELETE FROM seats WHERE match_id = ?", [sitting.id])
+        await connection.execute("DELETE FROM seats WHERE match_id = ?", [info.id])
         await connection.executemany(
             """INSERT INTO seats (match_id, seat, user_id, name, level, away, missed_turns,
                    wants_stop) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            [(sitting.id, at, *astuple(seat)) for at, seat in enumerate(sitting.seats)],
+            [(info.id, at, *astuple(seat)) for at, seat in enumerate(info.seats)],
         )
     if change.entries:
         numbered = enumerate(change.entries, change.first_sequence)
         await connection.executemany(
             "INSERT INTO log (match_id, sequence, text, cause) VALUES (?, ?, ?, ?)",
-            [(sitting.id, sequence, *entry) for sequence, entry in numbered],
+            [(info.id, sequence, *entry) for sequence, entry in numbered],
         )
     if change.result:
-        await results.record(connection, sitting, change.result)
+        await results.record(connection, info, change.result)
 
 
-def _sitting(rows: list[sqlite3.Row]) -> Sitting:
+def _info(rows: list[sqlite3.Row]) -> TableInfo:
     head = rows[0]
-    return Sitting(
+    return TableInfo(
         id=head["id"],
         venue=Venue(head["scope_id"], head["channel_id"], bool(head["in_dm"])),
         rules=Rules.from_json(json.loads(head["rules"])),

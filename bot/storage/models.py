@@ -73,7 +73,7 @@ class Seat:
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class TableInfo:
     """Everything about a match but its tiles, so anyone may see it."""
 
     id: int

@@ -29,6 +29,11 @@ class Rating(NamedTuple):
         return cls(value, matches < PROVISIONAL_MATCHES)
 
 
+class RatingChange(NamedTuple):
+    after: Rating
+    change: int
+
+
 def after_match(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
     teams = [[_MODEL.rating(mu=skill.mu, sigma=skill.sigma)] for skill in skills]
     rated = _MODEL.rate(teams, ranks=[float(place) for place in places])

@@ -8,7 +8,7 @@ from itertools import groupby
 import aiosqlite
 
 from bot.storage.database import Database
-from bot.storage.models import Result, Sitting
+from bot.storage.models import Result, TableInfo
 from bot.storage.rating import Skill, after_match
 
 PEOPLE_BOARD = "people"
@@ -22,13 +22,13 @@ def month_of(timestamp: float) -> str:
     return datetime.fromtimestamp(timestamp, UTC).strftime("%Y-%m")
 
 
-async def record(connection: aiosqlite.Connection, sitting: Sitting, result: Result) -> None:
+async def record(connection: aiosqlite.Connection, info: TableInfo, result: Result) -> None:
     """Part of the last move's transaction, so that a result counts once or not at all."""
     match = {
-        "match_id": sitting.id,
-        "scope_id": sitting.venue.scope_id,
+        "match_id": info.id,
+        "scope_id": info.venue.scope_id,
         "board": result.board,
-        "finished_at": sitting.since,
+        "finished_at": info.since,
         "rated": result.rated,
     }
     await connection.executemany(
@@ -38,12 +38,12 @@ async def record(connection: aiosqlite.Connection, sitting: Sitting, result: Res
                coalesce((SELECT season FROM servers WHERE guild_id = :scope_id), 1), :finished_at,
                :rated, :place, :won, :points, :best_round, :rings)""",
         [
-            match | {"seat": at, "user_id": sitting.seats[at].user_id} | outcome._asdict()
+            match | {"seat": at, "user_id": info.seats[at].user_id} | outcome._asdict()
             for at, outcome in enumerate(result.seats)
         ],
     )
     rows = await connection.execute_fetchall(
-        f"{_RESULTS_WITH_NAMES} WHERE match_id = ? ORDER BY seat", [sitting.id]
+        f"{_RESULTS_WITH_NAMES} WHERE match_id = ? ORDER BY seat", [info.id]
     )
     await _add_to_totals(connection, list(rows))
 

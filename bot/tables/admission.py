@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.engine.rules import Rules
 from bot.storage.matches import MatchStore
-from bot.storage.models import Pace, Seat, Sitting, Venue
+from bot.storage.models import Pace, Seat, TableInfo, Venue
 from bot.tables import lobby
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
@@ -26,7 +26,7 @@ class Admission:
         self, venue: Venue, seats: tuple[Seat, ...], rules: Rules, pace: Pace, *, start: bool
     ) -> Table:
         """Open a lobby for the one person in `seats`, or with `start` deal at once."""
-        table = Table(Sitting(0, venue, rules, pace, seats))
+        table = Table(TableInfo(0, venue, rules, pace, seats))
         (host_id,) = (seat.user_id for seat in seats if seat.user_id)
         if start:
             table = lobby.start(table, host_id)

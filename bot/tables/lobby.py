@@ -17,7 +17,7 @@ def computer(level: Level) -> Seat:
 
 def join(table: Table, person: Seat) -> Table:
     require_lobby(table)
-    if person.user_id in (seat.user_id for seat in table.sitting.seats):
+    if person.user_id in (seat.user_id for seat in table.info.seats):
         raise RefusedError(Refusal.ALREADY_SEATED)
     return _seated(table, person)
 
@@ -35,7 +35,7 @@ def add_computer(table: Table, user_id: int, level: Level, computers_seen: int) 
 
 def remove_computer(table: Table, user_id: int, level: Level, computers_seen: int) -> Table:
     _require_same_computers(table, user_id, computers_seen)
-    seats = table.sitting.seats
+    seats = table.info.seats
     found = [at for at, seat in enumerate(seats) if seat == computer(level)]
     if not found:
         raise RefusedError(Refusal.LOBBY_CHANGED)
@@ -44,19 +44,19 @@ def remove_computer(table: Table, user_id: int, level: Level, computers_seen: in
 
 def choose_house_rules(table: Table, user_id: int, chosen: Collection[str]) -> Table:
     require_host(table, user_id)
-    rules = replace(table.sitting.rules, **{name: name in chosen for name in HOUSE_RULES})
+    rules = replace(table.info.rules, **{name: name in chosen for name in HOUSE_RULES})
     return table.amended(rules=rules)
 
 
 def choose_target(table: Table, user_id: int, target: int) -> Table:
     require_host(table, user_id)
-    return table.amended(rules=replace(table.sitting.rules, target=target))
+    return table.amended(rules=replace(table.info.rules, target=target))
 
 
 def start(table: Table, user_id: int) -> Table:
     require_host(table, user_id)
-    players = len(table.sitting.seats)
-    if table.sitting.rules.teams and players != MAX_PLAYERS:
+    players = len(table.info.seats)
+    if table.info.rules.teams and players != MAX_PLAYERS:
         raise RefusedError(Refusal.TEAMS_NEED_FOUR)
     if players < 2:
         raise RefusedError(Refusal.TOO_FEW_PLAYERS)
@@ -65,28 +65,28 @@ def start(table: Table, user_id: int) -> Table:
 
 def require_lobby(table: Table) -> None:
     table.require_open()
-    if table.sitting.status is not Status.LOBBY:
+    if table.info.status is not Status.LOBBY:
         raise RefusedError(Refusal.ALREADY_STARTED)
 
 
 def require_host(table: Table, user_id: int) -> None:
     require_lobby(table)
-    if table.sitting.seats[table.require_seat(user_id)] != table.sitting.host:
+    if table.info.seats[table.require_seat(user_id)] != table.info.host:
         raise RefusedError(Refusal.NOT_HOST)
 
 
 def require_free_seat(table: Table) -> None:
-    if len(table.sitting.seats) == MAX_PLAYERS:
+    if len(table.info.seats) == MAX_PLAYERS:
         raise RefusedError(Refusal.TABLE_FULL)
 
 
 def _seated(table: Table, seat: Seat) -> Table:
     require_free_seat(table)
-    return table.amended(seats=(*table.sitting.seats, seat))
+    return table.amended(seats=(*table.info.seats, seat))
 
 
 def _require_same_computers(table: Table, user_id: int, computers_seen: int) -> None:
     # A double tap must not add or remove two.
     require_host(table, user_id)
-    if len(table.sitting.computers) != computers_seen:
+    if len(table.info.computers) != computers_seen:
         raise RefusedError(Refusal.LOBBY_CHANGED)

@@ -54,13 +54,13 @@ class Registry:
     async def create(self, table: Table) -> Table:
         """Not announced: whoever opens a table posts its first message, then announces it."""
         table = table.amended(revision=1, since=self._now())
-        change = Change(table.sitting, clock.wait(table), True, 0, table.log)
+        change = Change(table.info, clock.wait(table), True, 0, table.log)
         try:
-            sitting = await self._store.create(change)
+            info = await self._store.create(change)
         except ConflictError:
             raise RefusedError(Refusal.CHANNEL_BUSY) from None
-        table = self._cache[sitting.id] = Table(sitting, table.log, table.match)
-        self._by_channel[sitting.venue.channel_id] = sitting.id
+        table = self._cache[info.id] = Table(info, table.log, table.match)
+        self._by_channel[info.venue.channel_id] = info.id
         return table
 
     async def change(self, match_id: int, step: Step) -> Table:
@@ -84,7 +84,7 @@ class Registry:
     async def _apply(self, match_id: int, step: Step) -> Table:
         before = await self._load(match_id)
         after = step(before)
-        if after.sitting == before.sitting and after.position == before.position:
+        if after.info == before.info and after.position == before.position:
             return before
         after = clock.stamped(after, before, self._now())
         try:
@@ -93,8 +93,8 @@ class Registry:
             self._cache.pop(match_id, None)
             raise
         self._cache[match_id] = after
-        if not after.sitting.status.is_open:
-            self._free_channel(match_id, [after.sitting.venue.channel_id])
+        if not after.info.status.is_open:
+            self._free_channel(match_id, [after.info.venue.channel_id])
         self.announce(after)
         return after
 
@@ -120,13 +120,13 @@ class Registry:
 
 
 def _difference(before: Table, after: Table) -> Change:
-    sitting = after.sitting
-    just_finished = sitting.status is Status.FINISHED and before.sitting.status.is_open
+    info = after.info
+    just_finished = info.status is Status.FINISHED and before.info.status.is_open
     return Change(
-        sitting=sitting,
+        info=info,
         wait=clock.wait(after),
-        seats_changed=sitting.seats != before.sitting.seats,
+        seats_changed=info.seats != before.info.seats,
         first_sequence=before.position,
         entries=after.log[before.position :],
-        result=scoring.result_of(sitting, after.match) if just_finished and after.match else None,
+        result=scoring.result_of(info, after.match) if just_finished and after.match else None,
     )

@@ -2,15 +2,15 @@
 
 from bot.computer.levels import Level
 from bot.engine.match import Match
-from bot.storage.models import Result, SeatResult, Sitting
+from bot.storage.models import Result, SeatResult, TableInfo
 from bot.storage.results import PEOPLE_BOARD
 
 
-def result_of(sitting: Sitting, match: Match) -> Result:
+def result_of(info: TableInfo, match: Match) -> Result:
     # Whoever is still away comes last, whatever the stand-in scored.
     merit = [
         (False, False, 0) if seat.away else (True, at in match.winners, match.scores[at])
-        for at, seat in enumerate(sitting.seats)
+        for at, seat in enumerate(info.seats)
     ]
     seats = []
     for at, own in enumerate(merit):
@@ -26,8 +26,8 @@ def result_of(sitting: Sitting, match: Match) -> Result:
                 ),
             )
         )
-    rated = not sitting.computers and not sitting.rules.house_rules
-    return Result(_board(sitting), rated, tuple(seats))
+    rated = not info.computers and not info.rules.house_rules
+    return Result(_board(info), rated, tuple(seats))
 
 
 def _best_round(match: Match, seat: int) -> int:
@@ -35,11 +35,11 @@ def _best_round(match: Match, seat: int) -> int:
     return max((outcome.points for outcome in outcomes if seat in outcome.winners), default=0)
 
 
-def _board(sitting: Sitting) -> str:
+def _board(info: TableInfo) -> str:
     """One person's match counts against the hardest computer that they had to beat."""
-    if not sitting.is_solo:
+    if not info.is_solo:
         return PEOPLE_BOARD
-    person = next(at for at, seat in enumerate(sitting.seats) if seat.is_person)
-    team = sitting.rules.team_of(person)
-    levels = {seat.level for at, seat in enumerate(sitting.seats) if at not in team}
+    person = next(at for at, seat in enumerate(info.seats) if seat.is_person)
+    team = info.rules.team_of(person)
+    levels = {seat.level for at, seat in enumerate(info.seats) if at not in team}
     return [level.value for level in Level if level in levels][-1]

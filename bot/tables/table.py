@@ -9,38 +9,38 @@ from bot.engine.match import Match
 from bot.engine.moves import parse_move
 from bot.engine.record import parse_deal
 from bot.storage.errors import UnreadableMatchError
-from bot.storage.models import Cause, Entry, Seat, Sitting, Status
+from bot.storage.models import Cause, Entry, Seat, Status, TableInfo
 from bot.tables.refusals import Refusal, RefusedError
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    sitting: Sitting
+    info: TableInfo
     log: tuple[Entry, ...] = ()
     match: Match | None = None
 
     @classmethod
-    def replayed(cls, sitting: Sitting, log: tuple[Entry, ...]) -> "Table":
+    def replayed(cls, info: TableInfo, log: tuple[Entry, ...]) -> "Table":
         match: Match | None = None
         try:
-            for seat in sitting.computers:
+            for seat in info.computers:
                 Level(seat.level or "")
             for text, cause in log:
                 if match is None:
-                    match = Match.begin(len(sitting.seats), sitting.rules, parse_deal(text))
+                    match = Match.begin(len(info.seats), info.rules, parse_deal(text))
                 elif cause is Cause.DEAL:
                     match = match.deal(parse_deal(text))
                 else:
                     match = match.play(parse_move(text))
         except (AttributeError, IllegalMoveError, TypeError, ValueError):
-            raise UnreadableMatchError(f"match {sitting.id} does not replay") from None
+            raise UnreadableMatchError(f"match {info.id} does not replay") from None
         is_running = match is not None and match.round.outcome is None
         is_over = match is not None and match.is_over
-        if (sitting.status is Status.PLAYING and not is_running) or (
-            sitting.status is Status.FINISHED and not is_over
+        if (info.status is Status.PLAYING and not is_running) or (
+            info.status is Status.FINISHED and not is_over
         ):
-            raise UnreadableMatchError(f"match {sitting.id} has an incomplete log")
-        return cls(sitting, log, match)
+            raise UnreadableMatchError(f"match {info.id} has an incomplete log")
+        return cls(info, log, match)
 
     @property
     def position(self) -> int:
@@ -49,9 +49,9 @@ class Table:
 
     @property
     def on_turn(self) -> Seat | None:
-        if self.match is None or self.sitting.status is not Status.PLAYING:
+        if self.match is None or self.info.status is not Status.PLAYING:
             return None
-        return self.sitting.seats[self.match.round.turn]
+        return self.info.seats[self.match.round.turn]
 
     def running_match(self) -> Match:
         self.require_open()
@@ -60,25 +60,25 @@ class Table:
         return self.match
 
     def require_open(self) -> None:
-        if not self.sitting.status.is_open:
+        if not self.info.status.is_open:
             raise RefusedError(Refusal.MATCH_OVER)
 
     def require_seat(self, user_id: int) -> int:
-        seat = self.sitting.seat_of(user_id)
+        seat = self.info.seat_of(user_id)
         if seat is None:
             raise RefusedError(Refusal.NOT_SEATED)
         return seat
 
     def amended(self, **changes: Any) -> "Table":  # noqa: ANN401
-        return replace(self, sitting=replace(self.sitting, **changes))
+        return replace(self, info=replace(self.info, **changes))
 
     def with_seat(self, at: int, **changes: Any) -> "Table":  # noqa: ANN401
-        seats = list(self.sitting.seats)
+        seats = list(self.info.seats)
         seats[at] = replace(seats[at], **changes)
         return self.amended(seats=tuple(seats))
 
     def with_new_turn(self) -> "Table":
-        return self.amended(turn_number=self.sitting.turn_number + 1, alerted=False)
+        return self.amended(turn_number=self.info.turn_number + 1, alerted=False)
 
     def logged(self, match: Match, text: str, cause: Cause) -> "Table":
-        return Table(self.sitting, (*self.log, Entry(text, cause)), match)
+        return Table(self.info, (*self.log, Entry(text, cause)), match)

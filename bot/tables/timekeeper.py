@@ -5,10 +5,10 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from bot.background import Background
 from bot.computer.levels import Level
 from bot.computer.pool import Thinker
 from bot.engine.views import seat_view
+from bot.runtime.background import Background
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore, OpenMatch
 from bot.storage.models import Pace
@@ -101,7 +101,7 @@ class Timekeeper:
         await self.save_heartbeat()
 
     def _rearm(self, table: Table) -> None:
-        self._arm(table.sitting.id, clock.wake_at(table))
+        self._arm(table.info.id, clock.wake_at(table))
 
     def _arm(self, match_id: int, at: float | None) -> None:
         key = ("wake", match_id)
@@ -136,7 +136,7 @@ class Timekeeper:
             self._arm(match_id, self._now() + _RETRY_SECONDS)
 
     def _run_down(self, table: Table) -> Table:
-        if table.sitting.id in self._unsaveable and table.sitting.status.is_open:
+        if table.info.id in self._unsaveable and table.info.status.is_open:
             # No move could be saved either, so whoever is on turn gets their time again.
             return table.with_new_turn()
         # Timers may fire a hair early by the wall clock.
@@ -144,8 +144,8 @@ class Timekeeper:
 
     async def _move_for_computer(self, table: Table) -> None:
         match = table.running_match()
-        level = Level(table.sitting.seats[match.round.turn].level or STAND_IN)
+        level = Level(table.info.seats[match.round.turn].level or STAND_IN)
         move = await self._thinker.move(level, seat_view(match, match.round.turn))
         await self._registry.change(
-            table.sitting.id, lambda latest: turns.computer_moves(latest, move, table.position)
+            table.info.id, lambda latest: turns.computer_moves(latest, move, table.position)
         )

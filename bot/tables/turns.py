@@ -20,7 +20,7 @@ _RANDOM: random.Random = random.SystemRandom()
 
 def first_deal(table: Table) -> Table:
     deal = _shuffled()
-    match = Match.begin(len(table.sitting.seats), table.sitting.rules, deal)
+    match = Match.begin(len(table.info.seats), table.info.rules, deal)
     return table.logged(match, write_deal(deal), Cause.DEAL).with_new_turn()
 
 
@@ -28,7 +28,7 @@ def require_turn(table: Table, user_id: int, position: int | None) -> int:
     """The person's seat, if it is their move. A typed move names no position."""
     seat = table.require_seat(user_id)
     match = table.running_match()
-    if table.sitting.seats[seat].away:
+    if table.info.seats[seat].away:
         raise RefusedError(Refusal.AWAY)
     if position is not None and position != table.position:
         raise RefusedError(Refusal.OLD_BUTTON)
@@ -52,12 +52,12 @@ def computer_moves(table: Table, move: Move, position: int) -> Table:
 
 def time_out(table: Table) -> Table:
     """Finish the turn with plain moves, and hand the seat over after too many in a row."""
-    seat, turn_number = table.running_match().round.turn, table.sitting.turn_number
-    missed_turns = table.sitting.seats[seat].missed_turns + 1
+    seat, turn_number = table.running_match().round.turn, table.info.turn_number
+    missed_turns = table.info.seats[seat].missed_turns + 1
     table = table.with_seat(
         seat, missed_turns=missed_turns, away=missed_turns >= MISSED_TURNS_LIMIT
     )
-    while table.on_turn and table.sitting.turn_number == turn_number:
+    while table.on_turn and table.info.turn_number == turn_number:
         table = _play(table, plain_move(seat_view(table.running_match(), seat)), Cause.TIMEOUT)
     return presence.ended_if_unwanted(table)
 

@@ -14,7 +14,7 @@ from bot.engine.views import (
     public_view,
     seat_view,
 )
-from bot.storage.models import Cause, Result, Sitting, Status
+from bot.storage.models import Cause, Result, Status, TableInfo
 from bot.tables import clock, scoring
 from bot.tables.table import Table
 
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class TableView:
-    sitting: Sitting
+    info: TableInfo
     position: int
     deadline: float
     public: PublicView | None = None
@@ -41,7 +41,7 @@ class TableView:
 
     @property
     def on_turn(self) -> int | None:
-        playing = self.sitting.status is Status.PLAYING
+        playing = self.info.status is Status.PLAYING
         return self.public.turn if self.public and playing else None
 
 
@@ -57,17 +57,17 @@ class HandView:
 
 
 def table_view(table: Table) -> TableView:
-    sitting, match = table.sitting, table.match
+    info, match = table.info, table.match
     if match is None:
-        return TableView(sitting, table.position, clock.deadline(sitting))
+        return TableView(info, table.position, clock.deadline(info))
     return TableView(
-        sitting=sitting,
+        info=info,
         position=table.position,
-        deadline=clock.deadline(sitting),
+        deadline=clock.deadline(info),
         public=public_view(match),
         turns=tuple(turn for turn, _ in _turns(table, match)),
         finished=finished_rounds(match),
-        result=scoring.result_of(sitting, match) if sitting.status is Status.FINISHED else None,
+        result=scoring.result_of(info, match) if info.status is Status.FINISHED else None,
     )
 
 

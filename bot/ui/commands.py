@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.computer.levels import Level
-from bot.storage.leaderboards import Order
+from bot.features.standings.board_queries import Order
 from bot.storage.models import Pace
 from bot.ui.cards.leaderboard import ALL_TIME, BOARDS, THIS_MONTH, board_name
 from bot.ui.cards.lobby import target_label

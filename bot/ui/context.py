@@ -57,8 +57,8 @@ class Context:
     async def table(self, match_id: int | str) -> Table:
         """A match that this person has business with: it is in this channel, or they sit at it."""
         table = await self.any_table(match_id)
-        sitting = table.sitting
-        if sitting.venue.channel_id != self.venue.channel_id:
+        info = table.info
+        if info.venue.channel_id != self.venue.channel_id:
             table.require_seat(self.user_id)
         return table
 
@@ -76,14 +76,14 @@ class Context:
         """Acknowledge a tap, and hand its token to the match's messages."""
         tap = await self.reply.acknowledge()
         table = await self.table(match_id)
-        stage = await self.services.presenter.stage(table.sitting.id)
+        stage = await self.services.presenter.stage(table.info.id)
         stage.whispers[self.user_id] = self.reply.whisper
         if tap:
             stage.tapped(tap, table.require_seat(self.user_id) if is_hand else None)
         return table
 
     async def change(self, table: Table, step: Step) -> Table:
-        return await self.services.registry.change(table.sitting.id, step)
+        return await self.services.registry.change(table.info.id, step)
 
     async def run(self, handler: Callable[["Context"], Awaitable[None]]) -> None:
         background = self.services.background

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from bot.background import Background
 from bot.computer.pool import Thinker
-from bot.storage.stores import Stores
+from bot.runtime.background import Background
 from bot.tables.admission import Admission
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.delivery.crew import Crew
 from bot.ui.delivery.presenter import Presenter
 from bot.ui.painter import Painter
+from bot.ui.stores import Stores
 
 
 @dataclass(frozen=True)

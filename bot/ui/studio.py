@@ -10,8 +10,8 @@ import time
 from collections import deque
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 
+from bot.runtime.workers import Workers
 from bot.ui.cards.blocks import Picture
-from bot.workers import Workers
 from renderer.pictures import draw_rules, free_memory
 
 # About what 80 live tables ask for.

@@ -28,6 +28,13 @@ def test_help_and_version():
     assert "With no subcommand, runs the bot" in module("--help")
 
 
+def test_a_checkout_that_is_not_installed_knows_its_version():
+    # -S leaves out site-packages, and with it the installed copy's metadata.
+    command = [sys.executable, "-S", "-m", "bot", "--version"]
+    output = subprocess.check_output(command, text=True, cwd=Path(__file__).parents[2])
+    assert output == f"bendomino {version('bendomino')}\n"
+
+
 @pytest.mark.parametrize("command", [[], ["doctor", "--offline"]])
 def test_a_missing_token_gets_one_line_that_says_what_to_do(bendomino, command):
     status, _, errors = bendomino(*command)

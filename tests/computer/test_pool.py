@@ -12,7 +12,7 @@ import pytest
 from bot.computer.levels import Level, plain_move
 from bot.computer.pool import Thinker
 from bot.engine.moves import Action
-from bot.workers import Workers
+from bot.runtime.workers import Workers
 from tests.computer import faults
 from tests.computer.faults import ANSWER, FAIL
 from tests.computer.positions import choices, on_turn

@@ -13,8 +13,8 @@ from bench.drawing_cases import (
     played,
     snake,
 )
-from bot import scenes
 from bot.engine.views import finished_rounds
+from bot.ui import scenes
 from renderer import layout, theme
 from renderer.geometry import Arc, direction, joint
 from renderer.pictures import draw_table

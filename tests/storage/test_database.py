@@ -81,10 +81,10 @@ async def test_every_earlier_schema_upgrades(tmp_path, monkeypatch, version):
     with monkeypatch.context() as patch:
         patch.setattr(schema, "migrations", lambda: scripts[:version])
         database = await Database.open(path)
-        sitting = await MatchStore(database).create(finished(1, [(1, 9)])._replace(result=None))
+        info = await MatchStore(database).create(finished(1, [(1, 9)])._replace(result=None))
         await database.close()
     database = await Database.open(path)
-    assert await MatchStore(database).load(sitting.id) == (sitting, ())
+    assert await MatchStore(database).load(info.id) == (info, ())
     await MatchStore(database).create(finished(1, [(1, 100), (2, 0)]))
     await database.close()
 
@@ -105,12 +105,12 @@ async def test_the_database_refuses_a_second_write_of_the_same_move_or_result(pa
     database = await Database.open(path)
     store, change = MatchStore(database), finished(1, [(1, 100), (2, 0)])
     move = change._replace(entries=(Entry("draw", Cause.CHOSEN),), result=None)
-    sitting = await store.create(move)
-    next_revision = replace(sitting, revision=1)
+    info = await store.create(move)
+    next_revision = replace(info, revision=1)
     for repeat in (
-        move._replace(sitting=sitting, entries=()),
-        move._replace(sitting=next_revision),
-        change._replace(sitting=replace(next_revision, id=1)),
+        move._replace(info=info, entries=()),
+        move._replace(info=next_revision),
+        change._replace(info=replace(next_revision, id=1)),
     ):
         with pytest.raises(ConflictError):
             await store.save(repeat)

@@ -1,9 +1,9 @@
 import random
 
+from bot.features.standings.board_queries import BoardKey, Order
 from bot.storage import results
 from bot.storage.database import Database
-from bot.storage.leaderboards import BoardKey, Order
-from bot.storage.stores import Stores
+from bot.ui.stores import Stores
 from tests.seeding import LONG_AGO, finished
 
 
@@ -21,7 +21,7 @@ async def test_a_rebuild_equals_the_running_totals(tmp_path):
         placed = [(player, 100 - 20 * place) for place, player in enumerate(players)]
         await stores.matches.create(finished(1 + number % 2, placed, LONG_AGO + number * 100_000))
         if number == 20:
-            await stores.servers.begin_season(1, 2)
+            await stores.admin.begin_season(1, 2)
         if number == 40:
             await stores.people.forget(3)
     running = await totals(database)

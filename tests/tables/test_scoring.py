@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine.round import Ending, Outcome
 from bot.engine.rules import Rules
-from bot.storage.models import Pace, Seat, Sitting, Venue
+from bot.storage.models import Pace, Seat, TableInfo, Venue
 from bot.tables.scoring import result_of
 from tests.games import finished_match
 
@@ -17,7 +17,7 @@ def result(seats, scores, winners, **house_rules):
     match = finished_match(0, len(seats), rules)
     last = replace(match.round, outcome=Outcome(Ending.OUT, winners, max(scores)))
     match = replace(match, rounds=(last,), scores=scores)
-    return result_of(Sitting(1, Venue(1, 1), rules, Pace.LIVE, seats), match)
+    return result_of(TableInfo(1, Venue(1, 1), rules, Pace.LIVE, seats), match)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,8 @@ def test_boards_and_what_is_rated():
 def test_a_ring_is_credited_to_whoever_closed_it():
     games = (finished_match(seed, 2, Rules(1)) for seed in range(2000))
     match = next(game for game in games if game.round.chain.is_ring)
-    outcomes = result_of(Sitting(1, Venue(1, 1), match.rules, Pace.LIVE, (HERE, HERE)), match).seats
+    outcomes = result_of(
+        TableInfo(1, Venue(1, 1), match.rules, Pace.LIVE, (HERE, HERE)), match
+    ).seats
     closer = match.round.history[-1].seat
     assert (outcomes[closer].rings, outcomes[1 - closer].rings) == (1, 0)

@@ -8,7 +8,7 @@ from bot.engine.lattice import Bend
 from bot.engine.moves import Lay, Side
 from bot.engine.tiles import Tile
 from bot.engine.views import FinishedRound, PublicView
-from bot.storage.models import Sitting
+from bot.storage.models import TableInfo
 from bot.tables.views import Turn
 from bot.ui.text import counted, listed
 from bot.ui.words import board as board_words
@@ -90,8 +90,8 @@ def misfit_notes(chain: Chain, tiles: Iterable[Tile]) -> list[str]:
     return notes
 
 
-def rules_text(sitting: Sitting) -> str:
-    rules = sitting.rules
+def rules_text(info: TableInfo) -> str:
+    rules = info.rules
     target = [] if rules.single_round else [words.TO_TARGET.format(target=rules.target)]
     return " · ".join(target + [labels.HOUSE_RULES[name] for name in rules.house_rules])
 

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from bot import scenes
 from bot.engine.tiles import count_pips
 from bot.engine.views import FinishedRound
-from bot.storage.history import RatingChange
-from bot.storage.models import Result, Sitting
-from bot.storage.rating import PROVISIONAL_MATCHES
+from bot.storage.models import Result, TableInfo
+from bot.storage.rating import PROVISIONAL_MATCHES, RatingChange
 from bot.tables.views import TableView
+from bot.ui import scenes
 from bot.ui.cards import describe
 from bot.ui.cards.blocks import Card, Picture
 from bot.ui.text import counted, lines, listed, rating_text, seat_names
@@ -21,17 +20,17 @@ from renderer.pictures import draw_round_end
 RatingChanges = Mapping[int, RatingChange]
 
 
-def round_card(sitting: Sitting, finished: FinishedRound, *, text_mode: bool = False) -> Card:
-    text, alt = round_text(sitting, finished), round_alt(finished)
+def round_card(info: TableInfo, finished: FinishedRound, *, text_mode: bool = False) -> Card:
+    text, alt = round_text(info, finished), round_alt(finished)
     if text_mode:
         return (lines(text, alt),)
-    scene = scenes.round_end(finished, sitting.rules)
-    filename = f"match-{sitting.id}-round-{finished.number}.png"
+    scene = scenes.round_end(finished, info.rules)
+    filename = f"match-{info.id}-round-{finished.number}.png"
     return (text, Picture(filename, alt, draw_round_end, (scene,)))
 
 
-def round_text(sitting: Sitting, finished: FinishedRound) -> str:
-    names, outcome = seat_names(sitting.seats), finished.outcome
+def round_text(info: TableInfo, finished: FinishedRound) -> str:
+    names, outcome = seat_names(info.seats), finished.outcome
     hands = [
         (words.HAND_PIPS if hand else words.HAND_WENT_OUT).format(
             mark=labels.SEAT_MARKS[at], name=names[at], sum=_sum([tile.pips for tile in hand])
@@ -67,15 +66,15 @@ def round_alt(finished: FinishedRound) -> str:
 def closed_card(view: TableView, ratings: RatingChanges, *, text_mode: bool = False) -> Card:
     """A match that was not played out shows no hands."""
     if view.result is None:
-        return (lines(words.CLOSED[view.sitting.status], words.PLAY_AGAIN),)
+        return (lines(words.CLOSED[view.info.status], words.PLAY_AGAIN),)
     return (
-        *round_card(view.sitting, view.finished[-1], text_mode=text_mode),
-        lines(standings_text(view.sitting, view.result, ratings), *_round_lines(view)),
+        *round_card(view.info, view.finished[-1], text_mode=text_mode),
+        lines(standings_text(view.info, view.result, ratings), *_round_lines(view)),
     )
 
 
-def standings_text(sitting: Sitting, result: Result, ratings: RatingChanges) -> str:
-    names = seat_names(sitting.seats)
+def standings_text(info: TableInfo, result: Result, ratings: RatingChanges) -> str:
+    names = seat_names(info.seats)
     winners = [name for name, seat in zip(names, result.seats, strict=True) if seat.won]
     text = [words.MATCH_WON.format(names=listed(winners)) if winners else words.MATCH_TIED]
     for at, outcome in sorted(enumerate(result.seats), key=lambda pair: pair[1].place):
@@ -85,7 +84,7 @@ def standings_text(sitting: Sitting, result: Result, ratings: RatingChanges) -> 
             name=names[at],
             points=counted(words.POINTS, outcome.points),
         )
-        if sitting.seats[at].away:
+        if info.seats[at].away:
             seat = words.FINAL_AWAY.format(seat=seat)
         if at in ratings:
             after, change = ratings[at]
@@ -97,7 +96,7 @@ def standings_text(sitting: Sitting, result: Result, ratings: RatingChanges) -> 
 
 
 def _round_lines(view: TableView) -> list[str]:
-    names = seat_names(view.sitting.seats)
+    names = seat_names(view.info.seats)
     won: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for finished in view.finished:
         if finished.outcome.winners:

@@ -2,10 +2,10 @@
 
 from discord import ButtonStyle
 
-from bot import scenes
 from bot.engine.moves import Action, Lay, Move, Side
-from bot.storage.models import Sitting
+from bot.storage.models import TableInfo
 from bot.tables.views import HandView, TableView
+from bot.ui import scenes
 from bot.ui.cards import describe, endings, table
 from bot.ui.cards.blocks import Button, Card, Picture, button, link, rows
 from bot.ui.cards.stopping import stop_request
@@ -22,25 +22,25 @@ _TURNS_LISTED = 8
 
 
 def hand_card(view: HandView, ratings: endings.RatingChanges, *, text_mode: bool) -> Card:
-    sitting, finished, on_turn = view.table.sitting, view.table.finished, view.table.on_turn
+    info, finished, on_turn = view.table.info, view.table.finished, view.table.on_turn
     if on_turn is None:
-        buttons = table.closing_buttons(view.table) if sitting.venue.in_dm else _link(sitting)
+        buttons = table.closing_buttons(view.table) if info.venue.in_dm else _link(info)
         closed = endings.closed_card(view.table, ratings, text_mode=text_mode)
         return (_heading(view), *closed, *rows(buttons))
-    is_away = sitting.seats[view.seat.seat].away
+    is_away = info.seats[view.seat.seat].away
     moves = () if is_away else view.seat.legal
     # The last round stays up until this player has moved in the new one.
     shows_round = bool(finished) and view.last_choice is None and not is_away
-    stop_text, stop_buttons = stop_request(sitting)
+    stop_text, stop_buttons = stop_request(info)
     alt = describe.board_alt(view.seat.public, view.table.turns)
     tiles = describe.hand_text(view.seat.hand)
     scene = scenes.hand(view.seat, view.kept_tile)
-    picture = Picture(f"match-{sitting.id}-hand.png", f"{alt} {tiles}.", draw_hand, (scene,))
+    picture = Picture(f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, (scene,))
     chain, playable = view.seat.public.chain, view.seat.playable_tiles if moves else ()
     notes = describe.lay_notes(chain, playable) if text_mode else []
     notes += describe.misfit_notes(chain, playable)
     return (
-        *(endings.round_card(sitting, finished[-1], text_mode=text_mode) if shows_round else ()),
+        *(endings.round_card(info, finished[-1], text_mode=text_mode) if shows_round else ()),
         lines(_heading(view), *_seats(view, text_mode=text_mode), *_recent(view)),
         alt if text_mode else picture,
         lines(stop_text, tiles if text_mode else f"-# {tiles}", *notes, _status(view, on_turn)),
@@ -49,8 +49,8 @@ def hand_card(view: HandView, ratings: endings.RatingChanges, *, text_mode: bool
     )
 
 
-def table_url(sitting: Sitting) -> str:
-    return f"https://discord.com/channels/{sitting.venue.scope_id}/{sitting.venue.channel_id}"
+def table_url(info: TableInfo) -> str:
+    return f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
 
 
 def move_label(move: Move) -> str:
@@ -58,29 +58,29 @@ def move_label(move: Move) -> str:
 
 
 def _heading(view: HandView) -> str:
-    sitting = view.table.sitting
-    return (words.HAND_IN_DM if sitting.venue.in_dm else words.HAND_AT).format(
-        channel=channel_mention(sitting.venue.channel_id),
+    info = view.table.info
+    return (words.HAND_IN_DM if info.venue.in_dm else words.HAND_AT).format(
+        channel=channel_mention(info.venue.channel_id),
         round=view.seat.public.round_number,
-        rules=describe.rules_text(sitting),
+        rules=describe.rules_text(info),
     )
 
 
 def _seats(view: HandView, *, text_mode: bool) -> list[str]:
-    sitting, public = view.table.sitting, view.seat.public
+    info, public = view.table.info, view.seat.public
     if text_mode:
-        seats = table.seat_lines(sitting, public)
+        seats = table.seat_lines(info, public)
         seats[view.seat.seat] = words.YOUR_SEAT.format(seat=seats[view.seat.seat])
         return [*seats, table.stock_text(public)]
     # The picture has the figures; a phone has room only for whose they are.
-    names = seat_names(sitting.seats)
+    names = seat_names(info.seats)
     names[view.seat.seat] = words.YOU
     legend = (f"{labels.SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(names))
     return [f"-# {' · '.join(legend)}"]
 
 
 def _status(view: HandView, on_turn: int) -> str:
-    seats = view.table.sitting.seats
+    seats = view.table.info.seats
     if seats[view.seat.seat].away:
         return words.YOU_ARE_AWAY
     if on_turn == view.seat.seat:
@@ -91,7 +91,7 @@ def _status(view: HandView, on_turn: int) -> str:
 def _recent(view: HandView) -> list[str]:
     """What has happened since this player last chose a move, that move included."""
     own, turns = view.seat.seat, view.table.turns
-    names = seat_names(view.table.sitting.seats)
+    names = seat_names(view.table.info.seats)
     names[own] = words.YOU
     own_turns = [at for at, turn in enumerate(turns) if turn.seat == own]
     text = [describe.opening_text(view.seat.public, names)]
@@ -121,23 +121,23 @@ def _move_button(view: TableView, move: Move, *, only: bool) -> Button:
     style = ButtonStyle.primary if only else ButtonStyle.secondary
     if isinstance(move, Lay):
         style = SIDE_STYLES[move.side]
-    return button(move_label(move), Verb.MOVE, view.sitting.id, view.position, move, style=style)
+    return button(move_label(move), Verb.MOVE, view.info.id, view.position, move, style=style)
 
 
 def _other_buttons(view: HandView, *, offers_round: bool) -> list[Button]:
-    sitting = view.table.sitting
+    info = view.table.info
     buttons = []
-    if sitting.seats[view.seat.seat].away:
-        buttons.append(table.come_back_button(sitting.id))
+    if info.seats[view.seat.seat].away:
+        buttons.append(table.come_back_button(info.id))
     elif not view.seat.legal:
         # An ephemeral panel stops updating after 15 minutes, and a tap revives it.
-        buttons.append(button(labels.REFRESH, Verb.REFRESH, sitting.id))
-    elif sitting.is_solo:
-        buttons.append(button(labels.HINT, Verb.HINT, sitting.id, view.table.position))
+        buttons.append(button(labels.REFRESH, Verb.REFRESH, info.id))
+    elif info.is_solo:
+        buttons.append(button(labels.HINT, Verb.HINT, info.id, view.table.position))
     if offers_round:
-        buttons.append(button(labels.LAST_ROUND, Verb.LAST_ROUND, sitting.id))
-    return [*buttons, button(labels.RULES, Verb.RULES), *_link(sitting)]
+        buttons.append(button(labels.LAST_ROUND, Verb.LAST_ROUND, info.id))
+    return [*buttons, button(labels.RULES, Verb.RULES), *_link(info)]
 
 
-def _link(sitting: Sitting) -> list[Button]:
-    return [] if sitting.venue.in_dm else [link(labels.GO_TO_TABLE, table_url(sitting))]
+def _link(info: TableInfo) -> list[Button]:
+    return [] if info.venue.in_dm else [link(labels.GO_TO_TABLE, table_url(info))]

@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot import scenes
 from bot.engine.record import Json
-from bot.storage.history import PastMatch
-from bot.storage.models import Result, Sitting
+from bot.features.history.queries import PastMatch
+from bot.storage.models import Result, TableInfo
 from bot.tables.views import TableView
+from bot.ui import scenes
 from bot.ui.cards import describe, endings
 from bot.ui.cards.blocks import Card, Download, Menu, Option, Picture, button, rows
 from bot.ui.ids import Verb, custom_id
@@ -47,7 +47,7 @@ def history_card(matches: Sequence[PastMatch], user_id: int, page: int) -> Card:
 
 
 def replay_card(view: TableView, result: Result, record: Json, round_number: int) -> Card:
-    sitting, rounds = view.sitting, len(view.finished)
+    info, rounds = view.info, len(view.finished)
     finished = view.finished[min(max(1, round_number), rounds) - 1]
     alt = f"{board_words.REPLAY.format(round=finished.number)} {endings.round_alt(finished)}"
     # A long match has more rounds than a menu holds, so it lists those around this one.
@@ -58,27 +58,27 @@ def replay_card(view: TableView, result: Result, record: Json, round_number: int
     )
     return (
         lines(
-            words.PAST_MATCH.format(at=int(sitting.since), rules=describe.rules_text(sitting)),
-            endings.standings_text(sitting, result, {}).replace("## ", "### ", 1),
-            endings.round_text(sitting, finished),
+            words.PAST_MATCH.format(at=int(info.since), rules=describe.rules_text(info)),
+            endings.standings_text(info, result, {}).replace("## ", "### ", 1),
+            endings.round_text(info, finished),
         ),
         Picture(
-            f"match-{sitting.id}-round-{finished.number}.gif",
+            f"match-{info.id}-round-{finished.number}.gif",
             alt,
             draw_replay,
             (scenes.growth(finished),),
             is_slow=True,
         ),
-        Menu(custom_id(Verb.ROUND_PICK, sitting.id), options, words.ROUND_MENU),
-        record_file(sitting, record),
+        Menu(custom_id(Verb.ROUND_PICK, info.id), options, words.ROUND_MENU),
+        record_file(info, record),
         *rows([button(labels.BACK, Verb.HISTORY_PAGE, 0, 1)]),
     )
 
 
-def record_file(sitting: Sitting, record: Json) -> Download:
-    finished = datetime.fromtimestamp(sitting.since, UTC).isoformat(timespec="seconds")
-    named = record | {"seats": raw_seat_names(sitting.seats), "finished": finished}
-    return Download(f"bendomino-{sitting.id}.json", (json.dumps(named) + "\n").encode())
+def record_file(info: TableInfo, record: Json) -> Download:
+    finished = datetime.fromtimestamp(info.since, UTC).isoformat(timespec="seconds")
+    named = record | {"seats": raw_seat_names(info.seats), "finished": finished}
+    return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode())
 
 
 def _line(number: int, match: PastMatch) -> str:

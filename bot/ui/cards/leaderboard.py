@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.computer.levels import Level
-from bot.storage.leaderboards import Order, Page, Standing
+from bot.features.standings.board_queries import Order, Page, Standing
 from bot.storage.rating import PROVISIONAL_MATCHES
 from bot.storage.results import PEOPLE_BOARD
 from bot.ui.cards.blocks import Card, Menu, Option, button, rows

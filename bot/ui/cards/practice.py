@@ -5,13 +5,13 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from discord import ButtonStyle
 
-from bot import scenes
 from bot.engine.moves import Lay
+from bot.features.practice.queries import PuzzleProgress
 from bot.puzzles import lesson
 from bot.puzzles.daily import WEEK
 from bot.puzzles.lesson import Topic
 from bot.puzzles.position import Position
-from bot.storage.people import PuzzleProgress
+from bot.ui import scenes
 from bot.ui.cards import describe
 from bot.ui.cards.blocks import Card, Picture, button, rows
 from bot.ui.cards.hand import SIDE_STYLES

@@ -1,6 +1,6 @@
 """One person's statistics."""
 
-from bot.storage.history import HeadToHead, Stats
+from bot.features.standings.stats_queries import HeadToHead, Stats
 from bot.ui.cards.blocks import Card, Picture
 from bot.ui.cards.leaderboard import BOARDS, board_name
 from bot.ui.text import counted, lines, plain, rating_text

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.storage.models import Sitting
+from bot.storage.models import TableInfo
 from bot.ui.cards.blocks import Button, button
 from bot.ui.ids import Verb
 from bot.ui.text import listed, seat_names
@@ -10,12 +10,12 @@ from bot.ui.words import labels
 from bot.ui.words import match as words
 
 
-def stop_request(sitting: Sitting) -> tuple[str | None, list[Button]]:
-    names = seat_names(sitting.seats)
-    asking = [names[at] for at, seat in enumerate(sitting.seats) if seat.wants_stop]
+def stop_request(info: TableInfo) -> tuple[str | None, list[Button]]:
+    names = seat_names(info.seats)
+    asking = [names[at] for at, seat in enumerate(info.seats) if seat.wants_stop]
     if not asking:
         return None, []
     return words.WANTS_STOP.format(names=listed(asking)), [
-        button(labels.AGREE_TO_STOP, Verb.STOP_VOTE, sitting.id, "yes", style=ButtonStyle.danger),
-        button(labels.KEEP_PLAYING, Verb.STOP_VOTE, sitting.id, "no"),
+        button(labels.AGREE_TO_STOP, Verb.STOP_VOTE, info.id, "yes", style=ButtonStyle.danger),
+        button(labels.KEEP_PLAYING, Verb.STOP_VOTE, info.id, "no"),
     ]

@@ -33,12 +33,12 @@ class Alerts:
 
     async def show(self) -> None:
         table = await self._crew.registry.get(self._match_id)
-        sitting, seat = table.sitting, table.on_turn
-        user_id = seat.user_id if seat and seat.is_present and sitting.alerted else None
+        info, seat = table.info, table.on_turn
+        user_id = seat.user_id if seat and seat.is_present and info.alerted else None
         if user_id and not (await self._crew.stores.people.preferences(user_id)).alerts:
             user_id = None
         for post in list(self._posted):
-            if not user_id or post.turn_number != sitting.turn_number:
+            if not user_id or post.turn_number != info.turn_number:
                 await self._crew.courier.delete(Posted(post.channel_id, post.message_id))
                 await self._crew.stores.posts.remove(self._match_id, post)
                 self._posted.remove(post)
@@ -51,18 +51,16 @@ class Alerts:
     async def _alert(self, table: Table, user_id: int) -> None:
         at = table.require_seat(user_id)
         panels = self._panels_of(at)
-        self.awaits_panel = not (
-            panels.dm.posted or panels.dm_is_closed or table.sitting.venue.in_dm
-        )
+        self.awaits_panel = not (panels.dm.posted or panels.dm_is_closed or table.info.venue.in_dm)
         if not self.awaits_panel and (sent := await self._send(table, user_id, panels)):
-            turn_number = table.sitting.turn_number
+            turn_number = table.info.turn_number
             self._unsaved = Post(PostKind.ALERT, at, sent.channel_id, sent.message_id, turn_number)
             self._posted.append(self._unsaved)
 
     async def _send(self, table: Table, user_id: int, panels: Panels) -> Posted | None:
         """By DM, or where that fails as a mention at the table."""
-        sitting = table.sitting
-        deadline, here = int(clock.deadline(sitting)), sitting.venue.channel_id
+        info = table.info
+        deadline, here = int(clock.deadline(info)), info.venue.channel_id
         off = alerts_button(on=False)
         if (panel := panels.dm.posted) and not panels.dm_is_closed:
             url = f"https://discord.com/channels/@me/{panel.channel_id}/{panel.message_id}"
@@ -71,11 +69,11 @@ class Alerts:
             if sent := await self._try(table, panel.channel_id, notice):
                 return sent
         text = words.ALERT_HERE.format(mention=f"<@{user_id}>", deadline=deadline)
-        notice = Notice(text, (my_hand_button(sitting.id), off), ping=user_id)
+        notice = Notice(text, (my_hand_button(info.id), off), ping=user_id)
         return await self._try(table, here, notice)
 
     async def _try(self, table: Table, channel_id: int, notice: Notice) -> Posted | None:
-        nonce = f"{self._match_id}-{table.sitting.turn_number}-{channel_id % 10**6}"
+        nonce = f"{self._match_id}-{table.info.turn_number}-{channel_id % 10**6}"
         try:
             return await self._crew.courier.notify(channel_id, notice, nonce)
         except discord.HTTPException as error:

@@ -5,7 +5,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.background import Background
+from bot.runtime.background import Background
 from bot.tables.registry import Registry
 from bot.ui.cards.blocks import Notice
 from bot.ui.cards.table import my_hand_button
@@ -30,11 +30,11 @@ class Apologies:
     async def _tell(self, match_id: int) -> None:
         try:
             table = await self._registry.get(match_id)
-            sitting = table.sitting
-            if self._told_at_revision.get(match_id) != sitting.revision:
-                self._told_at_revision[match_id] = sitting.revision
+            info = table.info
+            if self._told_at_revision.get(match_id) != info.revision:
+                self._told_at_revision[match_id] = info.revision
                 buttons = (my_hand_button(match_id),) if table.on_turn else ()
                 notice = Notice(refusals.UNEXPECTED_AT_TABLE.format(match=match_id), buttons)
-                await self._courier.notify(sitting.venue.channel_id, notice)
+                await self._courier.notify(info.venue.channel_id, notice)
         except Exception as error:
             _log.warning("Could not tell match %d of its error: %r", match_id, error)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from bot.background import Job
+from bot.runtime.background import Job
 from bot.tables.refusals import RefusedError
 from bot.ui.delivery import troubles
 from bot.ui.delivery.crew import Crew

@@ -62,15 +62,15 @@ class Panels:
 
     async def show_dm(self) -> None:
         table = await self._crew.registry.get(self._match_id)
-        seat = table.sitting.seats[self._seat]
-        if seat.user_id is None or seat.is_forgotten or table.sitting.venue.in_dm:
+        seat = table.info.seats[self._seat]
+        if seat.user_id is None or seat.is_forgotten or table.info.venue.in_dm:
             return
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
         is_cheap = posted and posted.live_token and not self._crew.courier.is_stretched
         is_needed = not posted or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
-            may_post = table.sitting.status.is_open and not seat.away
+            may_post = table.info.status.is_open and not seat.away
             find_channel = partial(self._crew.courier.dm_channel, user_id) if may_post else None
             self._gist_shown = None
             try:
@@ -80,8 +80,8 @@ class Panels:
                     raise
                 self.dm_is_closed = True
             self._gist_shown = gist
-        if self.dm_is_closed and not self._was_told and table.sitting.status.is_open:
-            await self._tell_dms_are_closed(user_id, table.sitting.venue.channel_id)
+        if self.dm_is_closed and not self._was_told and table.info.status.is_open:
+            await self._tell_dms_are_closed(user_id, table.info.venue.channel_id)
 
     async def show_ephemeral(self) -> None:
         if self.ephemeral and self.ephemeral.live_token:
@@ -94,15 +94,15 @@ class Panels:
 
     def _gist(self, table: Table) -> Hashable:
         """Changes whenever the panel has something that its owner must see or act on."""
-        sitting, match = table.sitting, table.match or table.running_match()
-        seat = sitting.seats[self._seat]
+        info, match = table.info, table.match or table.running_match()
+        seat = info.seats[self._seat]
         return (
-            sitting.status,
+            info.status,
             len(match.rounds),
             seat.away,
-            any(other.wants_stop for other in sitting.seats),
+            any(other.wants_stop for other in info.seats),
             None if seat.away else sum(mover == self._seat for mover, _ in match.round.history),
-            table.on_turn is seat and not seat.away and (table.position, sitting.since),
+            table.on_turn is seat and not seat.away and (table.position, info.since),
         )
 
     async def _tell_dms_are_closed(self, user_id: int, channel_id: int) -> None:

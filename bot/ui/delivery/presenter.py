@@ -30,7 +30,7 @@ class Presenter:
         crew.registry.subscribe(self.refresh)
 
     def refresh(self, table: Table) -> None:
-        match_id = table.sitting.id
+        match_id = table.info.id
         if stage := self._stages.get(match_id):
             stage.refresh(table)
             return
@@ -66,7 +66,7 @@ class Presenter:
         if match_id is not None:
             with suppress(RefusedError):
                 table = await self._crew.registry.get(match_id)
-                if table.sitting.status.is_open:
+                if table.info.status.is_open:
                     (await self._loaded(match_id)).deleted(table, message_id)
 
     def missed_events(self) -> None:
@@ -85,7 +85,7 @@ class Presenter:
             with suppress(RefusedError):
                 table = await self._crew.registry.get(match_id)
                 stage = await self._loaded(match_id)
-                if match_id in self._in_doubt and table.sitting.status.is_open:
+                if match_id in self._in_doubt and table.info.status.is_open:
                     stage.forget_shown()
                 self._in_doubt.discard(match_id)
                 stage.refresh(table)

@@ -7,7 +7,7 @@ from functools import partial
 
 import discord
 
-from bot.background import Job
+from bot.runtime.background import Job
 from bot.storage.models import Status
 from bot.storage.posts import NO_SEAT, Post, PostKind
 from bot.tables import presence
@@ -54,8 +54,8 @@ class Stage:
         return self._panels[seat]
 
     def refresh(self, table: Table) -> None:
-        if table.sitting.revision > self._revision:
-            self._revision, self._deletions = table.sitting.revision, 0
+        if table.info.revision > self._revision:
+            self._revision, self._deletions = table.info.revision, 0
         if table.match is None:
             self._chase(self._show_table)
             return
@@ -72,10 +72,10 @@ class Stage:
         if table.match is None:
             return
         self.panels(seat).forget_shown()
-        if table.sitting.venue.in_dm:
+        if table.info.venue.in_dm:
             self.forget_shown()
             self._chase(self._show_table)
-        if table.sitting.status.is_open:
+        if table.info.status.is_open:
             self.refresh(table)
         else:
             self._chase_panels(table, seat)
@@ -106,7 +106,7 @@ class Stage:
             self.refresh(table)
 
     def _chase_panels(self, table: Table, seat: int) -> None:
-        if table.sitting.seats[seat].is_person:
+        if table.info.seats[seat].is_person:
             panels = self.panels(seat)
             if panels.ephemeral:
                 self._chase(panels.show_ephemeral)
@@ -128,9 +128,9 @@ class Stage:
             self._crew.stores.matches.note_shown(self._match_id, self._revision)
 
     async def _show_table(self) -> None:
-        sitting = (await self._crew.registry.get(self._match_id)).sitting
-        channel_id = sitting.venue.channel_id
-        if sitting.status is Status.UNREACHABLE:
+        info = (await self._crew.registry.get(self._match_id)).info
+        channel_id = info.venue.channel_id
+        if info.status is Status.UNREACHABLE:
             return
 
         async def find_channel() -> int:
@@ -138,7 +138,7 @@ class Stage:
 
         is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
         # That a table closed unscored is not worth a new message.
-        may_post = sitting.status.is_open or sitting.status is Status.FINISHED
+        may_post = info.status.is_open or info.status is Status.FINISHED
         before = self.table.posted
         try:
             await self.table.show(
@@ -154,5 +154,5 @@ class Stage:
                 self._match_id, partial(presence.end, status=Status.UNREACHABLE)
             )
         finally:
-            if self.table.posted is not before or not sitting.status.is_open:
+            if self.table.posted is not before or not info.status.is_open:
                 del self._chatter[channel_id]

@@ -16,9 +16,9 @@ async def show(ctx: Context) -> None:
 
 async def defaults(ctx: Context, target: int | None, pace: Pace | None) -> None:
     if target is not None:
-        await ctx.stores.servers.choose(_managed(ctx), "target", target)
+        await ctx.stores.admin.choose(_managed(ctx), "target", target)
     if pace is not None:
-        await ctx.stores.servers.choose(_managed(ctx), "pace", pace)
+        await ctx.stores.admin.choose(_managed(ctx), "pace", pace)
     await show(ctx)
 
 
@@ -28,7 +28,7 @@ async def channels(ctx: Context, add: int | None, remove: int | None, everywhere
     allowed += [add] if add else []
     if len(allowed) > _CHANNEL_LIMIT:
         raise DeclinedError(words.TOO_MANY_CHANNELS.format(limit=_CHANNEL_LIMIT))
-    await ctx.stores.servers.choose(_managed(ctx), "channels", allowed)
+    await ctx.stores.admin.choose(_managed(ctx), "channels", allowed)
     await show(ctx)
 
 
@@ -37,7 +37,7 @@ async def threads(ctx: Context, on: bool) -> None:
     complaint = permissions.complaint(ctx.interaction.app_permissions, permissions.FOR_OWN_THREAD)
     if on and complaint:
         raise DeclinedError(complaint)
-    await ctx.stores.servers.choose(guild_id, "own_thread", on)
+    await ctx.stores.admin.choose(guild_id, "own_thread", on)
     await show(ctx)
 
 
@@ -47,7 +47,7 @@ async def ask_for_season(ctx: Context) -> None:
 
 
 async def begin_season(ctx: Context, season: str) -> None:
-    if not await ctx.stores.servers.begin_season(_managed(ctx), int(season)):
+    if not await ctx.stores.admin.begin_season(_managed(ctx), int(season)):
         raise DeclinedError(refusals.SEASON_ALREADY_BEGUN)
     await ctx.reply.update((words.SEASON_BEGUN.format(season=season, old=int(season) - 1),))
 

@@ -38,12 +38,12 @@ async def rematch(ctx: Context, match_id: str) -> None:
     old = await ctx.table(match_id)
     old.require_seat(ctx.user_id)
     if (open_id := ctx.services.registry.open_at(ctx.venue.channel_id)) is not None:
-        if (await ctx.tapped_table(open_id)).sitting.status is not Status.LOBBY:
+        if (await ctx.tapped_table(open_id)).info.status is not Status.LOBBY:
             raise RefusedError(Refusal.CHANNEL_BUSY)
         await ctx.services.admission.join(open_id, ctx.person)
         return
-    server, sitting = await ctx.stores.servers.settings(ctx.venue.scope_id), old.sitting
-    await _open(ctx, server, sitting.computers, sitting.rules, sitting.pace, deal=sitting.is_solo)
+    server, info = await ctx.stores.servers.settings(ctx.venue.scope_id), old.info
+    await _open(ctx, server, info.computers, info.rules, info.pace, deal=info.is_solo)
 
 
 async def _open(
@@ -70,20 +70,20 @@ async def _open(
         await _present(ctx, table)
     finally:
         # Whatever became of the answer, the table is saved and its messages must follow.
-        ctx.services.registry.announce(await ctx.any_table(table.sitting.id))
+        ctx.services.registry.announce(await ctx.any_table(table.info.id))
 
 
 async def _present(ctx: Context, table: Table) -> None:
-    sitting = table.sitting
-    (await ctx.services.presenter.stage(sitting.id)).whispers[ctx.user_id] = ctx.reply.whisper
+    info = table.info
+    (await ctx.services.presenter.stage(info.id)).whispers[ctx.user_id] = ctx.reply.whisper
     with suppress(*troubles.DISCORD_ERRORS):
-        if sitting.venue != ctx.venue:
-            thread = channel_mention(sitting.venue.channel_id)
+        if info.venue != ctx.venue:
+            thread = channel_mention(info.venue.channel_id)
             text = words.LOBBY_IN_THREAD.format(name=plain(ctx.person.name), thread=thread)
             await ctx.reply.send((text,), public=True)
             return
         await playing.post_table(ctx, table)
-        if table.match and not sitting.venue.in_dm:
+        if table.match and not info.venue.in_dm:
             await playing.open_hand(ctx, table)
 
 

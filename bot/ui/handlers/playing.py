@@ -24,12 +24,12 @@ from bot.ui.words import match as words
 async def show_table(ctx: Context) -> None:
     table = await ctx.table_here()
     await post_table(ctx, table)
-    await ctx.services.presenter.refresh_match(table.sitting.id)
+    await ctx.services.presenter.refresh_match(table.info.id)
 
 
 async def post_table(ctx: Context, table: Table) -> None:
     """Answer with the table, which takes the place of its earlier message."""
-    match_id, presenter = table.sitting.id, ctx.services.presenter
+    match_id, presenter = table.info.id, ctx.services.presenter
     posted = await ctx.reply.send(await ctx.services.crew.table_card(match_id), public=True)
     (await presenter.stage(match_id)).table.take(posted)
     presenter.moved_down(posted.channel_id)
@@ -43,12 +43,12 @@ async def show_hand(ctx: Context) -> None:
     numbered = list(enumerate(tables, 1))
     listing = [
         (words.YOUR_TABLE_ON_TURN if _is_own_turn(ctx, table) else words.YOUR_TABLE).format(
-            number=number, channel=channel_mention(table.sitting.venue.channel_id)
+            number=number, channel=channel_mention(table.info.venue.channel_id)
         )
         for number, table in numbered
     ]
     buttons = [
-        button(labels.NUMBERED_TABLE.format(number=number), Verb.HAND, table.sitting.id)
+        button(labels.NUMBERED_TABLE.format(number=number), Verb.HAND, table.info.id)
         for number, table in numbered
     ]
     await ctx.reply.send((lines(words.YOUR_TABLES, *listing), *rows(buttons)))
@@ -59,12 +59,12 @@ async def tap_my_hand(ctx: Context, match_id: str) -> None:
 
 
 async def open_hand(ctx: Context, table: Table) -> None:
-    match_id, seat = table.sitting.id, table.require_seat(ctx.user_id)
+    match_id, seat = table.info.id, table.require_seat(ctx.user_id)
     posted = await ctx.reply.send(await ctx.services.crew.hand_card(match_id, seat))
     stage = await ctx.services.presenter.stage(match_id)
     stage.panels(seat).take_ephemeral(posted)
     stage.whispers[ctx.user_id] = ctx.reply.whisper
-    if table.sitting.status.is_open:
+    if table.info.status.is_open:
         await ctx.services.presenter.refresh_match(match_id)
 
 
@@ -108,7 +108,7 @@ async def suggest_moves(ctx: Context, typed: str) -> list[Move]:
 async def hint(ctx: Context, match_id: str, position: str) -> None:
     table = await ctx.table(match_id)
     seat = turns.require_turn(table, ctx.user_id, int(position))
-    if not table.sitting.is_solo:
+    if not table.info.is_solo:
         raise DeclinedError(refusals.NO_HINTS)
     move = await ctx.services.thinker.move(Level.HARD, seat_view(table.running_match(), seat))
     await ctx.reply.tell(words.HINT.format(move=move_label(move)))
@@ -119,7 +119,7 @@ async def last_round(ctx: Context, match_id: str) -> None:
     finished = finished_rounds(table.match) if table.match else ()
     if not finished:
         raise DeclinedError(refusals.NO_FINISHED_ROUND)
-    card = endings.round_card(table.sitting, finished[-1], text_mode=await ctx.text_mode())
+    card = endings.round_card(table.info, finished[-1], text_mode=await ctx.text_mode())
     await ctx.reply.send(card)
 
 
@@ -129,8 +129,8 @@ async def _move(ctx: Context, table: Table, move: Move, position: int | None) ->
 
 
 async def _redraw(ctx: Context, table: Table) -> None:
-    stage = await ctx.services.presenter.stage(table.sitting.id)
-    stage.refresh_hand(await ctx.table(table.sitting.id), table.require_seat(ctx.user_id))
+    stage = await ctx.services.presenter.stage(table.info.id)
+    stage.refresh_hand(await ctx.table(table.info.id), table.require_seat(ctx.user_id))
 
 
 async def _own_tables(ctx: Context) -> list[Table]:
@@ -149,7 +149,7 @@ async def _own_tables(ctx: Context) -> list[Table]:
 async def _table_to_move_at(ctx: Context) -> Table:
     tables = await _own_tables(ctx)
     on_turn = [table for table in tables if _is_own_turn(ctx, table)]
-    here = [table for table in on_turn if table.sitting.venue == ctx.venue]
+    here = [table for table in on_turn if table.info.venue == ctx.venue]
     if len(here or on_turn) > 1:
         raise DeclinedError(refusals.WHICH_TABLE)
     return (here or on_turn or tables)[0]

@@ -56,7 +56,7 @@ async def play_puzzle(ctx: Context, written_day: str, written_line: str, *, undo
         raise DeclinedError(refusals.PUZZLE_EXPIRED)
     line = [parse_lay(move) for move in written_line.split(",") if move]
     position = reduce(Position.after, line, await asyncio.to_thread(puzzle_for, day))
-    people, solved = ctx.stores.people, position.chain.is_ring
+    people, solved = ctx.stores.puzzles, position.chain.is_ring
     if undos or solved:
         await people.note_puzzle(ctx.user_id, day.toordinal(), undos=undos, solved=solved)
     progress = await people.puzzle_progress(ctx.user_id, day.toordinal())
@@ -66,7 +66,7 @@ async def play_puzzle(ctx: Context, written_day: str, written_line: str, *, undo
 
 async def share_puzzle(ctx: Context, written_day: str) -> None:
     day = date.fromisoformat(written_day)
-    progress = await ctx.stores.people.puzzle_progress(ctx.user_id, day.toordinal())
+    progress = await ctx.stores.puzzles.puzzle_progress(ctx.user_id, day.toordinal())
     if not progress.solved:
         raise DeclinedError(refusals.PUZZLE_UNSOLVED)
     text = words.SHARED.format(name=plain(ctx.person.name), line=cards.share_line(day, progress))

@@ -3,7 +3,7 @@
 import discord
 
 from bot.engine.record import to_record
-from bot.storage.leaderboards import BoardKey, Order
+from bot.features.standings.board_queries import BoardKey, Order
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.views import table_view
@@ -43,7 +43,7 @@ async def filter_board(
 
 async def stats(ctx: Context, player: Player | None) -> None:
     player = player or ctx.interaction.user
-    scope_id, history = ctx.venue.scope_id, ctx.stores.history
+    scope_id, history = ctx.venue.scope_id, ctx.stores.stats
     figures = await history.stats(scope_id, player.id, await _season(ctx))
     is_own = player.id == ctx.user_id
     rivalry = None if is_own else await history.head_to_head(scope_id, player.id, ctx.user_id)
@@ -66,19 +66,19 @@ async def replay(ctx: Context, match_id: str, round_number: str = "1") -> None:
     table = await ctx.any_table(match_id)
     view = table_view(table)
     # A record holds every deal, so only a finished match has one.
-    if not (table.match and view.result and table.sitting.venue.scope_id == ctx.venue.scope_id):
+    if not (table.match and view.result and table.info.venue.scope_id == ctx.venue.scope_id):
         raise RefusedError(Refusal.NO_SUCH_MATCH)
     record = to_record(table.match)
     await ctx.reply.update(history_cards.replay_card(view, view.result, record, int(round_number)))
 
 
 async def export(ctx: Context) -> None:
-    match_id = await ctx.stores.matches.last_finished(ctx.venue.channel_id)
+    match_id = await ctx.stores.history.last_finished(ctx.venue.channel_id)
     table = None if match_id is None else await ctx.table(match_id)
     if table is None or table.match is None:
         raise DeclinedError(refusals.NO_FINISHED_MATCH)
     await ctx.reply.send(
-        (words.EXPORT, history_cards.record_file(table.sitting, to_record(table.match)))
+        (words.EXPORT, history_cards.record_file(table.info, to_record(table.match)))
     )
 
 

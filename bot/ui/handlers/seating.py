@@ -16,7 +16,7 @@ from bot.ui.words import refusals
 
 async def join(ctx: Context, match_id: str) -> None:
     table = await ctx.tapped_table(match_id)
-    await ctx.services.admission.join(table.sitting.id, ctx.person)
+    await ctx.services.admission.join(table.info.id, ctx.person)
 
 
 async def leave_lobby(ctx: Context, match_id: str) -> None:
@@ -32,7 +32,7 @@ async def pick_level(ctx: Context, match_id: str) -> None:
     table = await ctx.table(match_id)
     lobby.require_host(table, ctx.user_id)
     lobby.require_free_seat(table)
-    await ctx.reply.send(level_card(table.sitting))
+    await ctx.reply.send(level_card(table.info))
 
 
 async def add_computer(ctx: Context, match_id: str, level: str, computers_seen: str) -> None:
@@ -64,8 +64,8 @@ async def leave(ctx: Context) -> None:
     table = await ctx.change(await ctx.table_here(), partial(presence.leave, user_id=ctx.user_id))
     if table.match is None:
         await ctx.reply.tell(words.LEFT_LOBBY)
-    elif table.sitting.status.is_open:
-        await ctx.reply.tell(Notice(words.LEFT_MATCH, (come_back_button(table.sitting.id),)))
+    elif table.info.status.is_open:
+        await ctx.reply.tell(Notice(words.LEFT_MATCH, (come_back_button(table.info.id),)))
     else:
         await ctx.reply.tell(words.LEFT_AND_ENDED)
 
@@ -81,12 +81,12 @@ async def stop(ctx: Context) -> None:
     table = await ctx.table_here()
     if not ctx.venue.in_dm and ctx.interaction.permissions.manage_messages:
         table = await ctx.change(table, partial(presence.end, status=Status.STOPPED))
-    elif table.sitting.seat_of(ctx.user_id) is None:
+    elif table.info.seat_of(ctx.user_id) is None:
         raise DeclinedError(refusals.NOT_YOURS_TO_STOP)
     else:
         step = partial(presence.vote_to_stop, user_id=ctx.user_id, agree=True)
         table = await ctx.change(table, step)
-    await ctx.reply.tell(words.STOP_ASKED if table.sitting.status.is_open else words.STOPPED)
+    await ctx.reply.tell(words.STOP_ASKED if table.info.status.is_open else words.STOPPED)
 
 
 async def vote_to_stop(ctx: Context, match_id: str, answer: str) -> None:

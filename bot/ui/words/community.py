@@ -1,6 +1,6 @@
 """Leaderboards, statistics, history, preferences and a server's settings."""
 
-from bot.storage.leaderboards import Order
+from bot.features.standings.board_queries import Order
 
 BOARD_TITLE = "## Leaderboard\n-# {board} · {period} · {order}"
 PAGE = "-# Page {page} of {pages}"

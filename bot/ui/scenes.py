@@ -1,4 +1,4 @@
-"""Turns the engine's views into the renderer's plain scenes. Private."""
+"""Turns the engine's views into the renderer's plain scenes."""
 
 from collections.abc import Iterable
 
@@ -9,8 +9,6 @@ from bot.engine.rules import Rules
 from bot.engine.tiles import Tile
 from bot.engine.views import FinishedRound, PublicView, SeatView
 from renderer import scene
-
-__all__: list[str] = []
 
 
 def board(chain: Chain) -> scene.Board:

@@ -1,10 +1,8 @@
-"""Reads the past: lists of finished matches, rating changes and one person's statistics."""
+"""Reads one person's statistics."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from bot.storage.database import Database
-from bot.storage.models import Seat
 from bot.storage.rating import Rating
 from bot.storage.results import PEOPLE_BOARD
 
@@ -33,59 +31,9 @@ class Stats(NamedTuple):
     ratings: list[tuple[float, Rating]]
 
 
-class RatingChange(NamedTuple):
-    after: Rating
-    change: int
-
-
-class PastSeat(NamedTuple):
-    seat: Seat
-    points: int
-    won: bool
-
-
-class PastMatch(NamedTuple):
-    id: int
-    finished_at: float
-    seats: list[PastSeat]
-
-
-class History:
+class StatsQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    async def rating_changes(self, match_id: int) -> dict[int, RatingChange]:
-        """By seat, in the season in which the match was played. Empty for an unrated match."""
-        rows = await self._database.rows(
-            """SELECT seat, mu_before, mu_after, matches
-               FROM rating_changes JOIN results USING (match_id, seat, season)
-               WHERE match_id = ?""",
-            [match_id],
-        )
-        changes = {}
-        for seat, before, after, matches in rows:
-            rating = Rating.of(after, matches)
-            changes[seat] = RatingChange(rating, rating.value - Rating.of(before, matches).value)
-        return changes
-
-    async def recent(
-        self, scope_id: int, user_id: int | None, offset: int, limit: int
-    ) -> list[PastMatch]:
-        """A server's finished matches, or one person's there, newest first."""
-        whose = "seat = 0" if user_id is None else "user_id = :user_id"
-        rows = await self._database.rows(
-            f"""SELECT match_id, finished_at, seats.user_id, name, level, points, won
-                FROM results JOIN seats USING (match_id, seat)
-                WHERE match_id IN (
-                    SELECT match_id FROM results WHERE scope_id = :scope_id AND {whose}
-                    ORDER BY id DESC LIMIT :limit OFFSET :offset)
-                ORDER BY results.id - seat DESC, seat""",
-            {"scope_id": scope_id, "user_id": user_id, "limit": limit, "offset": offset},
-        )
-        return [
-            PastMatch(match_id, at, [PastSeat(Seat(*row[2:5]), row[5], row[6]) for row in seats])
-            for (match_id, at), seats in groupby(rows, key=lambda row: row[:2])
-        ]
 
     async def stats(self, scope_id: int, user_id: int, season: int) -> Stats:
         rows = await self._database.rows(

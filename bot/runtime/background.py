@@ -1,10 +1,8 @@
-"""Owns the bot's tasks and timers, so that none is lost, silent, or left running. Private."""
+"""Owns the bot's tasks and timers, so that none is lost, silent, or left running."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Hashable
-
-__all__: list[str] = []
 
 Job = Callable[[], Coroutine[object, object, None]]
 

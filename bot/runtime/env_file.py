@@ -1,13 +1,12 @@
-"""Reads a .env file as people really save one. Private."""
+"""Reads a .env file as people really save one."""
 
 import io
-import json
 import re
 from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-__all__: list[str] = []
+from bot.runtime.text_files import decoded
 
 _QUOTED_LINE = re.compile(r"""^([^=\n]*=[^\S\n]*)(["'])(.*)""", re.MULTILINE)
 
@@ -21,7 +20,7 @@ def read_env_file(path: Path) -> dict[str, str]:
     if not path.exists() or path.is_dir():
         return {}
     values = {}
-    for binding in parse_stream(io.StringIO(_keep_backslashes(_decoded(path)))):
+    for binding in parse_stream(io.StringIO(_keep_backslashes(_read(path)))):
         text, first_line = binding.original
         if binding.error or (binding.key and binding.value is None):
             line = first_line + text[: len(text) - len(text.lstrip())].count("\n")
@@ -34,16 +33,11 @@ def read_env_file(path: Path) -> dict[str, str]:
     return values
 
 
-def _decoded(path: Path) -> str:
+def _read(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        text = decoded(path.read_bytes())
     except OSError as error:
         raise EnvFileError(f"Cannot read {path}: {error.strerror}.") from None
-    # JSON's rule tells UTF-8, 16 and 32 apart, with or without a byte order mark.
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise EnvFileError(f"{path} mixes text encodings. Save it again as UTF-8.")
     return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")

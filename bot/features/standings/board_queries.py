@@ -58,7 +58,7 @@ _SCORES = {
 _SORTED = "ORDER BY score DESC, wins DESC, s.matches, s.user_id"
 
 
-class Leaderboards:
+class BoardQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,4 +1,4 @@
-"""Worker processes that stay out of the way and never outlive their parent. Private."""
+"""Worker processes that stay out of the way and never outlive their parent."""
 
 import multiprocessing
 import os
@@ -6,8 +6,6 @@ import signal
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
-
-__all__: list[str] = []
 
 _BLAS_THREAD_LIMITS = (
     "MKL_NUM_THREADS",

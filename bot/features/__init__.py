@@ -1,0 +1,1 @@
+"""One folder for each feature, none of which imports another. Private."""

@@ -1,0 +1,1 @@
+"""What any running bot needs: tasks, worker processes and files. Private."""
