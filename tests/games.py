@@ -10,8 +10,18 @@ from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES
 
 DATA = Path(__file__).parent / "data"
-RULE_CASES = [json.loads(line) for line in (DATA / "rule-cases.jsonl").read_text().splitlines()]
+RULE_CASES = [
+    json.loads(line)
+    for name in ("rule-cases.jsonl", "rule-cases-stalling.jsonl")
+    for line in (DATA / name).read_text().splitlines()
+]
 STANDARD = Rules()
+
+
+def without_teams(verdict):
+    """The cases leave out `winners`, which our verdicts add for teams."""
+    kept = {key: value for key, value in verdict.items() if key != "winners"}
+    return kept | {"rounds": [*map(without_teams, kept["rounds"])]} if "rounds" in kept else kept
 
 
 def shuffled(rng):

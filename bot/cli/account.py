@@ -19,6 +19,7 @@ _ENDINGS = {
 _FAULTS = {
     Fault.ROUND_OVER: "the round was already over",
     Fault.CANNOT_DRAW: "the stock is empty, or this player has already drawn",
+    Fault.MUST_LAY: "the player can lay a tile, and here the rules say that they must",
     Fault.MUST_DRAW: "a player must draw before passing while the stock lasts",
     Fault.NOT_IN_HAND: "the player does not hold that tile",
     Fault.ONLY_DRAWN_TILE: "after a draw only the drawn tile may be laid",

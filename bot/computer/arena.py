@@ -66,7 +66,7 @@ def play_match(sides: list[str], seed: int, number: int) -> Result:
     deals, whims = Random(f"deals {seed} {number}"), Random(f"moves {seed} {number}")
     side_at = [(seat + number - 1) % len(sides) for seat in range(len(sides))]
     tallies = [Tally(matches=1) for _ in sides]
-    match = Match.begin(len(sides), Rules(), _shuffled(deals))
+    match = Match.begin(len(sides), Rules(no_stalling=True), _shuffled(deals))
     while not match.is_over:
         if match.needs_deal:
             match = match.deal(_shuffled(deals))

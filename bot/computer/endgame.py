@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.computer.board import Board, Tiles, pips_of, tile_set, unseen_tiles
 from bot.engine.moves import Lay, Move
+from bot.engine.rules import Rules
 from bot.engine.views import SeatView
 
 # Counted in positions, not seconds, so that a move is the same on every machine.
@@ -26,7 +27,7 @@ def find_forced_win(view: SeatView, moves: list[Move], budget: int = BUDGET) -> 
         return None
     enough = public.rules.target - public.scores[view.seat]
     options = {move: _position_after(view, move) for move in moves}
-    search = _Search(budget)
+    search = _Search(public.rules, budget)
     best, aim = None, 1
     with suppress(_OverBudgetError):
         for move, position in options.items():
@@ -47,19 +48,21 @@ class _Position(NamedTuple):
     other_hand: Tiles
     passes: int = 0
 
-    def successors(self) -> Iterator["_Position"]:
+    def successors(self, rules: Rules) -> Iterator["_Position"]:
         for tile, board in self.board.successors(self.hand):
             yield _Position(board, self.other_hand, self.hand ^ 1 << tile)
-        yield _Position(self.board, self.other_hand, self.hand, self.passes + 1)
+        if not (rules.forces_lay(self.passes, 2) and self.freedom()):
+            yield _Position(self.board, self.other_hand, self.hand, self.passes + 1)
 
     def freedom(self) -> int:
         return (self.board.playable & self.hand).bit_count()
 
-    def result(self) -> int | None:
+    def result(self, rules: Rules) -> int | None:
         """The points that the player on turn has won, or lost if negative. None during play."""
         if not self.other_hand:
             return -pips_of(self.hand)
-        if self.passes < 2 and self.board.playable & (self.hand | self.other_hand):
+        passed_out = self.passes >= 2 and not rules.no_stalling
+        if not passed_out and self.board.playable & (self.hand | self.other_hand):
             return None
         own, other = pips_of(self.hand), pips_of(self.other_hand)
         return other if own < other else -own if own > other else 0
@@ -76,14 +79,15 @@ def _position_after(view: SeatView, move: Move) -> _Position:
 class _Search:
     """Null-window negamax that remembers the bounds it has proved."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, rules: Rules, budget: int) -> None:
+        self._rules = rules
         self._budget = budget
         self._at_least: dict[object, int] = {}
         self._at_most: dict[object, int] = {}
 
     def bound(self, position: _Position, aim: int) -> int:
         """A lower bound on the result if it reaches `aim`, and otherwise an upper bound."""
-        if (result := position.result()) is not None:
+        if (result := position.result(self._rules)) is not None:
             return result
         key = (position.board.ends, position.board.joints, *position[1:])
         if self._at_least.get(key, aim - 1) >= aim:
@@ -91,7 +95,7 @@ class _Search:
         if self._at_most.get(key, aim) < aim:
             return self._at_most[key]
         # Moves that leave few replies are the likeliest to win and the quickest to check.
-        successors = sorted(position.successors(), key=_Position.freedom)
+        successors = sorted(position.successors(self._rules), key=_Position.freedom)
         self._budget -= len(successors)
         if self._budget < 0:
             raise _OverBudgetError

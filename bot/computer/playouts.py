@@ -121,7 +121,8 @@ class _Lanes:
 
     def _still_open(self, seat: int, live: Integers) -> Integers:
         can_go_on = (self._playable[live] & self._off_table[live]) > 0
-        can_go_on &= self._idle_passes[live] < self._players
+        if not self._view.public.rules.no_stalling:
+            can_go_on &= self._idle_passes[live] < self._players
         return live.compress(can_go_on & (self._hands[seat][live] > 0))
 
     def _lay_heaviest(self, seat: int, lanes: Integers, tiles: Integers, exits: Integers) -> None:

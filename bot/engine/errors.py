@@ -8,6 +8,7 @@ class Fault(StrEnum):
 
     ROUND_OVER = "round-over"
     CANNOT_DRAW = "cannot-draw"
+    MUST_LAY = "must-lay"
     MUST_DRAW = "must-draw"
     NOT_IN_HAND = "not-in-hand"
     ONLY_DRAWN_TILE = "only-drawn-tile"

@@ -65,10 +65,9 @@ class Round:
     def legal_moves(self) -> tuple[Move, ...]:
         if self.outcome:
             return ()
-        if self.drawn:
-            return (*self.chain.lays([self.drawn]), Action.PASS)
-        lays = self.chain.lays(sorted(self.hands[self.turn]))
-        return (*lays, Action.DRAW if self.stock else Action.PASS)
+        if self._must_lay():
+            return self._lays()
+        return (*self._lays(), Action.DRAW if self.stock and not self.drawn else Action.PASS)
 
     def play(self, move: Move) -> "Round":
         """The round after the seat on turn makes this move."""
@@ -78,9 +77,17 @@ class Round:
             return self._lay(move)
         return self._draw() if move is Action.DRAW else self._pass()
 
+    def _lays(self) -> tuple[Lay, ...]:
+        return tuple(self.chain.lays([self.drawn] if self.drawn else sorted(self.hands[self.turn])))
+
+    def _must_lay(self) -> bool:
+        return self.rules.forces_lay(self.idle_passes, len(self.hands)) and bool(self._lays())
+
     def _draw(self) -> "Round":
         if self.drawn or not self.stock:
             raise IllegalMoveError(Fault.CANNOT_DRAW)
+        if self._must_lay():
+            raise IllegalMoveError(Fault.MUST_LAY)
         return replace(
             self,
             hands=self._hands_with((*self.hands[self.turn], self.stock[0])),
@@ -90,11 +97,15 @@ class Round:
         )
 
     def _pass(self) -> "Round":
+        if self._must_lay():
+            raise IllegalMoveError(Fault.MUST_LAY)
         if self.stock and not self.drawn:
             raise IllegalMoveError(Fault.MUST_DRAW)
         idle_passes = 0 if self.drawn else self.idle_passes + 1
         after = self._next_turn(Action.PASS, self.hands, self.chain, idle_passes)
-        return after._blocked(Ending.ALL_PASSED) if idle_passes == len(self.hands) else after
+        if idle_passes == len(self.hands) and not self.rules.no_stalling:
+            return after._blocked(Ending.ALL_PASSED)
+        return after
 
     def _lay(self, move: Lay) -> "Round":
         if move.tile not in self.hands[self.turn]:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.engine.record import to_record
 from bot.engine.rules import Rules
-from tests.games import RULE_CASES, finished_match
+from tests.games import RULE_CASES, finished_match, without_teams
 
 LEGAL, VERDICT = RULE_CASES[0]["record"], RULE_CASES[0]["verdict"]
 ROUND = LEGAL["rounds"][0]
@@ -21,7 +21,8 @@ def saved(content, name="match.json"):
 def test_one_verdict_a_line_and_status_1_if_any_is_illegal(bendomino):
     files = [saved(case["record"], f"{n}.json") for n, case in enumerate(RULE_CASES)]
     status, out, _ = bendomino("replay", *files, "--json")
-    assert [json.loads(line) for line in out.splitlines()] == [c["verdict"] for c in RULE_CASES]
+    verdicts = [without_teams(json.loads(line)) for line in out.splitlines()]
+    assert verdicts == [c["verdict"] for c in RULE_CASES]
     assert status == 1
     assert bendomino("replay", files[0], "--json")[0] == 0
 

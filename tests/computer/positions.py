@@ -22,6 +22,8 @@ TABLES = {
     "2-single-round": (2, Rules(single_round=True)),
     "4-all-house-rules": (4, Rules(teams=True, two_sided=True, single_round=True)),
     "2-long": (2, Rules(target=150)),
+    "4-no-stalling": (4, Rules(no_stalling=True)),
+    "3-must-lay": (3, Rules(must_lay=True, no_stalling=True)),
 }
 DUELS = {name: rules for name, (players, rules) in TABLES.items() if players == 2}
 

@@ -28,12 +28,12 @@ def points_after(match, move):
     return true_points(match.round.play(move), match.round.turn)
 
 
-@pytest.fixture(scope="module")
-def endgames():
+@pytest.fixture(scope="module", params=[False, True], ids=["release 1.0.0", "no stalling"])
+def endgames(request):
     found = [
         match
         for seed in range(12)
-        for match in choices(seed, rules=Rules(target=300), whim=0.3)
+        for match in choices(seed, rules=Rules(300, no_stalling=request.param), whim=0.3)
         if not match.round.stock and sum(map(len, match.round.hands)) <= 7
     ]
     assert any(match.round.drawn for match in found)

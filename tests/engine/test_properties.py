@@ -20,6 +20,8 @@ def games(draw):
         teams=players == 4 and draw(st.booleans()),
         two_sided=draw(st.booleans()),
         single_round=draw(st.booleans()),
+        must_lay=draw(st.booleans()),
+        no_stalling=draw(st.booleans()),
     )
     whim = draw(st.sampled_from([0, 0.2, 0.9]))
     return positions(draw(st.integers(0, 2**32)), players, rules, whim)
@@ -37,8 +39,8 @@ def test_the_28_tiles_are_conserved(game):
 @seeded
 @given(games())
 def test_every_round_ends(game):
-    # 27 tiles laid, each after at most three idle passes, 14 draws with their passes, 4 to block.
-    longest = 27 * 4 + 14 * 2 + 4
+    # 27 tiles laid, each after at most seven idle passes, 14 draws with their passes, 4 to block.
+    longest = 27 * 8 + 14 * 2 + 4
     for match in game:
         assert len(match.round.history) <= longest
         assert bool(match.round.legal_moves()) == (match.round.outcome is None)
