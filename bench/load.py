@@ -5,12 +5,12 @@ limit     the same tables move faster and faster, until the delays miss their ta
 overload  they move as fast as --peak tables would, and then at their usual pace again
 restart   the bot is stopped and started again under them
 stored    the bot starts on a database full of unfinished matches
+memory    one process plays 2,000 matches to their end
 """
 
 import argparse
 import asyncio
 import gc
-import math
 import sys
 import tempfile
 import time
@@ -19,11 +19,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from bench import load_stored
+from bench import load_memory, load_stored
 from bench.load_crowd import MIX, Crowd
 from bench.load_meter import Span, delays, measure
 from bench.load_report import Figures, print_figures
-from tests.loopback.audit import audit
+from bench.load_verdict import harm_done
 from tests.loopback.ledger import read_ledger
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
@@ -71,7 +71,7 @@ async def restart(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
 
 
 async def run_scenario(server: Server, bot: Bot, scenario: Scenario, tables: int) -> bool:
-    crowd = Crowd(server.world, tables)
+    crowd = Crowd(server.world, bot, tables)
     await bot.start()
     print(f"{tables} tables: {MIX}. The bot is process {bot.process.pid}.\n", flush=True)
     async with crowd.playing():
@@ -82,10 +82,10 @@ async def run_scenario(server: Server, bot: Bot, scenario: Scenario, tables: int
             lambda: time.monotonic() - server.served[-1].at > _QUIET_SECONDS, _DRAIN_SECONDS
         )
     await bot.terminate()
-    return _report(server, bot, spans)
+    return _report(server, bot, spans, tables)
 
 
-def _report(server: Server, bot: Bot, spans: list[Span]) -> bool:
+def _report(server: Server, bot: Bot, spans: list[Span], tables: int) -> bool:
     world = server.world
     matches = read_ledger(bot.sql, world.versions).matches
     taps = list(delays(matches, list(world.interactions.values())))
@@ -96,19 +96,10 @@ def _report(server: Server, bot: Bot, spans: list[Span]) -> bool:
         if position and version.reader is None
     ]
     print_figures([Figures.of(span, taps, server.served, table_edits) for span in spans])
-    findings = audit(world, bot.sql)
-    harm = {
-        "acknowledged taps never saved": sum(
-            not tap.is_saved and tap.acknowledged < math.inf for tap in taps
-        ),
-        "moves lost": len(findings.moves_lost),
-        "moves doubled": len(findings.moves_doubled),
-        "tiles leaked": len(findings.tiles_leaked),
-        "errors logged": bot.log.count(" ERROR "),
-    }
+    harm = harm_done(world, bot, tables, spans[0].start)
     print(f"\nIn the whole run, of {len(taps):,} moves tapped at {len(matches)} tables:")
-    for name, count in harm.items():
-        print(f"{name:32}{count:>10}")
+    for name, sentences in harm.items():
+        print(f"{name.replace('_', ' '):32}{len(sentences):>10}  {''.join(sentences[:1])}")
     return not any(harm.values())
 
 
@@ -120,6 +111,9 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
         "restart": restart,
     }
     async with Server() as server, Bot(server, folder) as bot:
+        bot.setup = bot.setup._replace(draws=not arguments.no_drawing)
+        if arguments.scenario == "memory":
+            return await load_memory.run(server, bot, arguments.tables or 2000)
         if arguments.scenario == "stored":
             return await load_stored.run(server, bot, arguments.tables or 10_000)
         return await run_scenario(
@@ -131,11 +125,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = ["live", "limit", "overload", "restart", "stored"]
+    names = ["live", "limit", "overload", "restart", "stored", "memory"]
     parser.add_argument("scenario", nargs="?", choices=names, default="live")
-    parser.add_argument("--tables", type=int, help="300, or for `stored` 10,000")
+    parser.add_argument("--tables", type=int, help="300; for `stored` 10,000; for `memory` 2,000")
     parser.add_argument("--peak", type=int, default=1200, help="three times what `limit` finds")
     parser.add_argument("--disk", type=Path, help="a folder on the disk to commit to")
+    parser.add_argument("--no-drawing", action="store_true", help="send captions as pictures")
     arguments = parser.parse_args()
     # This process keeps all it sees, and a pause to collect would be charged to the bot.
     gc.disable()

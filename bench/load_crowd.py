@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from tests.loopback.party import Party
+from tests.loopback.process import Bot
+from tests.loopback.tap_watch import TapWatch
 from tests.loopback.world import World
 
 SECONDS_PER_MOVE = 10.0
@@ -28,12 +30,14 @@ _NO_END = 500
 
 
 class Crowd:
-    def __init__(self, world: World, tables: int) -> None:
+    def __init__(self, world: World, bot: Bot, tables: int) -> None:
         self.tables = tables
         self._seconds_per_move = SECONDS_PER_MOVE
         self._world = world
         guilds = [world.add_guild() for _ in range(0, tables, _TABLES_PER_SERVER)]
         self._parties = [self._gather(n, guilds[n // _TABLES_PER_SERVER]) for n in range(tables)]
+        for party in self._parties:
+            party.before_retry = TapWatch(bot, SECONDS_PER_MOVE).before_retry
         self._cues = [asyncio.Event() for _ in self._parties]
 
     @asynccontextmanager

@@ -48,7 +48,6 @@ class Delays(NamedTuple):
     table: float
     # None where a computer may move in between.
     next_hand: float | None
-    is_saved: bool
 
 
 class _Reading(NamedTuple):
@@ -113,7 +112,6 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
         acknowledged=(tap.acknowledged_at or math.inf) - tap.at,
         table=table - tap.at,
         next_hand=None if None in match.user_ids else hand - tap.at,
-        is_saved=len(match.log) > position,
     )
 
 

@@ -6,44 +6,68 @@ always do, and timing from the machine, so no two runs are quite alike.
 
 import argparse
 import asyncio
+import gc
 import random
 import sys
 import tempfile
 import time
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Coroutine, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bench.soak_mischief import Mischief
-from tests.loopback.audit import Findings, audit
+from tests.loopback.audit import Findings, audit, stuck
+from tests.loopback.launcher import Setup
+from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
-from tests.loopback.process import Bot, until
+from tests.loopback.process import Bot
 from tests.loopback.server import Server
+from tests.loopback.tap_watch import TapWatch
 
-# Time for the bot to close the matches whose channels were deleted.
-SETTLE_SECONDS = 45.0
+SETTLE_SECONDS = 120.0
+_LOOK_SECONDS = 0.5
 EXAMPLES_SHOWN = 10
 # discord.py's own report of a drop that the soak caused while it was connecting.
 _DROPPED_GATEWAY = "discord.shard: Attempting a reconnect"
 
 
+# Short turns, so that an outage can outlast one.
+_SETUP = Setup(draws=False, turn_seconds=30.0)
+
+
 @dataclass(frozen=True)
 class Plan:
-    matches: int = 200
-    kills: int = 100
+    matches: int = 1000
+    kills: int = 300
     seed: int = 1
-    at_once: int = 20
+    setup: Setup = _SETUP
+    at_once: int = 80
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
-    matches_after_kills: int = 40
-    longest_life: float = 6.0
+    matches_after_kills: int = 200
+    longest_life: float = 4.0
+    delay: tuple[float, float] = (0.1, 0.4)
     fault_chance: float = 0.03
-    mishap_gap: float = 14.0
+    # Mean seconds between mishaps at one table, and between faults that last. None for none.
+    mishap_gap: float | None = 40.0
+    spell_gap: float | None = 40.0
     ends_sessions: bool = True
-    computer_share: float = 0.3
-    targets: tuple[int, ...] = (1, 1, 1, 30)
-    retry_seconds: float = 3.5
-    time_limit: float = 1800.0
+    computer_share: float = 0.15
+    # Of parties, those in which someone lets a turn run out.
+    dozing_share: float = 0.05
+    targets: tuple[int, ...] = (1,) * 9 + (30,)
+    double_taps: float = 0.2
+    retry_seconds: float = 1.5
+    patience_seconds: float = 20.0
+    time_limit: float = 3600.0
+
+    @classmethod
+    def calm(cls, matches: int, **changes: Any) -> "Plan":  # noqa: ANN401
+        """Short matches between people, with nothing inflicted on them but `changes`."""
+        quiet = cls(matches, 0, at_once=matches, matches_after_kills=0, time_limit=240.0)
+        quiet = replace(quiet, delay=(0, 0), fault_chance=0, mishap_gap=None, spell_gap=None)
+        quiet = replace(quiet, computer_share=0, dozing_share=0, targets=(1,), double_taps=0)
+        return replace(quiet, **changes)
 
 
 class Report(NamedTuple):
@@ -62,34 +86,52 @@ class Soak:
         self._guilds = [self._world.add_guild() for _ in range(3)]
         self._parties: list[Party] = []
         self._playing: list[Party] = []
-        self._mischief = Mischief(self._world, bot, self._playing, plan.seed)
+        self._mischief = Mischief(server, bot, self._playing, plan.seed)
+        self._watch = TapWatch(bot, plan.patience_seconds)
         self._last_match: int | None = None
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
+        bot.setup = plan.setup
         await bot.start()
+        self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
         troubles = []
         try:
             async with asyncio.timeout(plan.time_limit), asyncio.TaskGroup() as group:
-                mishaps = group.create_task(
-                    self._mischief.cause_mishaps(plan.mishap_gap, ends_sessions=plan.ends_sessions)
-                )
+                mischief = [group.create_task(each) for each in self._troublemakers()]
                 group.create_task(self._kill())
                 await asyncio.wait([group.create_task(self._play()) for _ in range(plan.at_once)])
-                mishaps.cancel()
+                for task in mischief:
+                    task.cancel()
         except TimeoutError:
             troubles.append(f"the run was cut short after {plan.time_limit:g} s")
-        with suppress(TimeoutError):
-            is_open = "SELECT 1 FROM matches WHERE status IN ('lobby', 'playing')"
-            await until(lambda: not bot.sql(is_open), SETTLE_SECONDS)
+        await self._settle()
         if not bot.is_running:
             troubles.append(f"the bot exited by itself with status {bot.process.returncode}")
         elif status := await bot.terminate():
             troubles.append(f"SIGTERM ended the bot with status {status}")
         errors = [line for line in bot.log.splitlines() if " ERROR " in line]
         troubles += [line for line in errors if _DROPPED_GATEWAY not in line]
-        return Report(audit(self._world, bot.sql), self._counts(), troubles)
+        findings = audit(self._world, bot.sql, plan.setup.turn_seconds)
+        return Report(findings, self._counts(), troubles)
+
+    def _troublemakers(self) -> Iterator[Coroutine[None, None, None]]:
+        plan = self._plan
+        if plan.mishap_gap:
+            yield self._mischief.cause_mishaps(plan.mishap_gap, ends_sessions=plan.ends_sessions)
+        if plan.spell_gap:
+            yield self._mischief.cause_spells(plan.spell_gap, plan.setup.turn_seconds)
+
+    async def _settle(self) -> None:
+        """Wait for the last messages, and for the matches whose channels were deleted."""
+        sql, give_up_at = self._bot.sql, time.monotonic() + SETTLE_SECONDS
+        matches = read_ledger(sql, self._world.versions).matches
+        while time.monotonic() < give_up_at:
+            if not (left := {each.id for each in matches if any(stuck(each, self._world))}):
+                return
+            await asyncio.sleep(_LOOK_SECONDS)
+            matches = read_ledger(sql, self._world.versions, only=left).matches
 
     @property
     def _begun(self) -> int:
@@ -110,9 +152,9 @@ class Soak:
             self._playing.remove(party)
 
     def _gather(self, dice: random.Random) -> Party:
-        plan, seats = self._plan, dice.randint(2, 4)
+        plan, seats = self._plan, dice.choice((2, 2, 3, 4))
         computers = dice.randint(1, seats - 1) if dice.random() < plan.computer_share else 0
-        levels = tuple(dice.choices(("easy", "medium", "hard"), k=computers))
+        levels = tuple(dice.choices(("easy", "medium", "hard"), (6, 3, 1), k=computers))
         people = [self._world.add_user() for _ in range(seats - computers)]
         if len(people) == computers == 1 and dice.random() < 0.5:
             channel = people[0].dm
@@ -122,7 +164,11 @@ class Soak:
                 person.accepts_dms = dice.random() > 0.15
         target = dice.choice(plan.targets)
         party = Party(self._world, channel, people, levels, target=target, seed=dice.random())
-        party.double_taps, party.retry_seconds = 0.2, plan.retry_seconds
+        party.double_taps, party.retry_seconds = plan.double_taps, plan.retry_seconds
+        party.before_retry = self._watch.before_retry
+        # A match against computers alone may have no clock.
+        if len(people) > 1 and dice.random() < plan.dozing_share:
+            party.dozes_after = dice.randrange(8)
         return party
 
     def _counts(self) -> dict[str, int]:
@@ -132,6 +178,7 @@ class Soak:
         return {
             **{f"matches {status}": count for status, count in statuses},
             "moves": moves,
+            "turns left to run out": sum(len(u.turns_ignored) for u in self._world.users.values()),
             "commands and taps": len(self._world.interactions),
             "versions of messages audited": len(self._world.versions),
             **self._mischief.done,
@@ -162,9 +209,13 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=Plan.seed)
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")
+    parser.add_argument("--draw", action="store_true", help="draw the pictures too")
     options = vars(parser.parse_args())
     keep, began = options.pop("keep"), time.monotonic()
-    plan = Plan(**options, matches_after_kills=options["matches"] // 5)
+    setup = _SETUP._replace(draws=options.pop("draw"))
+    # This process keeps all it sees, so searching it for garbage is dear and finds little.
+    gc.set_threshold(100_000, 50, 1000)
+    plan = Plan(**options, setup=setup, matches_after_kills=options["matches"] // 5)
     if keep:
         keep.mkdir()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,23 +1,26 @@
-"""What the soak does to the bot while people play: SIGKILLs, and mishaps at Discord."""
+"""What the soak does to the bot while people play: SIGKILLs, mishaps and outages."""
 
 import asyncio
+import itertools
 import random
 from collections import Counter
 from collections.abc import Callable
 
 from tests.loopback.party import Party
 from tests.loopback.process import Bot
-from tests.loopback.world import World
+from tests.loopback.server import Server
 
 
 class Mischief:
-    def __init__(self, world: World, bot: Bot, playing: list[Party], seed: int) -> None:
+    def __init__(self, server: Server, bot: Bot, playing: list[Party], seed: int) -> None:
         self.done: Counter[str] = Counter()
-        self._world = world
+        self._world = server.world
+        self._faults = server.faults
         self._bot = bot
         self._playing = playing
         self._kills = random.Random(f"kills {seed}")
         self._mishaps = random.Random(f"mishaps {seed}")
+        self._spells = random.Random(f"spells {seed}")
 
     async def kill_repeatedly(self, count: int, longest_life: float) -> None:
         """Most kills come in the middle of play, and some while the process is still starting."""
@@ -30,15 +33,33 @@ class Mischief:
             is_cut_short = number < count and self._kills.random() < 0.15
             await (self._bot.spawn() if is_cut_short else self._bot.start())
 
+    async def cause_spells(self, mean_gap: float, turn_seconds: float) -> None:
+        """Faults that last, each kind in turn. In every third pass they outlast a turn."""
+        faults = self._faults
+        spells = {
+            "outages": faults.outage,
+            "global rate limits": faults.global_limit,
+            "spells of DMs opened too fast": faults.dms_too_fast,
+        }
+        for share in itertools.cycle((1.25, 0.1, 0.3)):
+            for name, spell in spells.items():
+                await asyncio.sleep(self._spells.uniform(0, 2 * mean_gap))
+                spell.last(share * turn_seconds)
+                self.done[name] += 1
+                await asyncio.sleep(spell.seconds_left)
+            await asyncio.sleep(self._spells.uniform(0, mean_gap))
+            self._world.gateway.fall_silent()
+            self.done["gateways that fell silent"] += 1
+
     async def cause_mishaps(self, mean_gap: float, *, ends_sessions: bool) -> None:
         """Each table meets one every `mean_gap` seconds on average. Runs until cancelled."""
         weights: dict[Callable[[Party], str | None], int] = {
-            self._expire_tokens: 30,
-            self._delete_table: 15,
-            self._delete_hand: 15,
-            self._close_dms: 6,
-            self._drop_gateway: 6,
-            self._delete_channel: 2,
+            self._expire_tokens: 60,
+            self._delete_table: 30,
+            self._delete_hand: 30,
+            self._close_dms: 12,
+            self._drop_gateway: 3,
+            self._delete_channel: 4,
             self._end_session: 1 if ends_sessions else 0,
         }
         while True:

@@ -1,12 +1,19 @@
 """Holds what people tapped and saw against what the database says in the end."""
 
-import json
-from collections import Counter
+import math
+from collections import Counter, defaultdict
+from itertools import combinations
 from typing import NamedTuple
 
 from bot.storage.models import Cause, Status
 from tests.loopback import screen
+from tests.loopback.launcher import TURN_SECONDS
+from tests.loopback.leaks import leaked_tiles, tiles_shown
 from tests.loopback.ledger import read_ledger
+from tests.loopback.model import EPHEMERAL
+
+# A hand that is this late does not restart its clock, and its reply may take a moment more.
+_UNCREDITED_SECONDS = 4.0
 
 
 class Findings(NamedTuple):
@@ -14,31 +21,66 @@ class Findings(NamedTuple):
 
     moves_lost: list[str]
     moves_doubled: list[str]
-    results_miscounted: list[str]
+    taps_dropped: list[str]
+    turns_taken_away: list[str]
+    results_wrong: list[str]
     matches_stuck: list[str]
     tiles_leaked: list[str]
+    messages_duplicated: list[str]
 
     def found(self):
         return {kind: sentences for kind, sentences in self._asdict().items() if sentences}
 
 
-def audit(world, sql):
+def audit(world, sql, turn_seconds=TURN_SECONDS):
     """Judge a world in which every match should by now be over."""
     ledger = read_ledger(sql, world.versions)
-    taps = {(tap.user.id, tap.custom_id) for tap in world.interactions.values()}
-    matches = ledger.matches
-    strays = [version for version in ledger.elsewhere if _tiles_in(_as_sent(version))]
+    interactions, matches = world.interactions.values(), ledger.matches
+    taps = {(tap.user.id, tap.custom_id) for tap in interactions}
+    strays = filter(tiles_shown, ledger.elsewhere)
     return Findings(
-        moves_lost=[line for match in matches for line in lost_moves(match)],
-        moves_doubled=[line for match in matches for line in doubled_moves(match, taps)],
-        results_miscounted=list(_miscounted_results(matches, sql)),
-        matches_stuck=[line for match in matches for line in _stuck(match, world)],
-        tiles_leaked=[line for match in matches for line in _leaked_tiles(match)]
+        moves_lost=[line for match in matches for line in _lost_moves(match)],
+        moves_doubled=[line for match in matches for line in _doubled_moves(match, taps)],
+        taps_dropped=[
+            f"{tap.custom_id} was acknowledged, and then neither saved nor refused"
+            for tap in interactions
+            if tap.dropped_at
+        ],
+        turns_taken_away=[
+            line for match in matches for line in _unfair_timeouts(match, world, turn_seconds)
+        ],
+        results_wrong=list(_wrong_results(matches, sql)),
+        matches_stuck=[line for match in matches for line in stuck(match, world)],
+        tiles_leaked=[line for match in matches for line in leaked_tiles(match)]
         + [f"message {version.message_id} shows tiles outside any match" for version in strays],
+        messages_duplicated=[line for match in matches for line in _duplicates(match, world)],
     )
 
 
-def lost_moves(match):
+def stuck(match, world):
+    is_gone = world.channels[match.channel_id].is_deleted
+    if match.status is not Status.FINISHED and not (is_gone and not match.status.is_open):
+        yield f"match {match.id} was left {match.status}"
+    elif not is_gone:
+        if not any(screen.is_final(version) for version, _ in match.sightings):
+            yield f"match {match.id} finished, but nobody was told"
+        yield from lagging_messages(match, world)
+
+
+def lagging_messages(match, world):
+    """Lasting cards that the bot can reach, and that stop short of the log's last position."""
+    for version in {each.message_id: each for each, _ in match.sightings}.values():
+        message, reader = world.messages[version.message_id], version.reader
+        position = match.position_of(version)
+        is_reachable = message.is_lasting and (reader is None or reader.accepts_dms)
+        # While others play, a hand follows only as far as that is free.
+        must_follow = not (reader and match.status.is_open and reader.id != match.on_turn)
+        if is_reachable and must_follow and screen.is_card(version) and position != len(match.log):
+            whose = f"{reader.name}'s hand" if reader else "table"
+            yield f"match {match.id} left its {whose} at position {position} of {len(match.log)}"
+
+
+def _lost_moves(match):
     """A message showed a position that the log never reaches, or went back to an earlier one.
 
     Going back catches a move that was lost and then made again in the same way.
@@ -52,75 +94,67 @@ def lost_moves(match):
         furthest[version.message_id] = position or furthest[version.message_id]
 
 
-def doubled_moves(match, taps):
+def _doubled_moves(match, taps):
     """A person's move needs their own tap, on a button made for that very position."""
     for position, (text, cause) in enumerate(match.log):
         if position + 1 not in match.states:
             yield f"match {match.id} has an illegal entry at {position}"
             return
         if cause in (Cause.CHOSEN, Cause.COMPUTER):
-            user_id = match.user_ids[match.states[position].round.turn]
-            if user_id and (user_id, f"bd:move:{match.id}:{position}:{text}") not in taps:
+            played = match.states[position].round
+            user_id, has_choice = match.user_ids[played.turn], len(played.legal_moves()) > 1
+            is_tapped = (user_id, f"bd:move:{match.id}:{position}:{text}") in taps
+            if user_id and not is_tapped and (has_choice or screen.lays_a_tile(text)):
                 yield f"match {match.id} has a move at {position} that its player never tapped"
 
 
-def _miscounted_results(matches, sql):
-    results = dict(sql("SELECT match_id, count(*) FROM results GROUP BY match_id"))
-    played = dict(
-        sql("SELECT user_id, sum(matches) FROM standings WHERE season = 0 GROUP BY user_id")
-    )
+def _unfair_timeouts(match, world, turn_seconds):
+    """Time may run out only on someone who saw their turn, for all of its time, and ignored it."""
+    for position, turn_began in match.timeouts():
+        player = world.users[match.user_ids[match.states[position].round.turn]]
+        shown_at, gone_at = math.inf, math.inf
+        for version, shown in match.sightings:
+            if (shown or 0) > position:
+                gone_at = min(gone_at, version.at)
+            elif (shown or 0) >= turn_began and (
+                version.reader is player or (version.reader is None and player.was_refused_dm)
+            ):
+                shown_at = min(shown_at, version.at)
+        turn = f"match {match.id} timed out at {position}"
+        if shown_at > gone_at or shown_at == math.inf:
+            yield f"{turn}, which its player had not been shown"
+        elif gone_at - shown_at < turn_seconds - _UNCREDITED_SECONDS:
+            yield f"{turn}, only {gone_at - shown_at:.0f} s after its player was shown it"
+        elif (match.id, position) not in player.turns_ignored:
+            yield f"{turn}, while its player was trying to move"
+
+
+def _wrong_results(matches, sql):
+    """Each person plays one match, so their totals are that match's result."""
+    results = defaultdict(list)
+    for match_id, *row in sql("SELECT match_id, won, points FROM results ORDER BY seat"):
+        results[match_id].append(tuple(row))
+    rows = sql("SELECT user_id, matches, wins, points FROM standings WHERE season = 0")
+    totals = {user_id: tuple(row) for user_id, *row in rows}
     rated = dict(sql("SELECT user_id, matches FROM ratings WHERE season = 0"))
     for match in matches:
-        due = int(match.status is Status.FINISHED)
-        people = list(filter(None, match.user_ids))
-        if (
-            results.get(match.id, 0) != due * len(match.user_ids)
-            or any(played.get(user_id, 0) != due for user_id in people)
-            or any(rated.get(user_id, 0) > due for user_id in people)
-        ):
-            yield f"match {match.id} is not counted exactly {('no times', 'once')[due]}"
+        due = match.outcome() if match.status is Status.FINISHED else []
+        if results[match.id] != due:
+            yield f"match {match.id} is stored as {results[match.id]} and not {due}"
+        for seat, user_id in enumerate(match.user_ids):
+            total = (1, *due[seat]) if due else None
+            if user_id and (totals.get(user_id) != total or rated.get(user_id, 0) > bool(due)):
+                yield f"match {match.id} is miscounted for seat {seat}"
 
 
-def _stuck(match, world):
-    is_gone = world.channels[match.channel_id].is_deleted
-    at_table = [version for version, _ in match.sightings if version.channel_id == match.channel_id]
-    if match.status is not Status.FINISHED and not (is_gone and not match.status.is_open):
-        yield f"match {match.id} was left {match.status}"
-    elif not is_gone and not any(map(screen.is_final, at_table)):
-        yield f"match {match.id} finished, but its table never said so"
-    elif not is_gone and any(entry.cause is Cause.TIMEOUT for entry in match.log):
-        # These people answer at once, so somebody was never shown their turn.
-        yield f"match {match.id} moved on only when a clock ran out"
-
-
-def _leaked_tiles(match):
-    for version, position in match.sightings:
-        if position is None:
-            continue
-        sent, known = _as_sent(version), set()
-        # A finished round's hands are public, but only in that round's own picture: anywhere
-        # else the same tile may give away the next deal.
-        for alt in filter(screen.is_round_end, screen.alts(version)):
-            ended = match.states[match.position_in(version, alt)].round
-            if _tiles_in(alt) <= _known_tiles(ended, ended.hands):
-                sent = sent.replace(json.dumps(alt, ensure_ascii=False), "")
-        if position:
-            current, own = match.states[position].round, match.hand_of(version.reader, position)
-            known = _known_tiles(current, current.hands if current.outcome else [own])
-        for tile in sorted(_tiles_in(sent) - known):
-            reader = version.reader.name if version.reader else "everyone"
-            yield f"match {match.id} showed {tile} to {reader} at position {position}"
-
-
-def _known_tiles(played_round, hands):
-    laid = [each.tile for each in played_round.chain.laid]
-    return {str(tile) for tiles in (laid, *hands) for tile in tiles}
-
-
-def _as_sent(version):
-    """Every text, label, alt text, file name and custom id."""
-    return json.dumps([version.content, version.components], ensure_ascii=False)
-
-
-def _tiles_in(sent):
-    return set(screen.TILE.findall(sent))
+def _duplicates(match, world):
+    """Two cards, or two notices with the same words, in one channel at one time."""
+    alike = defaultdict(dict)
+    for version, _ in match.sightings:
+        message = world.messages[version.message_id]
+        if not message.flags & EPHEMERAL and (version.content or screen.is_card(version)):
+            alike[version.channel_id, version.content].setdefault(message, version.at)
+    for (_, content), shown_from in alike.items():
+        for first, second in combinations(shown_from, 2):
+            if shown_from[second] < first.deleted_at:
+                yield f"match {match.id} showed {content or 'a card'!r} twice at once"

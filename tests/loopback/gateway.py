@@ -24,6 +24,8 @@ class _Connection:
         self.socket = socket
         self.transport = transport
         self.outbox = asyncio.Queue()
+        self.shard = None
+        self.is_silent = False
 
     def send(self, op, data=None):
         self.outbox.put_nowait(json.dumps({"op": op, "d": data}))
@@ -31,7 +33,9 @@ class _Connection:
     async def write(self):
         with suppress(ConnectionError):
             while True:
-                await self.socket.send_str(await self.outbox.get())
+                frame = await self.outbox.get()
+                if not self.is_silent:
+                    await self.socket.send_str(frame)
 
 
 class _Session:
@@ -64,6 +68,8 @@ class Gateway:
         self.url = ""
         self.shards = shards
         self.heard = Counter()
+        # New connections are accepted, and then told nothing.
+        self.is_stalling = False
         self._token = token
         self._guilds = guilds
         self._sessions = {}
@@ -80,26 +86,35 @@ class Gateway:
         if session := self._sessions.get(self.shard_of(guild_id)):
             session.dispatch(event, data)
 
-    def drop(self, *, resumable):
-        """Cut every connection with no goodbye."""
+    def drop(self, *, resumable, shard=None):
+        """Cut one shard's connection, or every one, with no goodbye."""
         for connection in self._connections:
-            connection.transport.abort()
-        for session in self._sessions.values():
-            session.connection = None
-        if not resumable:
-            self._sessions.clear()
+            if shard in (None, connection.shard):
+                connection.transport.abort()
+        for number, session in list(self._sessions.items()):
+            if shard in (None, number):
+                session.connection = None
+                if not resumable:
+                    del self._sessions[number]
+
+    def fall_silent(self, shard=0):
+        """The connection stays open, but nothing more gets through it."""
+        if self.is_connected(shard):
+            self._sessions[shard].connection.is_silent = True
 
     async def serve(self, request):
         socket = web.WebSocketResponse(compress=False)
         transport = request.transport
         await socket.prepare(request)
         connection = _Connection(socket, transport)
+        connection.is_silent = self.is_stalling
+        self.heard["connection"] += 1
         self._connections.add(connection)
         writing = asyncio.create_task(connection.write())
         connection.send(_HELLO, {"heartbeat_interval": _HEARTBEAT_MILLISECONDS})
         try:
             async for frame in socket:
-                if frame.type is WSMsgType.TEXT:
+                if frame.type is WSMsgType.TEXT and not connection.is_silent:
                     await self._hear(connection, **frame.json())
         finally:
             writing.cancel()
@@ -125,6 +140,7 @@ class Gateway:
         if shards != self.shards:
             await connection.socket.close(code=_INVALID_SHARD)
             return
+        connection.shard = shard
         session = self._sessions[shard] = _Session(connection)
         guild_ids = [each for each in self._guilds if self.shard_of(each) == shard]
         ready = {
@@ -141,8 +157,9 @@ class Gateway:
             session.dispatch("GUILD_CREATE", payloads.guild(guild_id, self._guilds[guild_id]))
 
     def _resume(self, connection, session_id, last_heard):
-        for session in self._sessions.values():
+        for shard, session in self._sessions.items():
             if session.id == session_id and session.can_resume_from(last_heard):
+                connection.shard = shard
                 self.heard["resume"] += 1
                 session.resume(connection, last_heard)
                 return

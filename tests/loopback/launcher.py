@@ -1,19 +1,47 @@
-"""The `bendomino` command, pointed at a loopback port: `python -m ... PORT [ARGUMENT...]`."""
+"""The `bendomino` command, pointed at a loopback port: `python -m ... PORT SETUP [ARGUMENT...]`."""
 
+import json
+import pkgutil
 import sys
+from typing import NamedTuple
+
+TURN_SECONDS = 120.0
 
 
-def launch(port, arguments):
+class Setup(NamedTuple):
+    """How the launched bot differs from a real one, besides where it connects."""
+
+    # Drawing is most of a move's cost, and a picture's caption says all that the audit needs.
+    draws: bool = True
+    # For a live turn. The other waits shrink in proportion.
+    turn_seconds: float = TURN_SECONDS
+    # `module:function`, each called before the bot starts.
+    bugs: tuple[str, ...] = ()
+
+
+def launch(port, setup, arguments):
     # Imported here because a computer's worker imports this module too, and needs none of them.
     import discord
     import yarl
 
-    from bot.cli.main import main
+    from tests.loopback import captions
 
+    captions.install(draws=setup.draws)
+    for bug in setup.bugs:
+        pkgutil.resolve_name(bug)()
+
+    from bot.cli.main import main
+    from bot.storage.models import Pace
+    from bot.tables import clock
+
+    scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
+    clock.TURN_SECONDS[Pace.LIVE] *= scale
+    clock.ALERT_SECONDS[Pace.LIVE] *= scale
+    clock.COMPUTER_SECONDS *= scale
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     return main(arguments)
 
 
 if __name__ == "__main__":
-    sys.exit(launch(int(sys.argv[1]), sys.argv[2:]))
+    sys.exit(launch(int(sys.argv[1]), Setup(*json.loads(sys.argv[2])), sys.argv[3:]))

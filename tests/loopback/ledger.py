@@ -1,17 +1,19 @@
 """The matches in the bot's database, replayed, and the position that each message showed."""
 
 import json
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.engine.errors import IllegalMoveError, InvalidError
 from bot.engine.match import Match
-from bot.engine.moves import Action, parse_move
+from bot.engine.moves import parse_move
 from bot.engine.record import parse_deal
 from bot.engine.rules import Rules
 from bot.storage.models import Cause, Entry, Status
 from tests.loopback import screen
+from tests.loopback.captions import Glimpse
 from tests.loopback.model import Version
 
 
@@ -32,7 +34,7 @@ class StoredMatch:
     # By position, as far as the log is legal.
     states: dict[int, Match] = field(default_factory=dict)
     sightings: list[Sighting] = field(default_factory=list)
-    _positions: dict[screen.Glimpse, list[int]] = field(default_factory=dict)
+    _positions: dict[Glimpse, list[int]] = field(default_factory=dict)
 
     @property
     def on_turn(self):
@@ -54,21 +56,34 @@ class StoredMatch:
             self.states[position] = match
             self._positions.setdefault(_glimpse(match), []).append(position)
 
-    def position_of(self, version):
-        """A message with no picture of the table is at position 0, where no tile is known."""
-        shown = [self.position_in(version, alt) for alt in screen.alts(version)]
-        return None if None in shown else max(shown, default=0)
+    def position_of(self, version, *, not_before=math.inf):
+        """A message with no picture of the table is at position 0, where no tile is known.
 
-    def position_in(self, version, alt):
-        candidates = self._positions.get(screen.glimpse(version, alt), [])
-        stock = None if screen.is_round_end(alt) else screen.stock_size(version)
-        if stock is not None:
-            candidates = [at for at in candidates if len(self.states[at].round.stock) == stock]
-        # A hand that fits none of them is for the search for leaks to judge.
-        held = screen.hand_size(alt)
-        return min(
-            candidates, key=lambda at: len(self.hand_of(version.reader, at)) != held, default=None
-        )
+        Of several positions that look alike, the first from `not_before` on, or else the last.
+        """
+        if not (glimpse := screen.glimpse(version)):
+            return 0
+        alike = self._positions.get(glimpse, [])
+        if moves := screen.moves(version):
+            alike = [at for at in alike if at == screen.aim_of(moves[0]).position]
+        return next((at for at in alike if at >= not_before), max(alike, default=None))
+
+    def timeouts(self):
+        """Where time ran out, each with the position at which that turn began."""
+        began, has_run_out = 0, False
+        for position, (_, cause) in enumerate(self.log):
+            if position not in self.states:
+                continue
+            if not self.states[position].round.drawn:
+                began, has_run_out = position, False
+            if cause is Cause.TIMEOUT and not has_run_out:
+                has_run_out = True
+                yield position, began
+
+    def outcome(self):
+        """Whether each seat won, and its points, by the rules alone."""
+        end = self.states[max(self.states)]
+        return [(seat in end.winners, points) for seat, points in enumerate(end.scores)]
 
     def hand_of(self, reader, position):
         if reader is None or reader.id not in self.user_ids:
@@ -82,8 +97,8 @@ class Ledger(NamedTuple):
     elsewhere: list[Version]
 
 
-def read_ledger(sql, versions):
-    """Each channel and each person must have had one match at most."""
+def read_ledger(sql, versions, *, only=None):
+    """Each channel and each person must have had one match at most. `only` holds ids."""
     # First, so that a match opened meanwhile is left out rather than read without its seats.
     heads = sql("SELECT id, channel_id, status, rules FROM matches")
     seats, logs = defaultdict(list), defaultdict(list)
@@ -93,14 +108,19 @@ def read_ledger(sql, versions):
         logs[match_id].append(Entry(text, Cause(cause)))
     ledger, owners = Ledger([], []), {}
     for id_, channel_id, status, rules in heads:
+        if only is not None and id_ not in only:
+            continue
         match = StoredMatch(id_, channel_id, Status(status), seats[id_], logs[id_])
         match.replay(Rules.from_json(json.loads(rules)))
         ledger.matches.append(match)
         owners |= dict.fromkeys([channel_id, *filter(None, match.user_ids)], match)
+    furthest = {}
     for version in versions:
         match = owners.get(version.channel_id) or (version.reader and owners.get(version.reader.id))
         if match:
-            match.sightings.append(Sighting(version, match.position_of(version)))
+            position = match.position_of(version, not_before=furthest.get(version.message_id, 0))
+            furthest[version.message_id] = position or 0
+            match.sightings.append(Sighting(version, position))
         else:
             ledger.elsewhere.append(version)
     return ledger
@@ -108,9 +128,5 @@ def read_ledger(sql, versions):
 
 def _glimpse(match):
     current = match.round
-    chain = (len(match.rounds), len(current.chain.laid), str(current.chain.laid[-1].tile))
-    if current.outcome:
-        return screen.Glimpse(*chain)
-    seat, move = current.history[-1] if current.history else (current.opener, None)
-    drew = (seat, Action.DRAW) in current.history[-2:]
-    return screen.Glimpse(*chain, seat, drew, move is Action.PASS)
+    chain = (len(match.rounds), len(current.chain.laid))
+    return Glimpse(*chain) if current.outcome else Glimpse(*chain, len(current.stock), current.turn)

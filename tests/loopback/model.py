@@ -1,10 +1,14 @@
 """The things that Discord keeps. Times are `time.monotonic()`."""
 
 import asyncio
+import math
 import secrets
 import time
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
+
+from tests.loopback.captions import Caption
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
@@ -21,6 +25,7 @@ class Refusal(Enum):
     UNKNOWN_WEBHOOK = (404, 10015)
     UNKNOWN_INTERACTION = (404, 10062)
     ALREADY_ACKNOWLEDGED = (400, 40060)
+    DMS_OPENED_TOO_FAST = (400, 40003)
     CLOSED_DM = (403, 50007)
     EXPIRED_TOKEN = (401, 50027)
     INVALID_FORM_BODY = (400, 50035)
@@ -38,6 +43,10 @@ class User:
     name: str
     accepts_dms: bool = True
     dm: "Channel | None" = None
+    # The bot has been refused a DM to this person, who must then use My hand.
+    was_refused_dm: bool = False
+    # The match and position of each turn that they let run out on purpose.
+    turns_ignored: set[tuple[int, int]] = field(default_factory=set)
 
 
 @dataclass(eq=False)
@@ -52,6 +61,11 @@ class Channel:
     watchers: list[asyncio.Event] = field(default_factory=list)
 
 
+class File(NamedTuple):
+    size: int
+    caption: Caption | None
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Version:
     """What a message showed from one moment on. With no `reader`, everyone could see it."""
@@ -62,6 +76,7 @@ class Version:
     reader: User | None
     content: str
     components: list[dict]
+    files: dict[str, File]
 
 
 @dataclass(eq=False)
@@ -70,8 +85,12 @@ class Message:
     channel: Channel
     flags: int
     reader: User | None
-    file_sizes: dict[str, int] = field(default_factory=dict)
     shown: Version | None = None
+    deleted_at: float = math.inf
+
+    @property
+    def is_lasting(self):
+        return self.deleted_at == math.inf and not self.flags & EPHEMERAL
 
 
 @dataclass(eq=False)
@@ -88,6 +107,10 @@ class Interaction:
     acknowledged_at: float | None = None
     original: Message | None = None
     token_seconds: float = TOKEN_SECONDS
+    # A message of its own, such as a refusal.
+    has_reply: bool = False
+    # When the move that it asked for was given up on. See TapWatch.
+    dropped_at: float | None = None
 
     @property
     def age(self):

@@ -22,7 +22,11 @@ class Step(NamedTuple):
     person: User
     message: Message | None = None
     custom_ids: tuple[str, ...] = ()
-    is_move: bool = False
+
+    @property
+    def aim(self):
+        """None unless the step is a move."""
+        return screen.aim_of(self.custom_ids[0]) if self.custom_ids else None
 
 
 class Party:
@@ -34,10 +38,14 @@ class Party:
         self.moves_tapped = 0
         # The chance that a tap comes with a second one, on any of the same buttons.
         self.double_taps = 0.0
+        # After this many moves, whoever is next lets their time run out.
+        self.dozes_after = None
         self.retry_seconds = _RETRY_SECONDS
+        # Awaited with a move's taps before they are made again. See TapWatch.
+        self.before_retry = None
         self._world = world
         self._target = target
-        self._has_seen_table = False
+        self._has_begun = False
         self._random = random.Random(seed)
         self._changed = asyncio.Event()
         for watched in self.channels:
@@ -51,15 +59,15 @@ class Party:
 
     @property
     def table(self):
-        """The lowest of the channel's lasting cards."""
+        """The lowest of the channel's lasting cards. A match may have none."""
         table = _last_card(m for m in _newest_first(self.channel) if not m.flags & EPHEMERAL)
-        self._has_seen_table |= table is not None
+        self._has_begun |= table is not None
         return table
 
     @property
     def is_over(self):
-        table = self.table
-        return self.channel.is_deleted or (table is not None and screen.is_final(table.shown))
+        cards = filter(None, [self.table, *map(self.hand, self.people)])
+        return self.channel.is_deleted or any(screen.is_final(card.shown) for card in cards)
 
     def hand(self, person):
         """Whichever changed last: the panel in the person's DMs, or the one in the channel."""
@@ -83,7 +91,7 @@ class Party:
             await self.see(lambda: self.is_over or until() or self._next_step())
             if self.is_over or until():
                 return
-            if think and self._next_step().is_move:
+            if think and self._next_step().aim:
                 await think()
             if step := self._next_step():
                 await self._take(step)
@@ -93,16 +101,24 @@ class Party:
         await self.play(until=lambda: self.moves_tapped >= goal)
 
     async def _take(self, step):
+        taps = []
         if step.message is None:
             self._open_table(step.person)
+        elif step.aim and self.dozes_after == self.moves_tapped:
+            self.dozes_after = None
+            step.person.turns_ignored.add(step.aim)
         else:
-            self._world.tap(step.person, step.message, self._choose(step))
+            taps.append(self._world.tap(step.person, step.message, self._choose(step)))
             if self._random.random() < self.double_taps:
-                self._world.tap(step.person, step.message, self._random.choice(step.custom_ids))
-        self.moves_tapped += step.is_move
+                second = self._random.choice(step.custom_ids)
+                taps.append(self._world.tap(step.person, step.message, second))
+            self.moves_tapped += bool(step.aim)
         with suppress(TimeoutError):
             async with asyncio.timeout(self.retry_seconds):
-                await self.see(lambda: self._next_step() != step)
+                await self.see(lambda: self.is_over or self._next_step() != step)
+                return
+        if step.aim and self.before_retry:
+            await self.before_retry(taps)
 
     def _open_table(self, host):
         if len(self.people) == len(self.computers) == 1:
@@ -112,57 +128,58 @@ class Party:
             self._world.command(host, self.channel, "start", target=self._target)
 
     def _choose(self, step):
-        # Draw or Pass is always the last button.
-        if len(step.custom_ids) == 1 or self._random.random() < _DRAWS_BY_CHOICE:
+        lays = list(filter(screen.lays_a_tile, step.custom_ids))
+        if not lays or self._random.random() < _DRAWS_BY_CHOICE:
             return step.custom_ids[-1]
-        return self._random.choice(step.custom_ids[:-1])
+        return self._random.choice(lays)
 
     def _next_step(self):
-        if self.is_over:
-            return None
-        table = self.table
-        if table is None:
-            has_begun = self._has_seen_table or any(self.hand(person) for person in self.people)
-            return None if has_begun else Step(self.people[0])
-        if "Join" in screen.buttons(table.shown):
+        table, hands = self.table, [self.hand(person) for person in self.people]
+        if any(hands):
+            self._has_begun = True
+        elif table and screen.is_lobby(table.shown):
             return self._lobby_step(table)
-        return self._move_step() or self._open_hand_step(table)
+        if not self._has_begun:
+            return Step(self.people[0])
+        return self._move_step(hands) or (table and self._open_hand_step(table, hands))
 
     def _lobby_step(self, lobby):
         host, seated = self.people[0], screen.computers_seated(lobby.shown)
         for person in self.people:
             if not screen.names(lobby.shown, person):
-                return _tap(person, lobby, "Join")
+                return _tap(person, lobby, "join")
         if seated == len(self.computers):
-            return _tap(host, lobby, "Start")
-        level = self.computers[seated].title()
-        for message in _newest_first(self.channel):
-            is_fresh = message.reader is host and message.shown.at > lobby.shown.at
-            if is_fresh and (custom_id := screen.buttons(message.shown).get(level)):
-                # A menu opened while the lobby lagged would seat one computer too many.
-                is_needed = screen.computers_before(custom_id) < len(self.computers)
-                return _tap(host, message, level) if is_needed else None
-        return _tap(host, lobby, "Add computer")
+            return _tap(host, lobby, "start")
+        for menu in _newest_first(self.channel):
+            for custom_id in screen.buttons(menu.shown, "add"):
+                is_wanted = f":{self.computers[seated]}:" in custom_id
+                if is_wanted and screen.computers_before(custom_id) == seated:
+                    return Step(host, menu, (custom_id,))
+        return _tap(host, lobby, "levels")
 
-    def _move_step(self):
+    def _move_step(self, hands):
         steps = [
-            Step(person, hand, tuple(moves.values()), is_move=True)
-            for person in self.people
-            if (hand := self.hand(person)) and (moves := screen.moves(hand.shown))
+            Step(person, hand, moves)
+            for person, hand in zip(self.people, hands, strict=True)
+            if hand and (moves := screen.moves(hand.shown))
         ]
-        return max(steps, key=lambda step: step.message.shown.at, default=None)
+        step = max(steps, key=lambda each: each.aim, default=None)
+        return None if step and step.aim in step.person.turns_ignored else step
 
-    def _open_hand_step(self, table):
-        for person in self.people:
-            if not person.accepts_dms and screen.awaits(table.shown, person):
-                hand = self.hand(person)
-                if hand is None or hand.shown.at < table.shown.at:
-                    return _tap(person, table, "My hand")
+    def _open_hand_step(self, table, hands):
+        """People sit in the order in which they joined, ahead of any computers."""
+        shown = screen.glimpse(table.shown)
+        if shown and not shown.is_round_end and shown.on_turn < len(self.people):
+            person, hand = self.people[shown.on_turn], hands[shown.on_turn]
+            lacks_dm = not person.accepts_dms or person.was_refused_dm
+            if lacks_dm and (hand is None or screen.glimpse(hand.shown) != shown):
+                return _tap(person, table, "hand")
         return None
 
 
-def _tap(person, message, label):
-    return Step(person, message, (screen.buttons(message.shown)[label],))
+def _tap(person, message, verb):
+    custom_ids = screen.buttons(message.shown, verb)
+    return Step(person, message, custom_ids) if custom_ids else None
 
 
 def _newest_first(channel):

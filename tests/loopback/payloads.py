@@ -72,7 +72,7 @@ def message(posted):
         "components": posted.shown.components,
         "attachments": [
             {"id": str(posted.id + at), "filename": name, "size": size, "url": "", "proxy_url": ""}
-            for at, (name, size) in enumerate(posted.file_sizes.items())
+            for at, (name, (size, _)) in enumerate(posted.shown.files.items())
         ],
         "embeds": [],
         "mentions": [],

@@ -1,13 +1,16 @@
 """Runs the real `bendomino` command in a folder of its own, against a loopback server."""
 
 import asyncio
+import json
 import os
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from tests.loopback.launcher import Setup
 from tests.loopback.server import TOKEN
 
 PATIENCE_SECONDS = 60.0
@@ -28,7 +31,9 @@ class Bot:
     def __init__(self, server, folder):
         self.folder = folder
         self.database = folder / "bendomino.db"
+        self.setup = Setup()
         self.process = None
+        self.spawned_at = 0.0
         self._server = server
         self._log = folder / "bendomino.log"
         self._started = []
@@ -58,9 +63,10 @@ class Bot:
 
     def command_line(self, *arguments):
         launcher = [sys.executable, "-m", "tests.loopback.launcher", str(self._server.port)]
-        return [*launcher, *map(str, arguments)]
+        return [*launcher, json.dumps(self.setup), *map(str, arguments)]
 
     async def spawn(self, command_line=None, **environment):
+        self.spawned_at = time.monotonic()
         with self._log.open("a") as log:
             self.process = await self._spawn(command_line or self.command_line(), log, environment)
 

@@ -6,7 +6,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tests.loopback import payloads
-from tests.loopback.model import ACKNOWLEDGE_SECONDS, EPHEMERAL, LOADING, Refusal, RefusedError
+from tests.loopback.model import (
+    ACKNOWLEDGE_SECONDS,
+    EPHEMERAL,
+    LOADING,
+    File,
+    Refusal,
+    RefusedError,
+)
 
 _MESSAGE, _DEFERRED_MESSAGE, _DEFERRED_UPDATE, _UPDATE = 4, 5, 6, 7
 
@@ -26,7 +33,7 @@ class Kind(Enum):
 class Call(NamedTuple):
     path: dict[str, str]
     body: dict | list
-    files: dict[str, int]
+    files: dict[str, File]
 
 
 class Route(NamedTuple):
@@ -87,6 +94,7 @@ def respond(world, call):
         answer = world.edit(interaction.message, body, call.files)
     elif kind != _DEFERRED_UPDATE:
         raise RefusedError(Refusal.INVALID_FORM_BODY)
+    interaction.has_reply = kind == _MESSAGE
     interaction.original = answer or interaction.message
     interaction.acknowledged_at = time.monotonic()
     return payloads.callback(interaction, kind, answer)
@@ -94,6 +102,7 @@ def respond(world, call):
 
 def follow_up(world, call):
     interaction = _live_interaction(world, call)
+    interaction.has_reply = True
     if interaction.original.flags & LOADING:
         # The first followup fills in the placeholder, which stays as private as it was.
         return payloads.message(world.edit(interaction.original, call.body, call.files))
@@ -118,7 +127,7 @@ def _open_channel(world, call):
     if channel is None or channel.is_deleted:
         raise RefusedError(Refusal.UNKNOWN_CHANNEL)
     if channel.recipient and not channel.recipient.accepts_dms:
-        raise RefusedError(Refusal.CLOSED_DM)
+        world.refuse_dm(channel.recipient, Refusal.CLOSED_DM)
     return channel
 
 

@@ -1,35 +1,22 @@
-"""Reads one version of a message as a person would. All knowledge of the bot's wording is here."""
+"""Reads one version of a message by its buttons' ids and its pictures, and not by its wording."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
-TILE = re.compile(r"(?<![\d-])[0-6]-[0-6](?![\d-])")
+from tests.loopback.captions import TILE
 
 _BUTTON, _TEXT, _GALLERY = 2, 10, 12
-_MOVE_LABEL = re.compile(r"[0-6]-[0-6] [AB]( left| right)?|Draw|Pass")
-_MOVE_ID = re.compile(r"bd:move:(\d+):(\d+):")
-_CHAIN = re.compile(r"(?:chain|ring) of (\d+) tile.*Last tile laid: (\d-\d)")
-_ROUND_END = re.compile(r"The end of round (\d+)")
-_ROUND = re.compile(r"· round (\d+)")
-_HAND = re.compile(r"Your tiles: (.*)")
-_STOCK = re.compile(r"Stock: (\d+)")
-_LAST_MOVE = re.compile(r"Last move: .*?seat (\d) (.*?)\.")
+_ON_A_CARD = {"join", "hand", "move", "refresh", "rematch"}
 
 # People look again at every change, and under load they share the CPU with the bot.
 _remembered = lru_cache(maxsize=8192)
 
 
-class Glimpse(NamedTuple):
-    """What an alt text says of a position. Only a run of draws can bring the same one twice."""
+class Aim(NamedTuple):
+    """What a move's button was made for."""
 
-    round: int
-    tiles_laid: int
-    last_tile: str
-    # These are left out once the round is over.
-    last_seat: int | None = None
-    drew: bool | None = None
-    passed: bool | None = None
+    match_id: int
+    position: int
 
 
 @_remembered
@@ -37,82 +24,80 @@ def text(version):
     return "\n".join([version.content, *(part["content"] for part in _parts(version, _TEXT))])
 
 
-def alts(version):
-    galleries = _parts(version, _GALLERY)
-    return [item["description"] for gallery in galleries for item in gallery["items"]]
+def buttons(version, verb):
+    """The custom ids, `bd:<verb>:<argument>...`, that have this verb."""
+    return _buttons_by_verb(version).get(verb, ())
 
 
-@_remembered
-def buttons(version):
-    """Custom ids by label."""
-    found = _parts(version, _BUTTON)
-    return {button["label"]: button["custom_id"] for button in found if "custom_id" in button}
-
-
-@_remembered
 def moves(version):
-    return {label: id_ for label, id_ in buttons(version).items() if _MOVE_LABEL.fullmatch(label)}
+    return buttons(version, "move")
+
+
+def lays_a_tile(custom_id):
+    return TILE.search(custom_id) is not None
 
 
 def aim_of(custom_id):
-    """The match and the position that a move's button was made for, or else None."""
-    found = _MOVE_ID.match(custom_id or "")
-    return (int(found[1]), int(found[2])) if found else None
+    """None for anything but a move's button."""
+    parts = (custom_id or "").split(":")
+    return Aim(int(parts[2]), int(parts[3])) if parts[:2] == ["bd", "move"] else None
 
 
 @_remembered
 def is_card(version):
-    """The table, a lobby or a hand, as against a notice."""
-    return not version.content and ("Bendomino" in text(version) or is_final(version))
+    """The table, a lobby or a hand, as against a notice or a menu."""
+    return not version.content and bool(
+        glimpse(version) or _ON_A_CARD & {*_buttons_by_verb(version)}
+    )
+
+
+def is_lobby(version):
+    return bool(buttons(version, "join"))
 
 
 def is_final(version):
-    return "Rematch" in buttons(version)
+    return bool(buttons(version, "rematch"))
 
 
 def names(version, person):
-    return re.search(rf"\b{person.name}\b", text(version)) is not None
+    return person.name in text(version)
 
 
-def awaits(version, person):
-    return f"**{person.name}** to play" in text(version)
+def computers_before(custom_id):
+    """How many were seated when this button, which adds or removes a computer, was made."""
+    return int(custom_id.rpartition(":")[2])
 
 
-def computers_seated(version):
-    return len(re.findall(r"(?:Easy|Medium|Hard) computer", text(version)))
+def computers_seated(lobby):
+    return max(map(computers_before, buttons(lobby, "remove")), default=0)
 
 
-def computers_before(level_id):
-    """How many were seated when the button for a new computer's level was made."""
-    return int(level_id.rpartition(":")[2])
+@_remembered
+def pictures(version):
+    """The alt text and the caption of each picture of a match."""
+    items = [item for gallery in _parts(version, _GALLERY) for item in gallery["items"]]
+    shown = [(i["description"], version.files[i["media"]["url"].rpartition("/")[2]]) for i in items]
+    return [(alt, file.caption) for alt, file in shown if file.caption and file.caption.glimpse]
 
 
-def is_round_end(alt):
-    return _ROUND_END.match(alt) is not None
+@_remembered
+def glimpse(version):
+    """Of the round being played if that is shown, else of one that has ended, else None."""
+    glimpses = [caption.glimpse for _, caption in pictures(version)]
+    return min(glimpses, key=lambda each: each.is_round_end, default=None)
 
 
-def glimpse(version, alt):
-    """The position in the picture that has this alt text."""
-    tiles_laid, last_tile = _CHAIN.search(alt).groups()
-    if ended := _ROUND_END.match(alt):
-        return Glimpse(int(ended[1]), int(tiles_laid), last_tile)
-    chain = (int(_ROUND.search(text(version))[1]), int(tiles_laid), last_tile)
-    seat, deed = _LAST_MOVE.search(alt).groups()
-    return Glimpse(*chain, int(seat) - 1, "drew" in deed, "passed" in deed)
-
-
-def stock_size(version):
-    found = _STOCK.search(text(version))
-    return int(found[1]) if found else None
-
-
-def hand_size(alt):
-    found = _HAND.search(alt)
-    return len(TILE.findall(found[1])) if found else None
+@_remembered
+def _buttons_by_verb(version):
+    found = {}
+    for button in _parts(version, _BUTTON):
+        if custom_id := button.get("custom_id"):
+            verb = custom_id.split(":")[1]
+            found[verb] = (*found.get(verb, ()), custom_id)
+    return found
 
 
 def _parts(version, kind):
-
     waiting = list(version.components)
     for part in waiting:
         waiting += part.get("components", ())

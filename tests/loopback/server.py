@@ -1,5 +1,6 @@
 """The HTTP server: authorises, limits, breaks and counts each request on its way to a route."""
 
+import asyncio
 import json
 import re
 import time
@@ -8,10 +9,11 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from tests.loopback import captions
 from tests.loopback.faults import Fault, Faults
 from tests.loopback.limits import PER_CHANNEL, PER_TOKEN, Limits, RateLimitedError
-from tests.loopback.model import Refusal, RefusedError
-from tests.loopback.routes import ROUTES, Call, Kind, Route
+from tests.loopback.model import File, Refusal, RefusedError
+from tests.loopback.routes import ROUTES, Call, Kind, Route, open_dm
 from tests.loopback.world import World
 
 TOKEN = "made-up.token.for-the-loopback-server"
@@ -67,19 +69,25 @@ class Server:
         except ConnectionError:
             # The bot died in the middle of sending.
             return web.Response(status=400)
+        call = Call(request.match_info, *_parse(request, raw))
+        before, after = self.faults.draw_delays(has_files=bool(call.files))
+        await asyncio.sleep(before)
         try:
-            response = self._respond(route, request, raw)
+            response = self._respond(route, request, call)
         except Exception as error:
             self._own_errors.append(error)
             raise
         self.served.append(Served(time.monotonic(), route, getattr(response, "status", None)))
+        await asyncio.sleep(after)
         if response is None and request.transport:
             request.transport.abort()
         return web.Response() if response is None else response
 
-    def _respond(self, route, request, raw):
+    def _respond(self, route, request, call):
         """None drops the connection."""
-        call, headers, fault = Call(request.match_info, *_parse(request, raw)), {}, None
+        if self.faults.outage.seconds_left:
+            return web.Response(status=503, text="no healthy upstream")
+        headers, fault = {}, None
         try:
             if not route.kind.is_exempt and request.headers.get("Authorization") != f"Bot {TOKEN}":
                 raise RefusedError(Refusal.UNAUTHORIZED)
@@ -88,6 +96,9 @@ class Server:
                 fault = self.faults.draw(self._channel_shown_in(route, call.path))
             if fault is Fault.RATE_LIMITED:
                 raise RateLimitedError(_INJECTED_RETRY_SECONDS, "shared", headers)
+            if route.answer is open_dm and self.faults.dms_too_fast.seconds_left:
+                recipient = self.world.users[int(call.body["recipient_id"])]
+                self.world.refuse_dm(recipient, Refusal.DMS_OPENED_TOO_FAST)
             answer = route.answer(self.world, call) if not fault or fault.takes_effect else None
         except RateLimitedError as error:
             return _json(429, error.body, error.headers)
@@ -101,6 +112,8 @@ class Server:
 
     def _spend(self, route, path):
         if not route.kind.is_exempt:
+            if seconds := self.faults.global_limit.seconds_left:
+                raise RateLimitedError(seconds, "global")
             self._limits.spend_global()
         if "channel" in path:
             return self._limits.spend(PER_CHANNEL, route.answer.__name__, path["channel"])
@@ -109,13 +122,13 @@ class Server:
         return {}
 
     def _channel_shown_in(self, route, path):
-        if route.kind is Kind.TOKEN and path["token"] in self.world.interactions:
+        if route.kind.is_exempt and path["token"] in self.world.interactions:
             return self.world.interactions[path["token"]].channel
         return self.world.channels.get(int(path.get("channel", 0)))
 
 
 def _parse(request, raw):
-    """The JSON body, and the size of each file. aiohttp's multipart reader is far slower."""
+    """The JSON body, and each file. aiohttp's multipart reader is far slower."""
     _, is_multipart, boundary = request.headers.get("Content-Type", "").partition("boundary=")
     if not is_multipart:
         return json.loads(raw or "{}"), {}
@@ -123,7 +136,7 @@ def _parse(request, raw):
     for part in raw.split(f"--{boundary}".encode())[1:-1]:
         head, _, data = part.removesuffix(b"\r\n").partition(b"\r\n\r\n")
         if filename := _FILENAME.search(head):
-            files[filename[1].decode()] = len(data)
+            files[filename[1].decode()] = File(len(data), captions.read(data))
         else:
             body = json.loads(data)
     return body, files

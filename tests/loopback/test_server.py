@@ -1,5 +1,7 @@
 """The server must be as strict as Discord, or passing against it proves little."""
 
+import asyncio
+
 import aiohttp
 import pytest
 
@@ -21,7 +23,8 @@ class Client:
     async def request(self, method, path, body=None):
         url = f"http://127.0.0.1:{self.server.port}/api/v10{path}"
         async with self._session.request(method, url, json=body) as response:
-            return response, await response.json(content_type=None)
+            is_json = response.content_type == "application/json"
+            return response, await response.json() if is_json else None
 
     async def post(self, body=HELLO):
         return await self.request("POST", f"/channels/{self.channel.id}/messages", body)
@@ -88,6 +91,24 @@ async def test_a_message_sent_again_after_a_lost_reply_is_posted_once_if_it_has_
     (first,) = client.channel.messages
     _, second = await client.post(body)
     assert list(client.channel.messages) == [first] == [int(second["id"])]
+
+
+async def test_an_outage_fails_everything_and_a_global_limit_spares_interactions(client):
+    faults, tap = client.server.faults, client.tap()
+    faults.global_limit.last(600)
+    response, body = await client.post()
+    assert (response.status, body["global"], body["retry_after"] > 500) == (429, True, True)
+    assert (await client.acknowledge(tap))[0].status == 200
+    faults.outage.last(600)
+    assert (await client.follow_up(tap))[0].status == 503
+    assert len(client.channel.messages) == 1
+
+
+async def test_delayed_requests_overtake_each_other(client):
+    client.server.faults.delay = (0.1, 0.4)
+    await asyncio.gather(*(client.post({"content": number}) for number in "12345"))
+    order = [version.content for version in client.world.versions]
+    assert order != sorted(order) == list("12345")
 
 
 async def test_a_picture_must_come_with_its_file(client):

@@ -20,7 +20,7 @@ from tests.loopback.model import (
 )
 
 _DISCORD_EPOCH = 1_420_070_400
-_NONCE_SECONDS = 120.0
+_NONCE_SECONDS, _NONCE_CHARACTERS = 120.0, 25
 _ATTACHMENT = re.compile(r'"attachment://([^"]+)"')
 
 
@@ -31,6 +31,7 @@ class World:
         self.users = {}
         self.commands = {}
         self.interactions = {}
+        self.messages = {}
         self.versions = []
         self.gateway = Gateway(token, shards, self.guilds)
         self._nonces = {}
@@ -56,15 +57,22 @@ class World:
         return channel
 
     def add_user(self, *, accepts_dms=True):
-        user = User(self.new_id(), f"Player{len(self.users) + 1}", accepts_dms)
+        user = User(self.new_id(), f"Player{len(self.users) + 1:05}", accepts_dms)
         user.dm = Channel(self.new_id(), recipient=user)
         self.users[user.id], self.channels[user.dm.id] = user, user.dm
         return user
 
     def delete_channel(self, channel):
         channel.is_deleted = True
+        for message in channel.messages.values():
+            message.deleted_at = time.monotonic()
         channel.messages.clear()
         self._announce(channel, "CHANNEL_DELETE", payloads.channel(channel))
+
+    def refuse_dm(self, user, refusal):
+        user.was_refused_dm = True
+        self._announce(user.dm, None, None)
+        raise RefusedError(refusal)
 
     def expire_tokens(self, *channels):
         """As if 15 minutes had passed since each interaction in these channels."""
@@ -88,24 +96,26 @@ class World:
         """Only an answer to someone's interaction can be ephemeral."""
         if channel.is_deleted:
             raise RefusedError(Refusal.UNKNOWN_CHANNEL)
-        nonce = (channel, body.get("nonce")) if body.get("enforce_nonce") else None
+        nonce = body.get("nonce")
+        if len(nonce or "") > _NONCE_CHARACTERS:
+            raise RefusedError(Refusal.INVALID_FORM_BODY)
         earlier, sent_at = self._nonces.get(nonce, (None, 0.0))
-        if earlier and time.monotonic() - sent_at < _NONCE_SECONDS:
+        if earlier and body.get("enforce_nonce") and time.monotonic() - sent_at < _NONCE_SECONDS:
             return earlier
         flags = (body.get("flags") or 0) & ~(0 if answering else EPHEMERAL)
         reader = answering if flags & EPHEMERAL else channel.recipient
         message = Message(self.new_id(), channel, flags, reader)
         self._show(message, body, files)
-        channel.messages[message.id] = message
+        channel.messages[message.id] = self.messages[message.id] = message
         if nonce:
             self._nonces[nonce] = (message, time.monotonic())
-        self._tell_of(message, "MESSAGE_CREATE", payloads.message(message))
+        self._tell_of(message, "MESSAGE_CREATE", payloads.message(message) | {"nonce": nonce})
         return message
 
     def edit(self, message, body, files):
         self._require(message)
         kept = {"content": message.shown.content, "components": message.shown.components}
-        self._show(message, kept | body, files if "attachments" in body else message.file_sizes)
+        self._show(message, kept | body, files if "attachments" in body else message.shown.files)
         message.flags &= ~LOADING
         self._tell_of(message, "MESSAGE_UPDATE", payloads.message(message))
         return message
@@ -113,6 +123,7 @@ class World:
     def delete(self, message):
         self._require(message)
         del message.channel.messages[message.id]
+        message.deleted_at = time.monotonic()
         where = payloads.place(message.channel)
         self._tell_of(message, "MESSAGE_DELETE", {"id": str(message.id), **where})
 
@@ -128,13 +139,12 @@ class World:
     def _show(self, message, body, files):
         flags = message.flags | (body.get("flags") or 0) & COMPONENTS_V2
         content, components = body.get("content") or "", body.get("components") or []
-        lacks_file = not all(map(files.get, _ATTACHMENT.findall(json.dumps(components))))
+        names = _ATTACHMENT.findall(json.dumps(components))
+        lacks_file = not all(name in files and files[name].size for name in names)
         if lacks_file or (content and flags & COMPONENTS_V2):
             raise RefusedError(Refusal.INVALID_FORM_BODY)
-        message.flags, message.file_sizes = flags, files
-        message.shown = Version(
-            time.monotonic(), message.channel.id, message.id, message.reader, content, components
-        )
+        message.flags, where = flags, (message.channel.id, message.id, message.reader)
+        message.shown = Version(time.monotonic(), *where, content, components, files)
         self.versions.append(message.shown)
 
     def _tell_of(self, message, event, data):

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from tests.loopback.launcher import Setup
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
 
@@ -31,4 +32,5 @@ async def bot(server, tmp_path):
     folder = tmp_path / "disk"
     folder.mkdir()
     async with Bot(server, folder) as bot:
+        bot.setup = Setup(draws=False)
         yield bot

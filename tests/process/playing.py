@@ -41,4 +41,4 @@ async def long_match(world, bot):
 
 def harm_done(world, bot):
     """The audit, for matches that are still being played."""
-    return audit(world, bot.sql)._replace(matches_stuck=[]).found()
+    return audit(world, bot.sql, bot.setup.turn_seconds)._replace(matches_stuck=[]).found()

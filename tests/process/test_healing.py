@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 
 from tests.loopback import screen
+from tests.loopback.captions import TILE
 from tests.loopback.faults import Fault
 from tests.loopback.party import Party
 from tests.loopback.process import until
@@ -56,7 +57,7 @@ async def test_each_kind_of_failed_request_heals_and_the_log_keeps_its_secrets(s
     assert " WARNING " in bot.log
     assert " ERROR " not in bot.log
     assert not [token for token in (TOKEN, *world.interactions) if token in bot.log]
-    assert not screen.TILE.findall(bot.log)
+    assert not TILE.findall(bot.log)
 
 
 async def idle_lobby(world, bot):
@@ -79,7 +80,7 @@ async def test_a_lobby_deleted_before_the_bot_could_note_it_down_is_posted_again
         await asyncio.sleep(0.2)
 
     await soon(party.see(lambda: party.table))
-    assert "Join" in screen.buttons(party.table.shown)
+    assert screen.is_lobby(party.table.shown)
 
 
 async def test_a_dropped_gateway_heals_with_its_session_or_without(world, bot):

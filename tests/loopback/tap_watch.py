@@ -1,0 +1,41 @@
+"""Notices a move that the bot acknowledged and then dropped, which tapping again would hide."""
+
+import asyncio
+import time
+
+from tests.loopback import screen
+
+_LOOKS = 20
+
+
+class TapWatch:
+    """Give `before_retry` to each party. The audit reports the taps that it marks."""
+
+    def __init__(self, bot, patience_seconds=20.0):
+        self._bot = bot
+        self._patience_seconds = patience_seconds
+
+    async def before_retry(self, taps):
+        """Wait until the move is saved or refused. A bot that dies meanwhile is excused."""
+        for _ in range(_LOOKS):
+            if not self._is_owed_something(taps):
+                return
+            await asyncio.sleep(self._patience_seconds / _LOOKS)
+        if self._is_owed_something(taps):
+            taps[0].dropped_at = time.monotonic()
+
+    def _is_owed_something(self, taps):
+        bot = self._bot
+        return (
+            any(tap.acknowledged_at for tap in taps)
+            and not any(tap.has_reply for tap in taps)
+            and bot.is_running
+            and bot.spawned_at < taps[0].at
+            and not self._has_moved_on(*screen.aim_of(taps[0].custom_id))
+        )
+
+    def _has_moved_on(self, match_id, position):
+        return self._bot.sql(
+            f"""SELECT 1 FROM log WHERE match_id = {match_id} AND sequence = {position}
+                UNION SELECT 1 FROM matches WHERE id = {match_id} AND status != 'playing'"""
+        )

@@ -1,0 +1,43 @@
+"""Bugs to plant in the bot's own process, for the audits to find."""
+
+import itertools
+
+from renderer import pictures
+from renderer.scene import HandScene
+
+
+def hand_in_the_public_picture():
+    draw_hand, hands = pictures.draw_hand, [()]
+
+    def remembering(scene):
+        hands.append(scene.hand)
+        return draw_hand(scene)
+
+    pictures.draw_hand = remembering
+    pictures.draw_table = lambda s: draw_hand(HandScene(s.board, hands[-1], strip=s.strip))
+
+
+def losers_stored_as_winners():
+    from bot.tables import scoring
+
+    result_of = scoring.result_of
+
+    def flattering(*arguments):
+        result = result_of(*arguments)
+        seats = (seat if seat.won else seat._replace(won=True, points=999) for seat in result.seats)
+        return result._replace(seats=tuple(seats))
+
+    scoring.result_of = flattering
+
+
+def a_quarter_of_taps_dropped():
+    from bot.tables import turns
+
+    moves, count = turns.person_moves, itertools.count()
+    turns.person_moves = lambda table, *a, **k: moves(table, *a, **k) if next(count) % 4 else table
+
+
+def every_table_frozen():
+    from bot.tables import turns
+
+    turns.person_moves = lambda table, *_, **__: table
