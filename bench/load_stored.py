@@ -10,6 +10,7 @@ from bench.load_report import MEGABYTE, milliseconds
 from bot.computer.levels import plain_move
 from bot.engine.rules import Rules
 from bot.engine.views import seat_view
+from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
 from bot.storage.models import Pace, Seat, TableInfo, Venue
@@ -84,11 +85,7 @@ async def _store_matches(world: World, bot: Bot, count: int) -> float:
             posts += await _store(world, store, table, channel)
         # One commit for them all, or filling the database would take longer than the benchmark.
         async with database.transaction() as connection:
-            await connection.executemany(
-                """INSERT INTO posts (match_id, kind, seat, channel_id, message_id, turn_number)
-                   VALUES (?, ?, ?, ?, ?, ?)""",
-                posts,
-            )
+            await connection.execute(schema.posts.insert(), posts)
         await store.heartbeat(now)
     finally:
         await database.close()
@@ -97,7 +94,7 @@ async def _store_matches(world: World, bot: Bot, count: int) -> float:
 
 async def _store(
     world: World, store: MatchStore, table: Table, channel: Channel
-) -> list[tuple[object, ...]]:
+) -> list[dict[str, object]]:
     """Returns a row for each of the match's messages."""
     people = [world.add_user() for _ in table.info.seats]
     info = replace(
@@ -110,7 +107,8 @@ async def _store(
     panels = [(PostKind.PANEL, seat, person.dm) for seat, person in enumerate(people)]
     blank = {"flags": COMPONENTS_V2}
     return [
-        (info.id, *Post(kind, seat, where.id, world.post(where, blank, {}).id))
+        {"match_id": info.id}
+        | Post(kind, seat, where.id, world.post(where, blank, {}).id)._asdict()
         for kind, seat, where in [(PostKind.TABLE, NO_SEAT, channel), *panels]
     ]
 

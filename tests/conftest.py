@@ -2,12 +2,14 @@ import pytest
 
 from bot.cli.main import main
 
+pytest_plugins = ["tests.databases"]
+
 
 @pytest.fixture
 def empty_folder(tmp_path, monkeypatch):
     """A working directory with no .env, and no settings in the environment."""
     monkeypatch.chdir(tmp_path)
-    for name in ("DISCORD_TOKEN", "BENDOMINO_DB", "DYNO"):
+    for name in ("DISCORD_TOKEN", "BENDOMINO_DB", "BENDOMINO_HTTP", "DATABASE_URL", "DYNO"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path
 

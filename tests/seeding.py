@@ -5,6 +5,7 @@ from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
 from bot.storage.models import Pace, Result, Seat, SeatResult, Status, TableInfo, Venue
 from bot.storage.results import PEOPLE_BOARD
+from bot.storage.schema import metadata
 
 LONG_AGO = 1_700_000_000.0
 
@@ -21,10 +22,20 @@ def finished(scope_id, placed, at=LONG_AGO):
     return Change(info, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
 
 
-async def store_finished_matches(path, scope_id, matches):
-    database = await Database.open(path)
+async def store_finished_matches(location, scope_id, matches):
+    database = await Database.open(location)
     try:
         for number, placed in enumerate(matches):
             await MatchStore(database).create(finished(scope_id, placed, LONG_AGO + number * 600))
     finally:
         await database.close()
+
+
+async def fill_every_table(database, number):
+    """One row in each table, new ones included, with `number` or a text of it in every column."""
+    made_up = {int: number, float: number / 7, bool: True, str: f"é{number}", bytes: b"\0\xff"}
+    async with database.transaction() as connection:
+        for table in metadata.sorted_tables:
+            if not table.info.get("seeded"):
+                row = {column.name: made_up[column.type.python_type] for column in table.columns}
+                await connection.execute(table.insert(), row)

@@ -10,7 +10,7 @@ from bot.cli.errors import CommandError
 from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
 from bot.cli.logs import start_logging
 from bot.settings import load_settings
-from bot.storage import schema
+from bot.storage import migrations, sqlite
 from bot.ui.permissions import invite_link
 
 
@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _database_health(path: Path) -> str:
-    schema.check_writable(path)
-    version, newest = schema.checked_version(path), len(schema.migrations())
+    sqlite.check_writable(path)
+    version, newest = sqlite.checked_version(path, migrations.newest()), migrations.newest()
     if version == 0:
         return "ok: it will be created at the first start"
     return "ok" if version == newest else "ok: it will be upgraded at the next start"

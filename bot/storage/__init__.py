@@ -1,4 +1,4 @@
-"""The SQLite database: migrations and every query.
+"""The database, on SQLite or PostgreSQL: its schema, its migrations and the shared queries.
 
 Private: nothing in this package is promised to other programs.
 """

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from bot.storage import schema
+from bot.storage import migrations, sqlite
 
 
 def copy_database(source: Path, destination: Path) -> None:
@@ -13,10 +13,10 @@ def copy_database(source: Path, destination: Path) -> None:
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".backup-") as folder:
         partial = Path(folder) / destination.name
         with (
-            closing(schema.open_read_only(source)) as live,
+            closing(sqlite.open_read_only(source)) as live,
             closing(sqlite3.connect(partial)) as copy,
         ):
             live.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-        schema.checked_version(partial)
+        sqlite.checked_version(partial, migrations.newest())
         partial.replace(destination)

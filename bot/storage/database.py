@@ -1,124 +1,159 @@
-"""The open database: one writer, one reader, and the lock that keeps other processes out."""
+"""The open database: one writer and one reader, in the one process that has claimed it."""
 
 import asyncio
-import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
-import aiosqlite
-import filelock
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage import schema
-from bot.storage.errors import (
-    ConflictError,
-    DatabaseBusyError,
-    DatabaseRefusedError,
-    DiskFullError,
-    StorageError,
-)
+from bot.storage import migrations
+from bot.storage.backend import Backend
+from bot.storage.errors import DatabaseAwayError, StorageError
+from bot.storage.location import Location
+from bot.storage.sqlite import SqliteFile
 
-Parameters = Sequence[object] | Mapping[str, object]
+Parameters = Mapping[str, object] | None
+Row = sa.Row[*tuple[Any, ...]]
 
-_BUSY_SECONDS = 1.0
-_ERRORS = {
-    sqlite3.SQLITE_BUSY: DatabaseBusyError,
-    sqlite3.SQLITE_LOCKED: DatabaseBusyError,
-    sqlite3.SQLITE_FULL: DiskFullError,
-    sqlite3.SQLITE_CONSTRAINT: ConflictError,
-}
+# What Litestream asks for, as its checkpoints lock the file.
+_BUSY_SECONDS = 5.0
+# After a failed connection the others in the queue fail at once, and do not each wait in turn.
+_REDIAL_SECONDS = 0.5
 
 
 class Database:
+    """`busy_seconds` is how long a write waits for a lock that another program holds."""
+
     def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, resources: AsyncExitStack
+        self,
+        location: Location,
+        busy_seconds: float = _BUSY_SECONDS,
+        revisions: Path = migrations.FOLDER,
     ) -> None:
-        self._writer = writer
+        self.on_lost: Callable[[], None] = lambda: None
+        self.backend: Backend
+        if isinstance(location, Path):
+            self.backend = SqliteFile(location, busy_seconds, revisions)
+        else:
+            # Imported here, so that a bot on SQLite does not carry the driver in memory.
+            from bot.storage.postgres import PostgresServer
+
+            self.backend = PostgresServer(location, busy_seconds, revisions, self._lost)
+        # Ratings and the limits on tables count on writes coming one at a time.
+        self._writer = _Link(self.backend, self._lost, writes=True)
         # Its own connection, so that a read never sees a transaction that may yet roll back.
-        self._reader = reader
-        self._resources = resources
-        self._writing = asyncio.Lock()
+        self._reader = _Link(self.backend, self._lost, writes=False)
+        self._resources = AsyncExitStack()
 
     @classmethod
-    async def open(cls, path: Path) -> "Database":
-        """Create or upgrade the file. Raises DatabaseRefusedError if it must not be used."""
-        async with AsyncExitStack() as resources:
-            schema.check_writable(path)
-            resources.enter_context(_held_by_this_process(path))
-            version = await asyncio.to_thread(schema.checked_version, path)
-            try:
-                writer = await resources.enter_async_context(_connect(path))
-                await writer.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                )
-                if version < len(schema.migrations()):
-                    await writer.executescript(schema.upgrade_script(version))
-                reader = await resources.enter_async_context(_connect(path))
-            except sqlite3.Error as error:
-                raise DatabaseRefusedError(f"Cannot open the database {path}: {error}.") from None
-            return cls(writer, reader, resources.pop_all())
+    async def open(
+        cls,
+        location: Location,
+        busy_seconds: float = _BUSY_SECONDS,
+        *,
+        wait: bool = False,
+        revisions: Path = migrations.FOLDER,
+    ) -> "Database":
+        """Create or upgrade the database. Raises DatabaseRefusedError if it must not be used.
+
+        With `wait`, a PostgreSQL database that another process holds is waited for.
+        """
+        database = cls(location, busy_seconds, revisions)
+        claim = database.backend.claimed(wait=wait)
+        database._writer.connection = await database._resources.enter_async_context(claim)
+        return database
 
     async def close(self) -> None:
-        await self._resources.aclose()
+        self.on_lost = lambda: None
+        async with self._resources:
+            await self._reader.close()
+            await self._writer.close()
 
-    async def rows(self, query: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
-        with _as_storage_errors():
-            return list(await self._reader.execute_fetchall(query, parameters))
+    async def rows(self, query: sa.Executable, parameters: Parameters = None) -> Sequence[Row]:
+        async with self._reader.use() as connection:
+            return (await connection.execute(query, parameters)).all()
 
-    async def write(self, statement: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
+    async def write(
+        self, statement: sa.Executable | str, parameters: Parameters = None
+    ) -> Sequence[Row]:
         """Run and commit one statement."""
+        statement = sa.text(statement) if isinstance(statement, str) else statement
         async with self.transaction() as connection:
-            return list(await connection.execute_fetchall(statement, parameters))
+            result = await connection.execute(statement, parameters)
+            return result.all() if result.returns_rows else ()
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
-        async with self._writing:
-            with _as_storage_errors():
-                try:
-                    await self._writer.execute("BEGIN IMMEDIATE")
-                    yield self._writer
-                    await self._writer.commit()
-                except BaseException:
-                    await self._writer.rollback()
-                    raise
+    async def transaction(self, *, is_long: bool = False) -> AsyncIterator[AsyncConnection]:
+        """Unless it `is_long`, one that takes many seconds is taken for a lost connection."""
+        async with self._writer.use(is_long) as connection, connection.begin():
+            await self.backend.begin(connection)
+            yield connection
 
-    async def flush_deleted(self) -> None:
-        """Empty the write-ahead log, which would otherwise keep copies of deleted rows."""
-        async with self._writing:
-            with suppress(sqlite3.OperationalError):
-                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def check(self) -> None:
+        """Raises StorageError unless the database is there, and still this process's to write."""
+        async with self._writer.use() as connection, connection.begin():
+            await connection.execute(sa.select(1))
 
+    async def flush_deleted(self, tables: Sequence[sa.Table]) -> None:
+        await self.backend.flush_deleted(tables)
 
-@asynccontextmanager
-async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
-    async with aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS) as connection:
-        connection.row_factory = sqlite3.Row
-        yield connection
+    def _lost(self) -> None:
+        self.on_lost()
 
 
-@contextmanager
-def _held_by_this_process(path: Path) -> Iterator[None]:
-    # The system drops the lock when its process dies, so a crash leaves nothing to clean up.
-    lock = filelock.FileLock(f"{path.resolve()}.lock", thread_local=False, is_singleton=True)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise DatabaseRefusedError(
-            f"Another Bendomino process is already using {path}. Stop that one first."
-        ) from None
-    except OSError as error:
-        raise DatabaseRefusedError(f"Cannot lock the database {path}: {error.strerror}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+class _Link:
+    """One connection, used by one task at a time, and made again when it is lost."""
 
+    def __init__(self, backend: Backend, on_lost: Callable[[], None], *, writes: bool) -> None:
+        self.connection: AsyncConnection | None = None
+        self._backend = backend
+        self._on_lost = on_lost
+        self._writes = writes
+        self._turn = asyncio.Lock()
+        self._failure: tuple[float, DatabaseAwayError] | None = None
+        self._is_closed = False
 
-@contextmanager
-def _as_storage_errors() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        raise _ERRORS.get(primary_code, StorageError)(str(error)) from error
+    @asynccontextmanager
+    async def use(self, is_long: bool = False) -> AsyncIterator[AsyncConnection]:
+        async with self._turn:
+            try:
+                with self._backend.storage_errors():
+                    connection = await self._connected()
+                    async with nullcontext() if is_long else self._backend.watched(connection):
+                        yield connection
+            except DatabaseAwayError:
+                await self._drop()
+                self._on_lost()
+                raise
+
+    async def close(self) -> None:
+        self._is_closed = True
+        async with self._turn:
+            await self._drop()
+
+    async def _connected(self) -> AsyncConnection:
+        if self._is_closed:
+            raise StorageError("the database is closed")
+        if self.connection and await self._backend.is_open(self.connection):
+            return self.connection
+        await self._drop()
+        clock = asyncio.get_running_loop().time
+        if self._failure and clock() < self._failure[0] + _REDIAL_SECONDS:
+            raise self._failure[1].with_traceback(None)
+        try:
+            self.connection = await self._backend.connect(writes=self._writes)
+        except DatabaseAwayError as error:
+            self._failure = clock(), error
+            raise
+        return self.connection
+
+    async def _drop(self) -> None:
+        connection, self.connection = self.connection, None
+        if connection:
+            with suppress(StorageError), self._backend.storage_errors():
+                # Closes the driver's connection without first asking it to roll back.
+                await connection.invalidate()
+                await connection.close()

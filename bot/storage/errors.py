@@ -2,7 +2,7 @@
 
 
 class DatabaseRefusedError(Exception):
-    """The file must not be used. It was left untouched; the message says what to do."""
+    """The database must not be used. It was left untouched; the message says what to do."""
 
 
 class StorageError(Exception):
@@ -15,6 +15,14 @@ class DiskFullError(StorageError):
 
 class DatabaseBusyError(StorageError):
     pass
+
+
+class DatabaseAwayError(StorageError):
+    """The server cannot be reached. A write cut off at its commit may have been kept after all."""
+
+
+class DatabaseTakenError(DatabaseAwayError):
+    """Another process took the database while it was away, so this one must never write again."""
 
 
 class ConflictError(StorageError):

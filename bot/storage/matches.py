@@ -1,20 +1,45 @@
 """Queries on matches, their seats and their logs."""
 
 import json
-import sqlite3
-from dataclasses import astuple, replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
-import aiosqlite
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.rules import Rules
-from bot.storage import results
-from bot.storage.database import Database
+from bot.storage import results, schema
+from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, UnreadableMatchError
 from bot.storage.models import Cause, Entry, Pace, Result, Seat, Status, TableInfo, Venue
 from bot.storage.rating import Rating, RatingChange
+from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats
 
-_OPEN = "status IN ('lobby', 'playing')"
+# What every move or tap runs is built once: building a statement costs more than running it.
+_THIS_MATCH = matches.c.id == sa.bindparam("match")
+_CREATE = matches.insert().returning(matches.c.id)
+_UPDATE = matches.update().where(_THIS_MATCH)
+_SAVE = _UPDATE.where(matches.c.revision == sa.bindparam("revision_read"))
+_UNSEAT = seats.delete().where(seats.c.match_id == sa.bindparam("match"))
+_SEAT = seats.insert()
+_APPEND = log.insert()
+_LOAD = sa.select(matches.outerjoin(seats)).where(_THIS_MATCH).order_by(seats.c.seat)
+_LOG = (
+    sa.select(log.c.text, log.c.cause)
+    .where(log.c.match_id == sa.bindparam("match"))
+    .order_by(log.c.sequence)
+)
+_OPEN_IDS = sa.select(matches.c.id).where(IS_OPEN)
+_OPEN_IN = _OPEN_IDS.where(matches.c.scope_id == sa.bindparam("scope"))
+_OPEN_FOR = (
+    _OPEN_IDS.join(seats).where(seats.c.user_id == sa.bindparam("user")).order_by(matches.c.id)
+)
+_PRESENT_AT = _OPEN_FOR.where(~seats.c.away)
+_RATING_CHANGES = sa.select(*rating_changes.c["seat", "mu_before", "mu_after", "matches"]).where(
+    rating_changes.c.match_id == sa.bindparam("match"),
+    *(rating_changes.c[key] == schema.results.c[key] for key in ("match_id", "seat", "season")),
+)
 
 
 class Change(NamedTuple):
@@ -41,83 +66,54 @@ class MatchStore:
 
     async def create(self, change: Change) -> TableInfo:
         async with self._database.transaction() as connection:
-            (row,) = await connection.execute_fetchall(
-                """INSERT INTO matches (scope_id, in_dm, channel_id, status, rules, pace,
-                       turn_number, since, wait, alerted, revision)
-                   VALUES (:scope_id, :in_dm, :channel_id, :status, :rules, :pace,
-                       :turn_number, :since, :wait, :alerted, :revision) RETURNING id""",
-                _columns(change),
-            )
-            info = replace(change.info, id=row["id"])
+            values = _columns(change) | change.info.venue._asdict()
+            info = replace(change.info, id=(await connection.execute(_CREATE, values)).scalar_one())
             await _write_details(connection, change._replace(info=info))
         return info
 
     async def save(self, change: Change) -> None:
         """Raises ConflictError unless the stored revision is the one before this change's."""
+        which = {"match": change.info.id, "revision_read": change.info.revision - 1}
         async with self._database.transaction() as connection:
-            updated = await connection.execute(
-                """UPDATE matches SET status = :status, rules = :rules, pace = :pace,
-                       turn_number = :turn_number, since = :since, wait = :wait,
-                       alerted = :alerted, revision = :revision
-                   WHERE id = :id AND revision = :revision - 1""",
-                _columns(change),
-            )
+            updated = await connection.execute(_SAVE, _columns(change) | which)
             if updated.rowcount != 1:
                 raise ConflictError(f"match {change.info.id} changed after it was read")
             await _write_details(connection, change)
 
     async def load(self, match_id: int) -> tuple[TableInfo, tuple[Entry, ...]] | None:
-        rows = await self._database.rows(
-            """SELECT * FROM matches LEFT JOIN seats ON match_id = id
-               WHERE id = ? ORDER BY seat""",
-            [match_id],
-        )
+        rows = await self._database.rows(_LOAD, {"match": match_id})
         if not rows:
             return None
-        log = await self._database.rows(
-            "SELECT text, cause FROM log WHERE match_id = ? ORDER BY sequence", [match_id]
-        )
+        entries = await self._database.rows(_LOG, {"match": match_id})
         try:
-            return _info(rows), tuple(Entry(text, Cause(cause)) for text, cause in log)
+            return _info(rows), tuple(Entry(text, Cause(cause)) for text, cause in entries)
         except (TypeError, ValueError):
             raise UnreadableMatchError(f"match {match_id} has a malformed row") from None
 
     async def set_aside(self, match_id: int) -> None:
         """Free an unreadable match's channel. Its rows stay, for whoever wants to mend them."""
         await self._database.write(
-            f"UPDATE matches SET status = ?, wait = NULL WHERE id = ? AND {_OPEN}",
-            [Status.UNREADABLE, match_id],
+            _UPDATE.where(IS_OPEN), {"match": match_id, "status": Status.UNREADABLE, "wait": None}
         )
 
     async def open_matches(self) -> list[OpenMatch]:
-        rows = await self._database.rows(
-            f"SELECT id, channel_id, coalesce(since + wait, 0) FROM matches WHERE {_OPEN}"
-        )
+        wake_at = sa.func.coalesce(matches.c.since + matches.c.wait, 0)
+        rows = await self._database.rows(_OPEN_IDS.add_columns(matches.c.channel_id, wake_at))
         return [OpenMatch(*row) for row in rows]
 
     async def open_in(self, scope_id: int) -> list[int]:
-        return await self._ids(f"SELECT id FROM matches WHERE scope_id = ? AND {_OPEN}", scope_id)
+        return await self._ids(_OPEN_IN, scope=scope_id)
 
     async def open_for(self, user_id: int, *, even_if_away: bool = True) -> list[int]:
-        return await self._ids(
-            f"""SELECT id FROM seats JOIN matches ON id = match_id
-                WHERE user_id = ? AND {_OPEN} AND (? OR NOT away) ORDER BY id""",
-            user_id,
-            even_if_away,
-        )
+        return await self._ids(_OPEN_FOR if even_if_away else _PRESENT_AT, user=user_id)
 
     async def rating_changes(self, match_id: int) -> dict[int, RatingChange]:
         """By seat, in the season in which the match was played. Empty for an unrated match."""
-        rows = await self._database.rows(
-            """SELECT seat, mu_before, mu_after, matches
-               FROM rating_changes JOIN results USING (match_id, seat, season)
-               WHERE match_id = ?""",
-            [match_id],
-        )
+        rows = await self._database.rows(_RATING_CHANGES, {"match": match_id})
         changes = {}
-        for seat, before, after, matches in rows:
-            rating = Rating.of(after, matches)
-            changes[seat] = RatingChange(rating, rating.value - Rating.of(before, matches).value)
+        for seat, before, after, played in rows:
+            rating = Rating.of(after, played)
+            changes[seat] = RatingChange(rating, rating.value - Rating.of(before, played).value)
         return changes
 
     def note_shown(self, match_id: int, revision: int) -> None:
@@ -127,47 +123,51 @@ class MatchStore:
     async def unshown(self) -> list[int]:
         """The matches whose messages may lag, the most recently played first."""
         rows = await self._database.rows(
-            """SELECT id, revision FROM matches WHERE shown_revision < revision AND status != ?
-               ORDER BY since DESC""",
-            [Status.UNREADABLE],
+            sa.select(matches.c.id, matches.c.revision)
+            .where(matches.c.shown_revision < matches.c.revision)
+            .where(matches.c.status != Status.UNREADABLE)
+            .order_by(matches.c.since.desc())
         )
         return [match_id for match_id, revision in rows if self._shown.get(match_id) != revision]
 
     async def last_alive(self) -> float:
-        (row,) = await self._database.rows(
-            f"""SELECT max(at, (SELECT coalesce(max(since), 0) FROM matches
-                                WHERE {_OPEN} AND typeof(since) = 'real')) FROM heartbeat"""
+        # A damaged SQLite row may hold text here, which is greater than any number.
+        last_turn = sa.select(sa.func.max(matches.c.since)).where(IS_OPEN, matches.c.since < 1e18)
+        ((beat, turn),) = await self._database.rows(
+            sa.select(heartbeat.c.at, last_turn.scalar_subquery())
         )
-        return float(row[0])
+        return float(max(beat, turn or 0))
 
     async def heartbeat(self, now: float) -> None:
         shown, self._shown = self._shown, {}
         async with self._database.transaction() as connection:
-            await connection.execute("UPDATE heartbeat SET at = ?", [now])
-            await connection.executemany(
-                "UPDATE matches SET shown_revision = ?2 WHERE id = ?1", shown.items()
-            )
+            await connection.execute(heartbeat.update().values(at=now))
+            if shown:
+                rows = [{"match": match, "shown_revision": at} for match, at in shown.items()]
+                await connection.execute(_UPDATE, rows)
 
     async def credit_downtime(self, start: float, now: float, reshow: set[Pace]) -> None:
         """Give every running clock back the time since `start`, and date the `reshow` messages."""
+        since = matches.c.since
+        credited = sa.case((since <= start, since + (now - start)), (since < now, now), else_=since)
+        dated = sa.case((matches.c.pace.in_(reshow), 1), else_=0)
         async with self._database.transaction() as connection:
             await connection.execute(
-                f"""UPDATE matches SET since = since + max(0, :now - max(since, :start)),
-                        revision = revision + (pace IN (SELECT value FROM json_each(:reshow)))
-                    WHERE {_OPEN}""",
-                {"start": start, "now": now, "reshow": json.dumps(list(reshow))},
+                matches.update()
+                .where(IS_OPEN)
+                .values(
+                    since=credited if now > start else since, revision=matches.c.revision + dated
+                )
             )
-            await connection.execute("UPDATE heartbeat SET at = ?", [now])
+            await connection.execute(heartbeat.update().values(at=now))
 
-    async def _ids(self, query: str, *parameters: object) -> list[int]:
-        return [row[0] for row in await self._database.rows(query, parameters)]
+    async def _ids(self, query: sa.Executable, **parameters: object) -> list[int]:
+        return [match_id for (match_id,) in await self._database.rows(query, parameters)]
 
 
 def _columns(change: Change) -> dict[str, object]:
     info = change.info
     return {
-        **info.venue._asdict(),
-        "id": info.id,
         "status": info.status,
         "rules": json.dumps(info.rules.to_json()),
         "pace": info.pace,
@@ -179,47 +179,43 @@ def _columns(change: Change) -> dict[str, object]:
     }
 
 
-async def _write_details(connection: aiosqlite.Connection, change: Change) -> None:
+async def _write_details(connection: AsyncConnection, change: Change) -> None:
     info = change.info
     if change.seats_changed:
-        await connection.execute("DELETE FROM seats WHERE match_id = ?", [info.id])
-        await connection.executemany(
-            """INSERT INTO seats (match_id, seat, user_id, name, level, away, missed_turns,
-                   wants_stop) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            [(info.id, at, *astuple(seat)) for at, seat in enumerate(info.seats)],
-        )
+        await connection.execute(_UNSEAT, {"match": info.id})
+        if seated := list(enumerate(info.seats)):
+            rows = [{"match_id": info.id, "seat": at, **asdict(seat)} for at, seat in seated]
+            await connection.execute(_SEAT, rows)
     if change.entries:
         numbered = enumerate(change.entries, change.first_sequence)
-        await connection.executemany(
-            "INSERT INTO log (match_id, sequence, text, cause) VALUES (?, ?, ?, ?)",
-            [(info.id, sequence, *entry) for sequence, entry in numbered],
-        )
+        rows = [{"match_id": info.id, "sequence": at, **entry._asdict()} for at, entry in numbered]
+        await connection.execute(_APPEND, rows)
     if change.result:
         await results.record(connection, info, change.result)
 
 
-def _info(rows: list[sqlite3.Row]) -> TableInfo:
+def _info(rows: Sequence[Row]) -> TableInfo:
     head = rows[0]
     return TableInfo(
-        id=head["id"],
-        venue=Venue(head["scope_id"], head["channel_id"], bool(head["in_dm"])),
-        rules=Rules.from_json(json.loads(head["rules"])),
-        pace=Pace(head["pace"]),
-        seats=tuple(_seat(row) for row in rows if row["seat"] is not None),
-        status=Status(head["status"]),
-        turn_number=int(head["turn_number"]),
-        since=float(head["since"]),
-        alerted=bool(head["alerted"]),
-        revision=int(head["revision"]),
+        id=head.id,
+        venue=Venue(head.scope_id, head.channel_id, head.in_dm),
+        rules=Rules.from_json(json.loads(head.rules)),
+        pace=Pace(head.pace),
+        seats=tuple(_seat(row) for row in rows if row.seat is not None),
+        status=Status(head.status),
+        turn_number=int(head.turn_number),
+        since=float(head.since),
+        alerted=head.alerted,
+        revision=int(head.revision),
     )
 
 
-def _seat(row: sqlite3.Row) -> Seat:
+def _seat(row: Row) -> Seat:
     return Seat(
-        user_id=row["user_id"],
-        name=str(row["name"]),
-        level=row["level"],
-        away=bool(row["away"]),
-        missed_turns=int(row["missed_turns"]),
-        wants_stop=bool(row["wants_stop"]),
+        user_id=row.user_id,
+        name=str(row.name),
+        level=row.level,
+        away=row.away,
+        missed_turns=int(row.missed_turns),
+        wants_stop=row.wants_stop,
     )

@@ -1,11 +1,16 @@
 """What belongs to one person on every server: preferences, and being forgotten."""
 
 import secrets
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import sqlalchemy as sa
 from cachetools import LRUCache
 
+from bot.storage.columns import Forget
 from bot.storage.database import Database
+from bot.storage.schema import IS_OPEN, matches, metadata, posts, preferences, seats
+from bot.storage.statements import upsert
 
 
 class Preferences(NamedTuple):
@@ -13,20 +18,8 @@ class Preferences(NamedTuple):
     text_mode: bool = False
 
 
-_FORGET = (
-    "DELETE FROM matches WHERE in_dm AND id IN (SELECT match_id FROM seats WHERE user_id = :user)",
-    """DELETE FROM posts
-       WHERE (match_id, seat) IN (SELECT match_id, seat FROM seats WHERE user_id = :user)""",
-    """UPDATE matches SET revision = revision + 1 WHERE status IN ('lobby', 'playing')
-       AND id IN (SELECT match_id FROM seats WHERE user_id = :user)""",
-    # Others' ratings were earned against this seat, so it stays, under a number that means nothing.
-    "UPDATE seats SET user_id = :nobody, name = '' WHERE user_id = :user",
-    "UPDATE results SET user_id = :nobody WHERE user_id = :user",
-    "UPDATE ratings SET user_id = :nobody WHERE user_id = :user",
-    "DELETE FROM standings WHERE user_id = :user",
-    "DELETE FROM preferences WHERE user_id = :user",
-    "DELETE FROM puzzle_days WHERE user_id = :user",
-)
+_CHOICES = [preferences.c[name] for name in Preferences._fields]
+_PREFERENCES = sa.select(*_CHOICES).where(preferences.c.user_id == sa.bindparam("user"))
 
 
 class PeopleStore:
@@ -37,26 +30,43 @@ class PeopleStore:
 
     async def preferences(self, user_id: int) -> Preferences:
         if user_id not in self._preferences:
-            rows = await self._database.rows(
-                "SELECT alerts, text_mode FROM preferences WHERE user_id = ?", [user_id]
-            )
-            stored = Preferences(*map(bool, rows[0])) if rows else Preferences()
+            rows = await self._database.rows(_PREFERENCES, {"user": user_id})
+            stored = Preferences(*rows[0]) if rows else Preferences()
             self._preferences.setdefault(user_id, stored)
         return self._preferences[user_id]
 
     async def prefer(self, user_id: int, setting: Literal["alerts", "text_mode"], on: bool) -> None:
         (row,) = await self._database.write(
-            f"""INSERT INTO preferences (user_id, {setting}) VALUES (?, ?)
-                ON CONFLICT DO UPDATE SET {setting} = excluded.{setting}
-                RETURNING alerts, text_mode""",
-            [user_id, on],
+            upsert(preferences, replace=[setting]).returning(*_CHOICES),
+            {"user_id": user_id, setting: on},
         )
-        self._preferences[user_id] = Preferences(*map(bool, row))
+        self._preferences[user_id] = Preferences(*row)
 
     async def forget(self, user_id: int) -> None:
-        values = {"user": user_id, "nobody": -1 - secrets.randbits(62)}
         async with self._database.transaction() as connection:
-            for statement in _FORGET:
-                await connection.execute(statement, values)
+            changed = [(await connection.execute(step)).rowcount for step in _forgetting(user_id)]
         self._preferences.pop(user_id, None)
-        await self._database.flush_deleted()
+        if any(changed):
+            personal = dict.fromkeys(column.table for column in _person_columns())
+            await self._database.flush_deleted([*personal, posts])
+
+
+def _person_columns() -> list[sa.Column[int]]:
+    columns = (column for table in metadata.sorted_tables for column in table.columns)
+    return [column for column in columns if column.info.get("forget")]
+
+
+def _forgetting(user_id: int) -> Iterator[sa.Executable]:
+    """First what points to the person by way of their seats, then every column that names them."""
+    own_seats = sa.select(seats.c.match_id, seats.c.seat).where(seats.c.user_id == user_id)
+    is_own_match = matches.c.id.in_(own_seats.with_only_columns(seats.c.match_id))
+    yield matches.delete().where(matches.c.in_dm, is_own_match)
+    yield posts.delete().where(sa.tuple_(posts.c.match_id, posts.c.seat).in_(own_seats))
+    yield matches.update().where(IS_OPEN, is_own_match).values(revision=matches.c.revision + 1)
+    nobody = -1 - secrets.randbits(62)
+    for column in _person_columns():
+        if column.info["forget"] is Forget.ROW:
+            yield column.table.delete().where(column == user_id)
+        else:
+            blanked = {column.name: nobody, **dict.fromkeys(column.info["blank"], "")}
+            yield column.table.update().where(column == user_id).values(blanked)

@@ -3,7 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from bot.storage.database import Database
+from bot.storage.schema import matches, posts, seats
+from bot.storage.statements import upsert
 
 NO_SEAT = -1
 
@@ -24,37 +28,37 @@ class Post(NamedTuple):
     turn_number: int = 0
 
 
+_GIVEN = {column.name: sa.bindparam(column.name, type_=column.type) for column in posts.columns}
+_OF_MATCH = sa.select(*posts.c[Post._fields]).where(posts.c.match_id == _GIVEN["match_id"])
+_MATCH_WITH = sa.select(posts.c.match_id).where(
+    posts.c.message_id == _GIVEN["message_id"],
+    sa.or_(posts.c.kind == PostKind.TABLE, posts.c.kind == PostKind.PANEL),
+)
+# A DM channel identifies its person, so one forgotten meanwhile must not get a row.
+_IS_FORGOTTEN = sa.exists().where(
+    seats.c.match_id == _GIVEN["match_id"], seats.c.seat == _GIVEN["seat"], seats.c.user_id < 0
+)
+_SAVE = upsert(posts, replace=["channel_id", "message_id", "turn_number"]).from_select(
+    list(_GIVEN),
+    sa.select(*_GIVEN.values()).where(matches.c.id == _GIVEN["match_id"], ~_IS_FORGOTTEN),
+)
+_REMOVE = posts.delete().where(*(key == _GIVEN[key.name] for key in posts.primary_key))
+
+
 class PostStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def of_match(self, match_id: int) -> list[Post]:
-        rows = await self._database.rows(
-            "SELECT kind, seat, channel_id, message_id, turn_number FROM posts WHERE match_id = ?",
-            [match_id],
-        )
+        rows = await self._database.rows(_OF_MATCH, {"match_id": match_id})
         return [Post(PostKind(kind), *rest) for kind, *rest in rows]
 
     async def match_with(self, message_id: int) -> int | None:
-        rows = await self._database.rows(
-            "SELECT match_id FROM posts WHERE message_id = ? AND kind IN (?, ?)",
-            [message_id, PostKind.TABLE, PostKind.PANEL],
-        )
-        return rows[0][0] if rows else None
+        rows = await self._database.rows(_MATCH_WITH, {"message_id": message_id})
+        return rows[0].match_id if rows else None
 
     async def save(self, match_id: int, post: Post) -> None:
-        # A DM channel identifies its person, so one forgotten meanwhile must not get a row.
-        await self._database.write(
-            """REPLACE INTO posts (match_id, kind, seat, channel_id, message_id, turn_number)
-               SELECT id, :kind, :seat, :channel_id, :message_id, :turn_number FROM matches
-               WHERE id = :match_id AND NOT EXISTS (
-                   SELECT 1 FROM seats
-                   WHERE match_id = :match_id AND seat = :seat AND user_id < 0)""",
-            post._asdict() | {"match_id": match_id},
-        )
+        await self._database.write(_SAVE, post._asdict() | {"match_id": match_id})
 
     async def remove(self, match_id: int, post: Post) -> None:
-        await self._database.write(
-            "DELETE FROM posts WHERE match_id = ? AND kind = ? AND seat = ?",
-            [match_id, post.kind, post.seat],
-        )
+        await self._database.write(_REMOVE, post._asdict() | {"match_id": match_id})

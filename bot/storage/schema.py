@@ -1,84 +1,195 @@
-"""Which files are safe to open, and the numbered migrations that bring them up to date."""
+"""Every table as it is today. A change here needs a revision in migrations/versions."""
 
-import os
-import sqlite3
-from contextlib import closing
-from importlib.resources import files
-from pathlib import Path
+import sqlalchemy as sa
 
-from bot.storage.errors import DatabaseRefusedError
+from bot.storage.columns import (
+    Forget,
+    flag,
+    number,
+    part_of,
+    person,
+    real,
+    scope,
+    serial,
+    text,
+    thing,
+)
 
-APPLICATION_ID = int.from_bytes(b"Bend")
+metadata = sa.MetaData()
 
-_RESTORE = "It was not touched. Restore a backup, or set BENDOMINO_DB to another file."
-
-
-def migrations() -> list[str]:
-    """Script n - 1 takes a database to version n."""
-    scripts = (files("bot.storage") / "migrations").iterdir()
-    return [
-        script.read_text(encoding="utf-8")
-        for script in sorted(scripts, key=lambda script: script.name)
-        if script.name.endswith(".sql")
-    ]
-
-
-def upgrade_script(version: int) -> str:
-    """One transaction with the new version number inside it, so a crash leaves no half upgrade."""
-    scripts = migrations()
-    return "\n".join(
-        [
-            "BEGIN IMMEDIATE;",
-            *scripts[version:],
-            f"PRAGMA application_id = {APPLICATION_ID};",
-            f"PRAGMA user_version = {len(scripts)};",
-            "COMMIT;",
-        ]
-    )
+# A query uses a partial index only if it spells the condition out, with no parameters.
+IS_OPEN = sa.text("status IN ('lobby', 'playing')")
+IS_FIRST_SEAT = sa.text("seat = 0")
 
 
-def open_read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+def _partial_index(name: str, column: str, where: sa.TextClause, unique: bool = False) -> sa.Index:
+    return sa.Index(name, column, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-def check_writable(path: Path) -> None:
-    folder = path.resolve().parent
-    if path.is_dir():
-        raise DatabaseRefusedError(f"{path} is a folder. Set BENDOMINO_DB to a file inside it.")
-    if not folder.is_dir():
-        raise DatabaseRefusedError(
-            f"The folder {folder} does not exist. Create it, or change BENDOMINO_DB."
-        )
-    for place in (folder, path):
-        if place.exists() and not os.access(place, os.W_OK):
-            raise DatabaseRefusedError(
-                f"This user may not write to {place}. Allow it, or change BENDOMINO_DB."
-            )
+matches = sa.Table(
+    "matches",
+    metadata,
+    serial("id"),
+    scope("scope_id"),
+    flag("in_dm"),
+    thing("channel_id"),
+    text("status"),
+    text("rules"),
+    text("pace"),
+    number("turn_number"),
+    # The clock runs from `since`, and the match next needs attention `wait` seconds after it.
+    real("since"),
+    real("wait", nullable=True),
+    flag("alerted"),
+    # A write must name the revision it read. Messages lag while shown_revision is lower.
+    number("revision"),
+    number("shown_revision", server_default=sa.text("0")),
+    _partial_index("one_open_match_per_channel", "channel_id", IS_OPEN, unique=True),
+    _partial_index("open_matches_by_scope", "scope_id", IS_OPEN),
+    _partial_index("unshown_matches", "since", sa.text("shown_revision < revision")),
+    sa.Index("matches_by_channel", "channel_id", "status"),
+    # Buttons name their match, so a deleted match's id is never given out again.
+    sqlite_autoincrement=True,
+)
 
+seats = sa.Table(
+    "seats",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    number("seat", primary_key=True),
+    # NULL for a computer. Others' ratings were earned against the seat, so it is never deleted.
+    person("user_id", Forget.ID, blank=("name",), nullable=True),
+    text("name"),
+    text("level", nullable=True),
+    flag("away"),
+    number("missed_turns"),
+    flag("wants_stop"),
+    sa.Index("seats_by_user", "user_id"),
+)
 
-def checked_version(path: Path) -> int:
-    """The file's schema version, 0 if it is new. Only reads; raises if it must not be used."""
-    if not path.exists():
-        return 0
-    try:
-        with closing(open_read_only(path)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            (owner,) = connection.execute("PRAGMA application_id").fetchone()
-            (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
-            (health,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.OperationalError as error:
-        raise DatabaseRefusedError(f"Cannot read the database {path}: {error}.") from None
-    except sqlite3.DatabaseError as error:
-        raise DatabaseRefusedError(
-            f"The database {path} is corrupt ({error}). {_RESTORE}"
-        ) from None
-    if health != "ok":
-        raise DatabaseRefusedError(f"The database {path} is corrupt. {_RESTORE}")
-    if version > (known := len(migrations())):
-        raise DatabaseRefusedError(
-            f"The database {path} was written by a newer version (schema {version}; this one "
-            f"knows {known}). It was not touched. Upgrade Bendomino."
-        )
-    if owner != APPLICATION_ID and (owner or version or tables):
-        raise DatabaseRefusedError(f"{path} is another program's database. {_RESTORE}")
-    return int(version)
+# The log is the truth: a match's position is the replay of its deals and moves.
+log = sa.Table(
+    "log",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    number("sequence", primary_key=True),
+    text("text"),
+    text("cause"),
+)
+
+# The messages that a match keeps up to date, so that a restart finds them again.
+posts = sa.Table(
+    "posts",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    text("kind", primary_key=True),
+    number("seat", primary_key=True),
+    thing("channel_id"),
+    thing("message_id"),
+    number("turn_number"),
+    sa.Index("posts_by_message", "message_id"),
+)
+
+# When the bot was last known to be running, so that downtime is not charged to a clock.
+heartbeat = sa.Table(
+    "heartbeat",
+    metadata,
+    number("id", primary_key=True),
+    real("at"),
+    # A migration puts a row here, so even a database that counts as empty has one.
+    info={"seeded": True},
+)
+
+# The truth about finished matches. Standings and ratings are running totals of it.
+results = sa.Table(
+    "results",
+    metadata,
+    # Rises in the order in which matches finished, which ratings depend on.
+    serial("id"),
+    part_of("match_id", "matches.id"),
+    number("seat"),
+    scope("scope_id"),
+    person("user_id", Forget.ID, nullable=True),
+    # 'people', or the hardest computer's level when fewer than two people played.
+    text("board"),
+    number("season"),
+    real("finished_at"),
+    flag("rated"),
+    number("place"),
+    flag("won"),
+    number("points"),
+    number("best_round"),
+    number("rings"),
+    sa.UniqueConstraint("match_id", "seat"),
+    sa.Index("results_by_user", "user_id", "scope_id"),
+    _partial_index("results_by_scope", "scope_id", IS_FIRST_SEAT),
+)
+
+# Here and in the rating tables, season 0 stands for all seasons together.
+standings = sa.Table(
+    "standings",
+    metadata,
+    scope("scope_id", primary_key=True),
+    text("board", primary_key=True),
+    number("season", primary_key=True),
+    # Such as '2026-12' in UTC, or '' for the whole season.
+    text("month", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+    number("matches"),
+    number("wins"),
+    number("points"),
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    scope("scope_id", primary_key=True),
+    number("season", primary_key=True),
+    person("user_id", Forget.ID, primary_key=True),
+    real("mu"),
+    real("sigma"),
+    number("matches"),
+)
+
+rating_changes = sa.Table(
+    "rating_changes",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    number("seat", primary_key=True),
+    number("season", primary_key=True),
+    real("mu_before"),
+    real("mu_after"),
+    number("matches"),
+)
+
+# In this table and the next, an absent row means the defaults.
+servers = sa.Table(
+    "servers",
+    metadata,
+    thing("guild_id", primary_key=True),
+    number("target", server_default=sa.text("100")),
+    text("pace", server_default="live"),
+    flag("own_thread", server_default=sa.false()),
+    number("season", server_default=sa.text("1")),
+    # A JSON list of the channels where matches may start. Empty allows them all.
+    text("channels", server_default="[]"),
+)
+
+preferences = sa.Table(
+    "preferences",
+    metadata,
+    person("user_id", Forget.ROW, primary_key=True),
+    flag("alerts", server_default=sa.true()),
+    flag("text_mode", server_default=sa.false()),
+)
+
+puzzle_days = sa.Table(
+    "puzzle_days",
+    metadata,
+    person("user_id", Forget.ROW, primary_key=True),
+    # The date's ordinal: 1 is the first of January in year 1.
+    number("day", primary_key=True),
+    number("undos", server_default=sa.text("0")),
+    flag("solved", server_default=sa.false()),
+)

@@ -3,9 +3,12 @@
 import json
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from bot.engine.rules import Rules
 from bot.storage.database import Database
 from bot.storage.models import Pace
+from bot.storage.schema import servers
 
 
 class ServerSettings(NamedTuple):
@@ -16,18 +19,18 @@ class ServerSettings(NamedTuple):
     channels: tuple[int, ...] = ()
 
 
+_SETTINGS = sa.select(*servers.c[ServerSettings._fields]).where(
+    servers.c.guild_id == sa.bindparam("guild")
+)
+
+
 class ServerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def settings(self, guild_id: int) -> ServerSettings:
-        rows = await self._database.rows(
-            "SELECT target, pace, own_thread, season, channels FROM servers WHERE guild_id = ?",
-            [guild_id],
-        )
+        rows = await self._database.rows(_SETTINGS, {"guild": guild_id})
         if not rows:
             return ServerSettings()
         target, pace, own_thread, season, channels = rows[0]
-        return ServerSettings(
-            target, Pace(pace), bool(own_thread), season, tuple(json.loads(channels))
-        )
+        return ServerSettings(target, Pace(pace), own_thread, season, tuple(json.loads(channels)))

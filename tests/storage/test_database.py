@@ -1,14 +1,12 @@
-import hashlib
+import asyncio
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
-from importlib.resources import files
 
 import pytest
 
-from bot.storage import schema
 from bot.storage.database import Database
-from bot.storage.errors import ConflictError, DatabaseRefusedError
+from bot.storage.errors import ConflictError, DatabaseBusyError, DatabaseRefusedError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Cause, Entry
 from tests.seeding import finished, store_finished_matches
@@ -17,11 +15,6 @@ from tests.seeding import finished, store_finished_matches
 def sql(path, script):
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(script)
-
-
-def one(path, query):
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(query).fetchone()[0]
 
 
 @pytest.fixture
@@ -61,49 +54,22 @@ async def test_a_bad_path_is_named(tmp_path):
         await Database.open(tmp_path / "missing" / "bot.db")
 
 
-async def test_an_upgrade_keeps_the_data_or_else_changes_nothing(path, monkeypatch):
-    released, version = schema.migrations(), one(path, "PRAGMA user_version")
-    added = "ALTER TABLE seats ADD COLUMN colour TEXT;"
-    monkeypatch.setattr(schema, "migrations", lambda: [*released, added, "NOT SQL;"])
-    with pytest.raises(DatabaseRefusedError):
-        await Database.open(path)
-    assert one(path, "PRAGMA user_version") == version
-
-    monkeypatch.setattr(schema, "migrations", lambda: [*released, added])
-    await (await Database.open(path)).close()
-    assert one(path, "PRAGMA user_version") == version + 1
-    assert one(path, "SELECT count(*) FROM seats WHERE colour IS NULL") == 2
-
-
-@pytest.mark.parametrize("version", range(1, len(schema.migrations())))
-async def test_every_earlier_schema_upgrades(tmp_path, monkeypatch, version):
-    path, scripts = tmp_path / "old.db", schema.migrations()
-    with monkeypatch.context() as patch:
-        patch.setattr(schema, "migrations", lambda: scripts[:version])
-        database = await Database.open(path)
-        info = await MatchStore(database).create(finished(1, [(1, 9)])._replace(result=None))
-        await database.close()
-    database = await Database.open(path)
-    assert await MatchStore(database).load(info.id) == (info, ())
-    await MatchStore(database).create(finished(1, [(1, 100), (2, 0)]))
-    await database.close()
+async def test_a_newer_or_foreign_postgres_database_is_refused_untouched(postgres_place):
+    place = postgres_place
+    place.sql("CREATE TABLE notes (x int)")
+    with pytest.raises(DatabaseRefusedError, match="another program's"):
+        await Database.open(place.location)
+    assert place.sql("SELECT to_regclass('matches')") == [(None,)]
+    place.sql("DROP TABLE notes")
+    await (await Database.open(place.location)).close()
+    place.sql("UPDATE bendomino_version SET version_num = '099'")
+    with pytest.raises(DatabaseRefusedError, match="newer version"):
+        await Database.open(place.location)
 
 
-def test_released_migrations_never_change():
-    released = {
-        "001_matches.sql": "61879106ce703a5d",
-        "002_results.sql": "227c4fcaad5d192c",
-        "003_servers_and_people.sql": "0fcc9e46021f3f89",
-    }
-    folder = files("bot.storage") / "migrations"
-    for name, digest in released.items():
-        text = (folder / name).read_text(encoding="utf-8")
-        assert hashlib.sha256(text.encode()).hexdigest()[:16] == digest, name
-
-
-async def test_the_database_refuses_a_second_write_of_the_same_move_or_result(path):
-    database = await Database.open(path)
+async def test_the_database_refuses_a_second_write_of_the_same_move_or_result(place, database):
     store, change = MatchStore(database), finished(1, [(1, 100), (2, 0)])
+    await store.create(change)
     move = change._replace(entries=(Entry("draw", Cause.CHOSEN),), result=None)
     info = await store.create(move)
     next_revision = replace(info, revision=1)
@@ -114,6 +80,31 @@ async def test_the_database_refuses_a_second_write_of_the_same_move_or_result(pa
     ):
         with pytest.raises(ConflictError):
             await store.save(repeat)
+    assert place.sql("SELECT sum(revision) FROM matches") == [(0,)]
+    assert place.sql("SELECT max(matches) FROM standings") == [(1,)]
+
+
+async def test_another_programs_lock_refuses_the_write_and_not_the_next(place):
+    database = await Database.open(place.location, busy_seconds=0.05)
+    store = MatchStore(database)
+    with place.connect() as other:
+        other.execute("BEGIN EXCLUSIVE" if place.is_sqlite else "BEGIN; LOCK TABLE matches")
+        with pytest.raises(DatabaseBusyError):
+            await store.create(finished(1, [(1, 100), (2, 0)]))
+    await store.create(finished(1, [(1, 100), (2, 0)]))
     await database.close()
-    assert one(path, "SELECT sum(revision) FROM matches") == 0
-    assert one(path, "SELECT max(matches) FROM standings") == 1
+    assert place.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+@pytest.mark.parametrize("turns", [1, 3, 6, 12])
+async def test_a_cancelled_write_is_whole_or_absent(place, database, turns):
+    store = MatchStore(database)
+    writing = asyncio.create_task(store.create(finished(1, [(1, 100), (2, 0)])))
+    for _ in range(turns):
+        await asyncio.sleep(0.0005)
+    writing.cancel()
+    await asyncio.wait([writing])
+    await store.create(finished(1, [(1, 100), (2, 0)]))
+    assert place.sql("SELECT count(*) FROM matches") == place.sql(
+        "SELECT max(matches) FROM ratings"
+    )

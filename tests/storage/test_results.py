@@ -1,47 +1,68 @@
+import asyncio
 import random
 
 from bot.features.standings.board_queries import BoardKey, Order
 from bot.storage import results
-from bot.storage.database import Database
 from bot.ui.stores import Stores
 from tests.seeding import LONG_AGO, finished
 
 
-async def totals(database):
+def totals(place):
     tables = ("standings", "ratings", "rating_changes")
-    return [[tuple(row) for row in await database.rows(f"SELECT * FROM {t}")] for t in tables]
+    return [sorted(place.sql(f"SELECT * FROM {table}")) for table in tables]
 
 
-async def test_a_rebuild_equals_the_running_totals(tmp_path):
+async def test_a_rebuild_equals_the_running_totals(place, database):
     """Across servers, seasons, months, table sizes and a player who was forgotten."""
-    database, rng = await Database.open(tmp_path / "bot.db"), random.Random(6)
+    rng = random.Random(6)
     stores = Stores(database)
     for number in range(60):
         players = rng.sample(range(1, 8), rng.randint(2, 4))
-        placed = [(player, 100 - 20 * place) for place, player in enumerate(players)]
+        placed = [(player, 100 - 20 * at) for at, player in enumerate(players)]
         await stores.matches.create(finished(1 + number % 2, placed, LONG_AGO + number * 100_000))
         if number == 20:
             await stores.admin.begin_season(1, 2)
         if number == 40:
             await stores.people.forget(3)
-    running = await totals(database)
-    await database.write("UPDATE ratings SET mu = 0")
-    await database.write("DELETE FROM standings")
+    running = totals(place)
+    place.sql("UPDATE ratings SET mu = 0")
+    place.sql("DELETE FROM standings")
 
     assert await results.rebuild(database) == 60
-    assert await totals(database) == running
+    assert totals(place) == running
     assert all(running)
-    await database.close()
 
 
-async def test_equal_scores_share_a_rank_across_pages(tmp_path):
-    database = await Database.open(tmp_path / "bot.db")
+async def test_equal_scores_share_a_rank_across_pages(database):
     stores = Stores(database)
     for winner in (1, *range(1, 13)):
         await stores.matches.create(finished(1, [(winner, 100), (99, 0)]))
     key = BoardKey(1, results.PEOPLE_BOARD, results.ALL_SEASONS, results.WHOLE_SEASON)
     first, last = [await stores.leaderboards.page(key, Order.WINS, n, 12) for n in (0, 7)]
-    await database.close()
     assert [row.rank for row in first.rows] == [1] + [2] * 9
     assert [row.rank for row in last.rows] == [2, 2, 13]
     assert (last.number, last.pages, first.own.rank) == (2, 2, 2)
+
+
+async def test_matches_that_end_at_the_same_moment_are_all_rated(place, database):
+    stores, big = Stores(database), 2**63 - 9
+    ends = [finished(big, [(big + 1 + n % 2, 100), (big + 3, 0)]) for n in range(10)]
+    await asyncio.gather(*map(stores.matches.create, ends))
+    running = totals(place)
+    assert place.sql("SELECT matches FROM ratings WHERE user_id = ?", big + 3) == [(10,), (10,)]
+    await results.rebuild(database)
+    assert totals(place) == running
+
+
+async def test_history_and_rebuild_do_not_need_consecutive_ids(place, database):
+    stores = Stores(database)
+    for winner in (1, 2, 3):
+        await stores.matches.create(finished(1, [(winner, 100), (8, 50), (9, 0)]))
+    running = totals(place)
+    place.sql("UPDATE results SET id = 100 + match_id + 10 * seat")
+    for user_id in (None, 9):
+        past = await stores.history.recent(1, user_id, 0, 5)
+        seated = [[each.seat.user_id for each in match.seats] for match in past]
+        assert seated == [[3, 8, 9], [2, 8, 9], [1, 8, 9]]
+    assert await results.rebuild(database) == 3
+    assert totals(place) == running

@@ -4,6 +4,8 @@ import json
 from typing import Literal
 
 from bot.storage.database import Database
+from bot.storage.schema import servers
+from bot.storage.statements import upsert
 
 
 class AdminQueries:
@@ -17,19 +19,20 @@ class AdminQueries:
         value: int | str | list[int],
     ) -> None:
         await self._database.write(
-            f"""INSERT INTO servers (guild_id, {setting}) VALUES (?, ?)
-                ON CONFLICT DO UPDATE SET {setting} = excluded.{setting}""",
-            [guild_id, json.dumps(value) if isinstance(value, list) else value],
+            upsert(servers, replace=[setting]),
+            {
+                "guild_id": guild_id,
+                setting: json.dumps(value) if isinstance(value, list) else value,
+            },
         )
 
     async def begin_season(self, guild_id: int, season: int) -> bool:
         """False unless `season` is the next one, so that a double tap starts only one."""
         async with self._database.transaction() as connection:
-            await connection.execute(
-                "INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", [guild_id]
-            )
+            await connection.execute(upsert(servers), {"guild_id": guild_id})
             updated = await connection.execute(
-                "UPDATE servers SET season = ?2 WHERE guild_id = ?1 AND season = ?2 - 1",
-                [guild_id, season],
+                servers.update()
+                .where(servers.c.guild_id == guild_id, servers.c.season == season - 1)
+                .values(season=season)
             )
             return updated.rowcount == 1

@@ -3,8 +3,12 @@
 from itertools import groupby
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from bot.storage.database import Database
 from bot.storage.models import Seat, Status
+from bot.storage.results import WITH_SEATS
+from bot.storage.schema import IS_FIRST_SEAT, matches, results, seats
 
 
 class PastSeat(NamedTuple):
@@ -27,24 +31,30 @@ class HistoryQueries:
         self, scope_id: int, user_id: int | None, offset: int, limit: int
     ) -> list[PastMatch]:
         """A server's finished matches, or one person's there, newest first."""
-        whose = "seat = 0" if user_id is None else "user_id = :user_id"
+        whose = IS_FIRST_SEAT if user_id is None else results.c.user_id == user_id
+        page = (
+            sa.select(results.c.id, results.c.match_id)
+            .where(results.c.scope_id == scope_id, whose)
+            .order_by(results.c.id.desc())
+            .limit(limit)
+            .offset(offset)
+            .subquery()
+        )
         rows = await self._database.rows(
-            f"""SELECT match_id, finished_at, seats.user_id, name, level, points, won
-                FROM results JOIN seats USING (match_id, seat)
-                WHERE match_id IN (
-                    SELECT match_id FROM results WHERE scope_id = :scope_id AND {whose}
-                    ORDER BY id DESC LIMIT :limit OFFSET :offset)
-                ORDER BY results.id - seat DESC, seat""",
-            {"scope_id": scope_id, "user_id": user_id, "limit": limit, "offset": offset},
+            sa.select(*results.c["match_id", "finished_at", "points", "won"])
+            .add_columns(*seats.c["user_id", "name", "level"])
+            .select_from(WITH_SEATS.join(page, page.c.match_id == results.c.match_id))
+            .order_by(page.c.id.desc(), results.c.seat)
         )
         return [
-            PastMatch(match_id, at, [PastSeat(Seat(*row[2:5]), row[5], row[6]) for row in seats])
-            for (match_id, at), seats in groupby(rows, key=lambda row: row[:2])
+            PastMatch(match_id, at, [PastSeat(Seat(*row[4:]), row.points, row.won) for row in sat])
+            for (match_id, at), sat in groupby(rows, key=lambda row: row[:2])
         ]
 
     async def last_finished(self, channel_id: int) -> int | None:
         (row,) = await self._database.rows(
-            "SELECT max(id) FROM matches WHERE channel_id = ? AND status = ?",
-            [channel_id, Status.FINISHED],
+            sa.select(sa.func.max(matches.c.id)).where(
+                matches.c.channel_id == channel_id, matches.c.status == Status.FINISHED
+            )
         )
         return None if row[0] is None else int(row[0])

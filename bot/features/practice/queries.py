@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from bot.storage.database import Database
+from bot.storage.schema import puzzle_days
+from bot.storage.statements import upsert
+
+_NOTE = upsert(puzzle_days, replace=["solved"], add=["undos"], where=~puzzle_days.c.solved)
 
 
 class PuzzleProgress(NamedTuple):
@@ -20,21 +26,17 @@ class PuzzleQueries:
     async def note_puzzle(self, user_id: int, day: int, *, undos: int, solved: bool) -> None:
         """The first solution stands: playing a solved puzzle again changes nothing."""
         await self._database.write(
-            """INSERT INTO puzzle_days (user_id, day, undos, solved) VALUES (?, ?, ?, ?)
-               ON CONFLICT DO UPDATE SET undos = undos + excluded.undos, solved = excluded.solved
-               WHERE NOT solved""",
-            [user_id, day, undos, solved],
+            _NOTE, {"user_id": user_id, "day": day, "undos": undos, "solved": solved}
         )
 
     async def puzzle_progress(self, user_id: int, day: int) -> PuzzleProgress:
         rows = await self._database.rows(
-            "SELECT day, undos, solved FROM puzzle_days WHERE user_id = ? AND day <= ?",
-            [user_id, day],
+            sa.select(puzzle_days).where(puzzle_days.c.user_id == user_id, puzzle_days.c.day <= day)
         )
-        solved_days = {row["day"] for row in rows if row["solved"]}
+        solved_days = {row.day for row in rows if row.solved}
         latest = day if day in solved_days else day - 1
         streak = 0
         while latest - streak in solved_days:
             streak += 1
-        undos = sum(row["undos"] for row in rows if row["day"] == day)
+        undos = sum(row.undos for row in rows if row.day == day)
         return PuzzleProgress(day in solved_days, undos, streak)

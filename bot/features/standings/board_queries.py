@@ -1,12 +1,15 @@
 """Reads one page of a leaderboard."""
 
-import sqlite3
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
-from bot.storage.database import Database
+import sqlalchemy as sa
+
+from bot.storage.database import Database, Row
 from bot.storage.rating import Rating
 from bot.storage.results import PEOPLE_BOARD
+from bot.storage.schema import ratings, standings
 
 PAGE_SIZE = 10
 
@@ -43,19 +46,27 @@ class Page(NamedTuple):
     own: Standing | None
 
 
-_WHERE = "s.scope_id = :scope_id AND s.board = :board AND s.season = :season AND s.month = :month"
-_BOARD = f"FROM standings AS s WHERE {_WHERE}"
-_RATED_BOARD = f"""
-    FROM standings AS s LEFT JOIN ratings AS r ON s.board = '{PEOPLE_BOARD}'
-        AND r.scope_id = s.scope_id AND r.season = s.season AND r.user_id = s.user_id
-    WHERE {_WHERE}"""
+class _Statements(NamedTuple):
+    page: sa.Executable
+    own: sa.Executable
+    ahead: sa.Executable
+
+
+_ON_BOARD = [standings.c[name] == sa.bindparam(name) for name in BoardKey._fields]
+_WITH_RATINGS = standings.outerjoin(
+    ratings,
+    sa.and_(
+        standings.c.board == PEOPLE_BOARD,
+        *(ratings.c[name] == standings.c[name] for name in ("scope_id", "season", "user_id")),
+    ),
+)
 # The score, and the least that must be read to know it. The unrated rank below all the rated.
-_SCORES = {
-    Order.RATING: ("coalesce(mu, -1e9)", _RATED_BOARD),
-    Order.WINS: ("wins", _BOARD),
-    Order.POINTS: ("points", _BOARD),
+_SCORES: dict[Order, tuple[sa.ColumnElement[float], sa.FromClause]] = {
+    Order.RATING: (sa.func.coalesce(ratings.c.mu, sa.literal_column("-1e9")), _WITH_RATINGS),
+    Order.WINS: (standings.c.wins, standings),
+    Order.POINTS: (standings.c.points, standings),
 }
-_SORTED = "ORDER BY score DESC, wins DESC, s.matches, s.user_id"
+_COUNT = sa.select(sa.func.count(standings.c.user_id)).where(*_ON_BOARD)
 
 
 class BoardQueries:
@@ -64,42 +75,47 @@ class BoardQueries:
 
     async def page(self, key: BoardKey, order: Order, number: int, asker_id: int) -> Page:
         """Equal scores share a rank. A page past either end gives the nearest one."""
-        where, (score, board) = key._asdict(), _SCORES[order]
-        select = f"""SELECT s.user_id, name, s.matches, wins, points, mu,
-                         r.matches AS rated_matches, {score} AS score {_RATED_BOARD}"""
-        (total,) = await self._database.rows(f"SELECT count(s.user_id) {_BOARD}", where)
-        pages = max(1, -(-total[0] // PAGE_SIZE))
+        where, statements = key._asdict(), _statements(order)
+        ((total,),) = await self._database.rows(_COUNT, where)
+        pages = max(1, -(-total // PAGE_SIZE))
         number = min(max(1, number), pages)
         offset = (number - 1) * PAGE_SIZE
-        # The whole board is sorted in narrow rows, and only the page is then read in full.
-        on_page = f"""SELECT s.user_id, {score} AS score {board} {_SORTED}
-                      LIMIT {PAGE_SIZE} OFFSET :offset"""
-        found = await self._database.rows(
-            f"{select} AND s.user_id IN (SELECT user_id FROM ({on_page})) {_SORTED}",
-            where | {"offset": offset},
-        )
-        own = await self._database.rows(f"{select} AND s.user_id = :id", where | {"id": asker_id})
-        ranks = await self._ranks(key, order, [row["score"] for row in (*found[:1], *own)])
+        found = await self._database.rows(statements.page, where | {"offset": offset})
+        if not found:
+            return Page(number, pages, [], None)
+        own = await self._database.rows(statements.own, where | {"asker": asker_id})
+        # One pass for both scores: reading a large board costs far more than comparing.
+        scores = {"first": found[0].score, "own": (own or found)[0].score}
+        (ahead,) = await self._database.rows(statements.ahead, where | scores)
+        ranks = {score: count + 1 for score, count in zip(scores.values(), ahead, strict=True)}
         rows = [
-            _standing(ranks.setdefault(row["score"], position), row)
+            _standing(ranks.setdefault(row.score, position), row)
             for position, row in enumerate(found, offset + 1)
         ]
-        own_row = _standing(ranks[own[0]["score"]], own[0]) if own else None
-        return Page(number, pages, rows, own_row)
-
-    async def _ranks(self, key: BoardKey, order: Order, scores: list[float]) -> dict[float, int]:
-        """One pass for all the scores: reading a large board costs far more than comparing."""
-        if not scores:
-            return {}
-        score, board = _SCORES[order]
-        named = {f"score{number}": value for number, value in enumerate(scores)}
-        counts = ", ".join(f"total({score} > :{name})" for name in named)
-        (ahead,) = await self._database.rows(f"SELECT {counts} {board}", key._asdict() | named)
-        return {value: int(count) + 1 for value, count in zip(scores, ahead, strict=True)}
+        return Page(number, pages, rows, _standing(ranks[own[0].score], own[0]) if own else None)
 
 
-def _standing(rank: int, row: sqlite3.Row) -> Standing:
-    rating = None if row["mu"] is None else Rating.of(row["mu"], row["rated_matches"])
-    return Standing(
-        rank, row["user_id"], row["name"], row["matches"], row["wins"], row["points"], rating
+@cache
+def _statements(order: Order) -> _Statements:
+    score, board = _SCORES[order]
+    best_first = (score.desc(), standings.c.wins.desc(), standings.c.matches, standings.c.user_id)
+    in_full = (
+        sa.select(*standings.c["user_id", "name", "matches", "wins", "points"], ratings.c.mu)
+        .add_columns(ratings.c.matches.label("rated_matches"), score.label("score"))
+        .select_from(_WITH_RATINGS)
+        .where(*_ON_BOARD)
     )
+    # The whole board is sorted in narrow rows, and only the page is then read in full.
+    narrow = sa.select(standings.c.user_id).select_from(board).where(*_ON_BOARD).correlate(None)
+    on_page = narrow.order_by(*best_first).limit(PAGE_SIZE).offset(sa.bindparam("offset"))
+    ahead = (sa.func.count().filter(score > sa.bindparam(name)) for name in ("first", "own"))
+    return _Statements(
+        page=in_full.where(standings.c.user_id.in_(on_page)).order_by(*best_first),
+        own=in_full.where(standings.c.user_id == sa.bindparam("asker")),
+        ahead=narrow.with_only_columns(*ahead),
+    )
+
+
+def _standing(rank: int, row: Row) -> Standing:
+    rating = None if row.mu is None else Rating.of(row.mu, row.rated_matches)
+    return Standing(rank, row.user_id, row.name, row.matches, row.wins, row.points, rating)

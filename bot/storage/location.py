@@ -1,0 +1,65 @@
+"""Where a database is: a SQLite file, or a PostgreSQL URL whose password never shows."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+_URL = re.compile(
+    r"""postgres(?:ql)?://
+    # Up to the last @ outside the options, as people paste passwords without escaping them.
+    (?:(?P<user>[^:/?]*)(?::(?P<password>(?:(?![?&]\w+=).)*))?@)?
+    (?P<place>[^@?]*)(?:\?(?P<options>.*))?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LIKE_A_URL = re.compile(r"://|^postgres(ql)?[:+]|:[^\\/].*@|\bpassword\s*=", re.IGNORECASE)
+_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+# Hosts put these in their URLs, but asyncpg would pass them on to a server that refuses them.
+_IGNORED_OPTIONS = ("channel_binding", "connect_timeout", "gssencmode")
+_EXAMPLE = "postgresql://user:password@host:5432/name"
+
+
+@dataclass(frozen=True)
+class PostgresUrl:
+    shown: str
+    dsn: str = field(repr=False)
+    password: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.shown
+
+
+Location = Path | PostgresUrl
+
+
+def parse_location(text: str) -> Location:
+    """Raises ValueError with the rest of a sentence about the text, which it never quotes."""
+    is_printable = all(letter >= " " for letter in text)
+    if is_printable and re.match(r"postgres(ql)?://", text, re.IGNORECASE):
+        return _postgres_url(text)
+    if not is_printable or text in ("", ":memory:") or _LIKE_A_URL.search(text):
+        raise ValueError(
+            f"must be the path of a file, such as bendomino.db, or a URL such as {_EXAMPLE}"
+        )
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~name"
+
+
+def _postgres_url(text: str) -> PostgresUrl:
+    malformed = ValueError(f"is not a well-formed URL such as {_EXAMPLE}")
+    if not (parts := _URL.fullmatch(text)):
+        raise malformed
+    try:
+        options = dict(parse_qsl(parts["options"] or "", strict_parsing=True))
+        place = urlsplit(f"//{parts['place']}")
+        if place.port == 0 or not (place.hostname or "host" in options):
+            raise malformed
+    except ValueError:
+        raise malformed from None
+    if options.get("sslmode", "prefer") not in _SSL_MODES:
+        raise ValueError(f"has an sslmode that is none of {', '.join(_SSL_MODES)}")
+    password = options.pop("password", None) or unquote(parts["password"] or "")
+    user = f"{quote(unquote(parts['user']), safe='')}@" if parts["user"] else ""
+    shown = f"postgresql://{user}{parts['place']}"
+    kept = {name: value for name, value in options.items() if name not in _IGNORED_OPTIONS}
+    return PostgresUrl(shown, f"{shown}?{urlencode(kept)}", password)

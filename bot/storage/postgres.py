@@ -1,0 +1,229 @@
+"""A PostgreSQL database, which one process at a time may write.
+
+The claim is an advisory lock held by the very connection that writes, so a process that has lost
+the lock cannot write either.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import asyncpg
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import REGCLASS
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.storage import migrations, postgres_errors
+from bot.storage.errors import (
+    DatabaseAwayError,
+    DatabaseRefusedError,
+    DatabaseTakenError,
+    StorageError,
+)
+from bot.storage.location import PostgresUrl
+
+_LOCK = int.from_bytes(b"Bend")
+_CONNECT_SECONDS = 10.0
+_WAITING_SECONDS = 0.5
+# Rewriting a table holds up whoever needs it: about a tenth of a second at this size.
+_REWRITTEN_BYTES = 8_000_000
+# With these, the server drops the lock of a machine that has vanished within about 25 seconds.
+_KEEPALIVES = {"tcp_keepalives_idle": 10, "tcp_keepalives_interval": 5, "tcp_keepalives_count": 3}
+
+_OWN_TABLES = sa.text(
+    """SELECT relname FROM pg_class JOIN pg_namespace AS space ON space.oid = relnamespace
+       WHERE nspname = current_schema() AND relkind = 'r' AND NOT EXISTS (
+           SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')"""
+)
+_END_SESSIONS = sa.text(
+    """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+       WHERE application_name = :name AND pid != pg_backend_pid()"""
+)
+_HOLDER = sa.table("bendomino_holder", sa.column("name", sa.Text))
+
+_log = logging.getLogger(__name__)
+
+
+class PostgresServer:
+    def __init__(
+        self, url: PostgresUrl, busy_seconds: float, revisions: Path, on_lost: Callable[[], None]
+    ) -> None:
+        self._url = url
+        self._busy_seconds = busy_seconds
+        self._revisions = revisions
+        self._on_lost = on_lost
+        self._name = f"bendomino {secrets.token_hex(8)}"
+        self._engine = create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=self._dial,
+            poolclass=sa.NullPool,
+            hide_parameters=True,
+        )
+
+    async def checked_version(self) -> int:
+        with self._refusals():
+            async with aclosing(await self.connect(writes=False)) as connection:
+                return await self._version(connection)
+
+    @asynccontextmanager
+    async def claimed(self, *, wait: bool) -> AsyncIterator[AsyncConnection]:
+        with self._refusals():
+            writer = await self._locked()
+        if writer is None and not wait:
+            raise DatabaseRefusedError(
+                f"Another Bendomino process is already using {self._url}. Stop that one first."
+            )
+        if writer is None:
+            _log.info("Another Bendomino process is using %s. Waiting for it to go.", self._url)
+        while writer is None:
+            with suppress(DatabaseAwayError), self.storage_errors():
+                await asyncio.sleep(_WAITING_SECONDS)
+                writer = await self._locked(keep_trying=True)
+        async with aclosing(writer):
+            with self._refusals():
+                if await self._version(writer) < migrations.newest(self._revisions):
+                    await writer.run_sync(migrations.upgrade, self._revisions)
+                await writer.execute(_HOLDER.update().values(name=self._name))
+                await self._start_writing(writer)
+            yield writer
+
+    async def connect(self, *, writes: bool) -> AsyncConnection:
+        connection = await self._engine.connect()
+        if not writes:
+            return await connection.execution_options(isolation_level="AUTOCOMMIT")
+        async with self._closed_on_failure(connection), self.watched(connection):
+            await self._require_holder(connection)
+            # The server may not have noticed yet that the last connection is dead.
+            await connection.execute(_END_SESSIONS, {"name": self._name})
+            await connection.execute(sa.select(sa.func.pg_advisory_lock(_LOCK)))
+            await self._require_holder(connection)
+            await self._start_writing(connection)
+        return connection
+
+    async def is_open(self, connection: AsyncConnection) -> bool:
+        return not connection.invalidated and not (await _driver(connection)).is_closed()
+
+    @asynccontextmanager
+    async def watched(self, connection: AsyncConnection) -> AsyncIterator[None]:
+        # A network that drops packets gives no error for a quarter of an hour.
+        cut = (await _driver(connection)).terminate
+        timer = asyncio.get_running_loop().call_later(self._busy_seconds + _CONNECT_SECONDS, cut)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    async def begin(self, connection: AsyncConnection) -> None:
+        """The driver begins by itself."""
+
+    @contextmanager
+    def storage_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except postgres_errors.KNOWN as error:
+            # The cause is left out, as PostgreSQL's details quote rows.
+            raise postgres_errors.as_storage_error(error) from None
+
+    async def flush_deleted(self, tables: Sequence[sa.Table]) -> None:
+        # Only a rewrite leaves no bytes behind. A large table's old rows are freed for reuse.
+        with suppress(StorageError), self.storage_errors():
+            async with aclosing(await self.connect(writes=False)) as connection:
+                for table in tables:
+                    size = sa.select(sa.func.pg_total_relation_size(table.name))
+                    is_small = (await connection.execute(size)).scalar_one() < _REWRITTEN_BYTES
+                    await connection.exec_driver_sql(
+                        f"VACUUM (FULL {is_small}, ANALYZE, SKIP_LOCKED, INDEX_CLEANUP ON) "
+                        f'"{table.name}"'
+                    )
+
+    async def last_id(self, connection: AsyncConnection, table: sa.Table) -> int:
+        last = sa.func.pg_sequence_last_value(sa.cast(_sequence_of(table), REGCLASS))
+        return await connection.scalar(sa.select(last)) or 0
+
+    async def set_last_id(self, connection: AsyncConnection, table: sa.Table, last: int) -> None:
+        if last:
+            sequence = sa.cast(_sequence_of(table), REGCLASS)
+            await connection.execute(sa.select(sa.func.setval(sequence, last)))
+
+    async def _dial(self) -> asyncpg.Connection:
+        try:
+            driver = await asyncpg.connect(
+                self._url.dsn,
+                password=self._url.password or None,
+                timeout=_CONNECT_SECONDS,
+                server_settings={"application_name": "bendomino"},
+            )
+            # Not among the server_settings, as connection poolers refuse those they do not know.
+            settings = _KEEPALIVES | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
+            await driver.execute("".join(f"SET {key} = {to};" for key, to in settings.items()))
+        except (*postgres_errors.KNOWN, ValueError) as error:
+            raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
+        return driver
+
+    async def _locked(self, *, keep_trying: bool = False) -> AsyncConnection | None:
+        connection = await self._engine.connect()
+        async with self._closed_on_failure(connection):
+            while not await connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_LOCK))):
+                if not keep_trying:
+                    await connection.close()
+                    return None
+                await connection.rollback()
+                await asyncio.sleep(_WAITING_SECONDS)
+        return connection
+
+    async def _version(self, connection: AsyncConnection) -> int:
+        if await connection.scalar(sa.text("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            raise DatabaseRefusedError(
+                f"{self._url} cannot hold every name. Create it with the encoding UTF8."
+            )
+        tables = set(await connection.scalars(_OWN_TABLES))
+        if not tables:
+            return 0
+        if migrations.VERSION_TABLE not in tables:
+            raise DatabaseRefusedError(
+                f"{self._url} is another program's database. It was not touched. Set "
+                "BENDOMINO_DB to an empty database, or to a file."
+            )
+        stamp = sa.text(f"SELECT version_num FROM {migrations.VERSION_TABLE}")
+        version = int((await connection.execute(stamp)).scalar_one())
+        migrations.refuse_newer(self._url, version, migrations.newest(self._revisions))
+        return version
+
+    async def _require_holder(self, connection: AsyncConnection) -> None:
+        if await connection.scalar(sa.select(_HOLDER.c.name)) != self._name:
+            raise DatabaseTakenError("another Bendomino process has taken it over")
+
+    async def _start_writing(self, connection: AsyncConnection) -> None:
+        await connection.exec_driver_sql(f"SET application_name = '{self._name}'")
+        await connection.commit()
+        (await _driver(connection)).add_termination_listener(lambda _: self._on_lost())
+
+    @asynccontextmanager
+    async def _closed_on_failure(self, connection: AsyncConnection) -> AsyncIterator[None]:
+        try:
+            yield
+        except BaseException:
+            await connection.invalidate()
+            await connection.close()
+            raise
+
+    @contextmanager
+    def _refusals(self) -> Iterator[None]:
+        try:
+            with self.storage_errors():
+                yield
+        except StorageError as error:
+            raise DatabaseRefusedError(f"Cannot use the database {self._url}: {error}.") from None
+
+
+def _sequence_of(table: sa.Table) -> sa.Function[Any]:
+    (key,) = table.primary_key
+    return sa.func.pg_get_serial_sequence(table.name, key.name)
+
+
+async def _driver(connection: AsyncConnection) -> asyncpg.Connection:
+    return (await connection.get_raw_connection()).driver_connection
