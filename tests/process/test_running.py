@@ -18,6 +18,8 @@ async def test_matches_are_played_on_as_many_shards_as_discord_asks_for(world, b
     await bot.start()
 
     await soon(first.play())
+    # The last edit of a hand may come after the table's.
+    await until(lambda: not audit(world, bot.sql).matches_stuck)
     assert audit(world, bot.sql).found() == {}
     assert bot.sql("SELECT status FROM matches") == [("finished",)]
 
