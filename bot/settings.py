@@ -8,11 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.runtime.env_file import EnvFileError, read_env_file
+from bot.storage.location import Location, is_postgres_url, parse_location
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
 
 _TOKEN = "DISCORD_TOKEN"
 _DATABASE = "BENDOMINO_DB"
+_HTTP = "BENDOMINO_HTTP"
+# What Heroku and other hosts call the database that they attach.
+_HOSTS_DATABASE = "DATABASE_URL"
 _DEFAULT_DATABASE = Path("bendomino.db")
 _QUOTE_PAIRS = ('""', "''", "\u201c\u201d", "\u2018\u2019", "<>")
 
@@ -23,13 +27,15 @@ _WHERE_TO_GET_ONE = (
 
 
 class SettingsError(Exception):
-    """A setting is missing or wrong. The message names it, and never holds the token."""
+    """A setting is missing or wrong. The message names it, and never holds a secret."""
 
 
 @dataclass(frozen=True)
 class Settings:
     token: str = field(repr=False)
-    database: Path = _DEFAULT_DATABASE
+    database: Location = _DEFAULT_DATABASE
+    # The host and port at which /healthz and /metrics are served.
+    http: tuple[str, int] | None = None
 
 
 def load_settings(*, need_token: bool = True) -> Settings:
@@ -43,12 +49,13 @@ def load_settings(*, need_token: bool = True) -> Settings:
     def value(key: str) -> str:
         return _unquoted(os.environ.get(key, "")) or _unquoted(from_file.get(key, ""))
 
-    database = _database(value(_DATABASE))
+    database = _database(value(_DATABASE), value(_HOSTS_DATABASE))
+    http = _http(value(_HTTP))
     if not need_token:
-        return Settings("", database)
+        return Settings("", database, http)
     if not value(_TOKEN):
         raise SettingsError(f"{_TOKEN} is not set. {_why_no_token(from_file)}")
-    return Settings(_token(value(_TOKEN)), database)
+    return Settings(_token(value(_TOKEN)), database, http)
 
 
 def _unquoted(text: str) -> str:
@@ -61,10 +68,11 @@ def _refuse_misspelt(file_keys: Collection[str]) -> None:
     # counts, as a host may add variables of its own, such as BENDOMINO_SERVICE_PORT.
     for key in (*file_keys, *os.environ):
         is_ours = key in file_keys and key.upper().startswith("BENDOMINO_")
-        if key != _DATABASE and (is_ours or _likeness(key, _DATABASE) >= 0.8):
+        if key not in (_DATABASE, _HTTP) and (is_ours or _likeness(key, _DATABASE) >= 0.8):
             source = ".env" if key in file_keys else "the environment"
             raise SettingsError(
-                f"{key} in {source} is not a setting. The settings are {_DATABASE} and {_TOKEN}."
+                f"{key} in {source} is not a setting. The settings are {_DATABASE}, {_HTTP} "
+                f"and {_TOKEN}."
             )
 
 
@@ -92,9 +100,23 @@ def _token(text: str) -> str:
     raise SettingsError(f"{_TOKEN} {problem}. {_WHERE_TO_GET_ONE}")
 
 
-def _database(text: str) -> Path:
-    if not text:
+def _database(chosen: str, hosts: str) -> Location:
+    if chosen:
+        key, text = _DATABASE, chosen
+    elif is_postgres_url(hosts) and not _DEFAULT_DATABASE.exists():
+        key, text = _HOSTS_DATABASE, hosts
+    else:
         return _DEFAULT_DATABASE
-    if text == ":memory:" or "://" in text or any(letter < " " for letter in text):
-        raise SettingsError(f"{_DATABASE} must be the path of a file, such as bendomino.db.")
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~name"
+    try:
+        return parse_location(text)
+    except ValueError as error:
+        raise SettingsError(f"{key} {error}.") from None
+
+
+def _http(text: str) -> tuple[str, int] | None:
+    if not text:
+        return None
+    address = re.fullmatch(r"(?:([\w.\-]+):|\[([\da-fA-F:.]+)\]:)?(\d{1,5})", text, re.ASCII)
+    if not address or not 0 < int(address[3]) < 2**16:
+        raise SettingsError(f"{_HTTP} must be an address and a port, such as 127.0.0.1:9100.")
+    return address[1] or address[2] or "127.0.0.1", int(address[3])

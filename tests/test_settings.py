@@ -82,3 +82,56 @@ def test_what_is_wrong_is_named_and_the_token_is_not(content, named):
     with pytest.raises(SettingsError, match=named) as refused:
         loaded(content)
     assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "password"),
+    [
+        ("postgres://ann:secret@db.example:5433/games", "secret"),
+        ("postgresql://ann:secret%40%2F@db.example:5433/games?sslmode=require", "secret@/"),
+        ("postgresql://ann:secret@/#?:@db.example:5433/games", "secret@/#?:"),
+        ("postgresql://ann@db.example:5433/games?password=secret@1", "secret@1"),
+    ],
+)
+def test_a_postgresql_url_never_shows_its_password(url, password):
+    settings = loaded(f"DISCORD_TOKEN=abc\nBENDOMINO_DB={url}")
+    assert str(settings.database) == "postgresql://ann@db.example:5433/games"
+    assert settings.database.password == password
+    assert "secret" not in repr(settings) + settings.database.dsn
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "postgres:/ann:secret@db/games",
+        "postgresql+asyncpg://ann:secret@db/games",
+        "postgres://ann:secret/games",
+        "postgres://ann:secret@/games",
+        "postgres://ann:secret@db/games?sslmode",
+        "ann:secret@db/games",
+        "host=db password=secret",
+    ],
+)
+def test_a_mistyped_url_is_not_taken_for_a_file(value):
+    with pytest.raises(SettingsError, match=r"BENDOMINO_DB .* such as postgresql:") as refused:
+        loaded(f"DISCORD_TOKEN=abc\nBENDOMINO_DB={value}")
+    assert "secret" not in str(refused.value)
+
+
+def test_the_hosts_database_is_used_only_where_there_is_no_other(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "mysql://db/shop")
+    assert loaded("DISCORD_TOKEN=abc").database == Path("bendomino.db")
+    monkeypatch.setenv("DATABASE_URL", "postgres://db/games")
+    assert str(load_settings().database) == "postgresql://db/games"
+    assert loaded(PLAIN).database == Path("café.db")
+    Path("bendomino.db").touch()
+    assert loaded("DISCORD_TOKEN=abc").database == Path("bendomino.db")
+
+
+def test_where_health_is_served():
+    assert loaded(PLAIN).http is None
+    for text, host in {"0.0.0.0:9100": "0.0.0.0", "[::1]:9100": "::1", "9100": "127.0.0.1"}.items():
+        assert loaded(f"{PLAIN}BENDOMINO_HTTP={text}").http == (host, 9100)
+    for text in ("yes", "localhost", "localhost:0", "localhost:70000", "http://localhost:9100"):
+        with pytest.raises(SettingsError, match="BENDOMINO_HTTP must be an address and a port"):
+            loaded(f"{PLAIN}BENDOMINO_HTTP={text}")

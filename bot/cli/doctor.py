@@ -2,15 +2,16 @@
 
 import argparse
 import asyncio
-from pathlib import Path
 
 import discord
 
 from bot.cli.errors import CommandError
-from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
+from bot.cli.hosting import data_loss_warning, discord_errors, in_full, setup_errors
 from bot.cli.logs import start_logging
 from bot.settings import load_settings
-from bot.storage import migrations, sqlite
+from bot.storage import migrations
+from bot.storage.database import Database
+from bot.storage.location import Location
 from bot.ui.permissions import invite_link
 
 
@@ -22,7 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
     with setup_errors():
         settings = load_settings()
         print("Settings: ok")
-        print(f"Database: {settings.database.absolute()}")
+        print(f"Database: {in_full(settings.database)}")
         print(f"          {_database_health(settings.database)}")
     if warning := data_loss_warning(settings.database):
         print(f"Warning:  {warning}")
@@ -35,12 +36,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _database_health(path: Path) -> str:
-    sqlite.check_writable(path)
-    version, newest = sqlite.checked_version(path, migrations.newest()), migrations.newest()
+def _database_health(location: Location) -> str:
+    version = asyncio.run(Database(location).backend.checked_version())
     if version == 0:
         return "ok: it will be created at the first start"
-    return "ok" if version == newest else "ok: it will be upgraded at the next start"
+    return "ok" if version == migrations.newest() else "ok: it will be upgraded at the next start"
 
 
 async def _check_token(token: str) -> None:

@@ -1,4 +1,4 @@
-"""What `run`, `doctor` and `backup` say when the set-up is wrong."""
+"""What the hosting commands say when the set-up is wrong."""
 
 import os
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import discord
 from bot.cli.errors import CommandError
 from bot.settings import SettingsError, load_settings
 from bot.storage.errors import DatabaseRefusedError, StorageError
+from bot.storage.location import Location, PostgresUrl
 from bot.ui.delivery.troubles import NETWORK_ERRORS
 
 _AUTHENTICATION_FAILED = 4004
@@ -49,16 +50,23 @@ def discord_errors() -> Iterator[None]:
         ) from None
 
 
-def existing_database() -> Path:
-    path = load_settings(need_token=False).database
-    if not path.is_file():
-        raise CommandError(f"There is no database at {path.absolute()}. Check BENDOMINO_DB.")
-    return path
+def existing_database() -> Location:
+    database = load_settings(need_token=False).database
+    if isinstance(database, Path) and not database.is_file():
+        raise CommandError(
+            f"There is no database at {in_full(database)}. Run this in the bot's folder, or set "
+            "BENDOMINO_DB."
+        )
+    return database
 
 
-def data_loss_warning(database: Path) -> str | None:
+def in_full(database: Location) -> str:
+    return str(database.absolute() if isinstance(database, Path) else database)
+
+
+def data_loss_warning(database: Location) -> str | None:
     """A Procfile host wipes its disk at every restart, unless something keeps the data."""
-    if "DYNO" not in os.environ:
+    if "DYNO" not in os.environ or isinstance(database, PostgresUrl):
         return None
     path = database.resolve()
     is_replicated = any(path.with_name(f".{path.name}-litestream").glob("*")) or (
@@ -72,8 +80,8 @@ def data_loss_warning(database: Path) -> str | None:
         return None
     return (
         f"DYNO is set, so this host may wipe its disk daily, and with it {path}: every match "
-        "and score would be lost. Put BENDOMINO_DB on a volume, or run the bot under Litestream "
-        "(see docs/hosting.md)."
+        "and score would be lost. Attach PostgreSQL, or put BENDOMINO_DB on a volume (see "
+        "docs/hosting.md)."
     )
 
 

@@ -6,12 +6,13 @@ import re
 _SECRETS = (
     # An interaction's token is part of its address, which a network error may quote.
     (re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+"), r"\1[token]"),
+    (re.compile(r"(postgres(?:ql)?://[^\s:/@]*:)\S+@"), r"\1[password]@"),
     (re.compile(r"Tile\(low=\d, high=\d\)|(?<![\w.\-/])[0-6]-[0-6](?![\w\-/])"), "[tile]"),
 )
 
 
 class RedactingFormatter(logging.Formatter):
-    """No message is meant to hold a token or a tile, but an unexpected error's text might."""
+    """No message is meant to hold a secret or a tile, but an unexpected error's text might."""
 
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")

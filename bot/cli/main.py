@@ -18,7 +18,8 @@ _SUBCOMMANDS = {
     "run": "run the bot (the default)",
     "demo": "play in a browser, with no token or account",
     "doctor": "check the settings, the database and the token",
-    "backup": "copy the database, even while the bot runs",
+    "backup": "write the database to a SQLite file, even while the bot runs",
+    "copy": "move everything to another database, SQLite or PostgreSQL",
     "rebuild": "recompute leaderboards and ratings from the stored results",
     "replay": "judge match records and draw them",
     "hint": "print the hard computer's move for a record",
@@ -52,7 +53,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="bendomino",
         description="Hosts Bendomino on Discord. With no subcommand, runs the bot.",
-        epilog="Settings come from the environment or from .env: DISCORD_TOKEN, BENDOMINO_DB.",
+        epilog="Settings come from the environment or from .env: DISCORD_TOKEN, BENDOMINO_DB and "
+        "BENDOMINO_HTTP.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     subparsers = parser.add_subparsers(title="subcommands", metavar="COMMAND", required=True)

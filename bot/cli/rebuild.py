@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-from pathlib import Path
 
 from bot.cli.hosting import existing_database, setup_errors
 from bot.storage import results
 from bot.storage.database import Database
+from bot.storage.location import Location
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def run(_arguments: argparse.Namespace) -> int:
     return 0
 
 
-async def _rebuild(path: Path) -> int:
-    database = await Database.open(path)
+async def _rebuild(location: Location) -> int:
+    database = await Database.open(location)
     try:
         return await results.rebuild(database)
     finally:

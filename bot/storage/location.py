@@ -33,10 +33,14 @@ class PostgresUrl:
 Location = Path | PostgresUrl
 
 
+def is_postgres_url(text: str) -> bool:
+    return text.lower().startswith(("postgres://", "postgresql://"))
+
+
 def parse_location(text: str) -> Location:
     """Raises ValueError with the rest of a sentence about the text, which it never quotes."""
     is_printable = all(letter >= " " for letter in text)
-    if is_printable and re.match(r"postgres(ql)?://", text, re.IGNORECASE):
+    if is_printable and is_postgres_url(text):
         return _postgres_url(text)
     if not is_printable or text in ("", ":memory:") or _LIKE_A_URL.search(text):
         raise ValueError(

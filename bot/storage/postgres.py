@@ -7,6 +7,7 @@ the lock cannot write either.
 import asyncio
 import logging
 import secrets
+import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -125,6 +126,8 @@ class PostgresServer:
         try:
             yield
         except postgres_errors.KNOWN as error:
+            if isinstance(getattr(error, "orig", None), sqlite3.Error):
+                raise
             # The cause is left out, as PostgreSQL's details quote rows.
             raise postgres_errors.as_storage_error(error) from None
 

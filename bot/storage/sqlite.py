@@ -3,9 +3,11 @@
 import asyncio
 import os
 import sqlite3
+import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
+    AbstractContextManager,
     aclosing,
     asynccontextmanager,
     closing,
@@ -32,6 +34,8 @@ from bot.storage.errors import (
 )
 
 APPLICATION_ID = int.from_bytes(b"Bend")
+# The files that go with a database, by what they add to its name.
+ENDINGS = ("-wal", "-shm", ".lock")
 
 _RESTORE = "It was not touched. Restore a backup, or set BENDOMINO_DB to another file."
 _ERRORS = {
@@ -99,14 +103,8 @@ class SqliteFile:
         # Straight to the driver: through SQLAlchemy it takes three trips to SQLite's thread.
         await (await _driver(connection)).execute_fetchall("BEGIN IMMEDIATE")
 
-    @contextmanager
-    def storage_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (DBAPIError, sqlite3.Error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            primary_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-            raise _ERRORS.get(primary_code, StorageError)(str(cause)) from error
+    def storage_errors(self) -> AbstractContextManager[None]:
+        return _storage_errors()
 
     async def flush_deleted(self, tables: Sequence[sa.Table]) -> None:
         # secure_delete has overwritten them in the file, but not in the write-ahead log.
@@ -134,6 +132,18 @@ class SqliteFile:
             await connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             newest = migrations.newest(self._revisions)
             await connection.exec_driver_sql(f"PRAGMA user_version = {newest}")
+
+
+@contextmanager
+def _storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        if not isinstance(cause, sqlite3.Error):
+            raise
+        primary_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        raise _ERRORS.get(primary_code, StorageError)(str(cause)) from error
 
 
 async def _driver(connection: AsyncConnection) -> aiosqlite.Connection:
@@ -170,10 +180,11 @@ def check_writable(path: Path) -> None:
         raise DatabaseRefusedError(
             f"The folder {folder} does not exist. Create it, or change BENDOMINO_DB."
         )
-    for place in (folder, path):
+    for place in (folder, path, *(Path(f"{path}{ending}") for ending in ENDINGS)):
         if place.exists() and not os.access(place, os.W_OK):
             raise DatabaseRefusedError(
-                f"This user may not write to {place}. Allow it, or change BENDOMINO_DB."
+                f"This user may not write to {place}. Make it the owner (chown), or change "
+                "BENDOMINO_DB."
             )
 
 
@@ -199,3 +210,18 @@ def checked_version(path: Path, known: int) -> int:
     if owner != APPLICATION_ID and (owner or version or tables):
         raise DatabaseRefusedError(f"{path} is another program's database. {_RESTORE}")
     return int(version)
+
+
+def copy_file(source: Path, destination: Path) -> None:
+    """The source may be in use. The copy takes its name only once it is whole and checked."""
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".backup-") as folder:
+        partial = Path(folder) / destination.name
+        with (
+            _storage_errors(),
+            closing(open_read_only(source)) as live,
+            closing(sqlite3.connect(partial)) as copy,
+        ):
+            live.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        checked_version(partial, migrations.newest())
+        partial.replace(destination)

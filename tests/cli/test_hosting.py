@@ -94,3 +94,5 @@ def test_logs_hide_tokens_and_tiles_even_in_an_errors_text():
     text = RedactingFormatter("a.b-c").format(record)
     assert "[token] at /webhooks/12/[token]/messages with [tile] and [tile] A" in text
     assert "match-1-2" in text
+    record = logging.makeLogRecord({"msg": "at postgres://ann:se@cret@db/games"})
+    assert RedactingFormatter("a").format(record).endswith("postgres://ann:[password]@db/games")

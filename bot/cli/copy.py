@@ -1,0 +1,44 @@
+"""`bendomino copy SOURCE TARGET`."""
+
+import argparse
+import asyncio
+import sys
+from pathlib import Path
+
+from bot.cli.errors import CommandError
+from bot.cli.hosting import setup_errors
+from bot.storage import transfer
+from bot.storage.errors import StorageError
+from bot.storage.location import Location, parse_location
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", help="a SQLite file or a postgresql:// URL")
+    parser.add_argument("target", metavar="TARGET", help="a new file, or an empty database's URL")
+    parser.epilog = "Stop the bot first. SOURCE is kept, and TARGET is filled whole or not at all."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    source, target = _location("SOURCE", arguments.source), _location("TARGET", arguments.target)
+    if isinstance(source, Path) and not source.is_file():
+        raise CommandError(f"There is no database at {source.absolute()}.")
+    with setup_errors():
+        try:
+            rows = asyncio.run(transfer.copy(source, target, _show_progress))
+        except StorageError as error:
+            raise CommandError(f"Nothing was copied to {target}: {error}.") from None
+    print(f"Copied and verified {rows:,} rows. To play on, set BENDOMINO_DB to {target}")
+    return 0
+
+
+def _location(name: str, text: str) -> Location:
+    try:
+        return parse_location(text)
+    except ValueError as error:
+        raise CommandError(f"{name} {error}.") from None
+
+
+def _show_progress(table: str, done: int, total: int) -> None:
+    # A terminal gets one line for each table, which counts up.
+    if done == total or sys.stdout.isatty():
+        print(f"{table}: {done:,} of {total:,}", end="\n" if done == total else "\r", flush=True)
