@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 
 from bot.app import create_bot
-from bot.cli.hosting import data_loss_warning, discord_errors, in_full, setup_errors
+from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
 from bot.cli.logs import start_logging
 from bot.settings import Settings, load_settings
 
@@ -26,7 +26,6 @@ def run(_arguments: argparse.Namespace) -> int:
     with setup_errors(), discord_errors():
         settings = load_settings()
         start_logging(settings.token)
-        _log.info("The database is %s", in_full(settings.database))
         if warning := data_loss_warning(settings.database):
             _log.warning(warning)
         asyncio.run(_serve(settings))
