@@ -19,6 +19,7 @@ from PIL import Image
 from bench.drawing_cases import played
 from bot.engine.match import Match
 from bot.engine.views import finished_rounds, public_view, seat_view
+from bot.i18n.translator import ENGLISH
 from bot.ui import scenes
 from renderer.cache import CACHE
 from renderer.pictures import draw_hand, draw_replay, draw_round_end, draw_table
@@ -66,11 +67,11 @@ def save_plainly(picture: Image.Image) -> bytes:
 
 
 def table_of(match: Match) -> Draw:
-    return partial(draw_table, scenes.table(public_view(match)))
+    return partial(draw_table, scenes.table(ENGLISH, public_view(match)))
 
 
 def hand_of(match: Match) -> Draw:
-    return partial(draw_hand, scenes.hand(seat_view(match, match.round.turn)))
+    return partial(draw_hand, scenes.hand(ENGLISH, seat_view(match, match.round.turn)))
 
 
 def measure(matches: Sequence[Sequence[Match]]) -> tuple[Tally, int]:
@@ -85,7 +86,7 @@ def measure(matches: Sequence[Sequence[Match]]) -> tuple[Tally, int]:
     for position in positions:
         tally.run("board, first pass", table_of(position))
         tally.run("hand, first pass", hand_of(position))
-    cached = CACHE.nbytes
+    cached = int(CACHE.currsize)
     draw_chess(chess.Board())
     # Interleaved, so that a busy machine slows all sides alike.
     for number, position in enumerate(positions):
@@ -97,8 +98,11 @@ def measure(matches: Sequence[Sequence[Match]]) -> tuple[Tally, int]:
             tally.run("python-chess", partial(draw_chess, chess_board(number % 77)))
     for *_, match in matches:
         for finished in finished_rounds(match):
-            tally.run("round end", partial(draw_round_end, scenes.round_end(finished, match.rules)))
-            tally.run("replay", partial(draw_replay, scenes.growth(finished)))
+            tally.run(
+                "round end",
+                partial(draw_round_end, scenes.round_end(ENGLISH, finished, match.rules)),
+            )
+            tally.run("replay", partial(draw_replay, scenes.replay(ENGLISH, finished)))
     return tally, cached
 
 
@@ -119,8 +123,8 @@ def report(tally: Tally, cached: int) -> bool:
         f"{speed_up:.1f} times as fast as python-chess (at least 15)": speed_up >= 15,
         f"{share:.2f} of a plain RGB save (at most a third)": share <= 1 / 3,
         f"median board {size:.1f} KiB (at most 60)": size <= 60,
-        f"{cached / MIB:.1f} MiB cached, bounded at {CACHE.limit // MIB} (at most 64)": (
-            cached <= CACHE.limit <= 64 * MIB
+        f"{cached / MIB:.1f} MiB cached, bounded at {CACHE.maxsize // MIB} (at most 64)": (
+            cached <= CACHE.maxsize <= 64 * MIB
         ),
     }
     print()

@@ -1,7 +1,7 @@
 """Scenes for the drawing benchmark, the contact sheet and the picture tests."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from itertools import accumulate
 
@@ -9,11 +9,25 @@ from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
 from bot.engine.match import Match
 from bot.engine.moves import Lay, Side, parse_move
+from bot.engine.round import Ending, Outcome
 from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES, Tile
+from bot.engine.views import FinishedRound
+from bot.features.practice.rules import rules_scene
+from bot.features.standings.stats import rating_chart
+from bot.i18n.translator import ENGLISH
 from bot.ui import scenes
+from bot.ui.text import tiles_text
 from renderer import pictures
-from renderer.scene import Board, HandScene, RoundEndScene, SeatScore, ShownHand, Strip, TableScene
+from renderer.scene import (
+    Board,
+    Frame,
+    HandScene,
+    RoundEndScene,
+    SeatScore,
+    Strip,
+    TableScene,
+)
 
 # Chains from random play: the opening tile, then the moves.
 MIDGAME = "4-4, 4-5 B, 2-5 B, 2-4 B, 3-4 B, 3-3 B right, 1-3 B, 1-6 B, 0-6 B"
@@ -37,18 +51,21 @@ WIDE = (
 # Neighbouring digits name each of the 28 tiles once.
 _EVERY_TILE = "00112233445566024613503625140"
 
-TWO_SEATS = Strip((SeatScore(1, 46, 5, on_turn=True), SeatScore(2, 69, 3)), 9, 7, 100)
+
+def seat(number: int, score: int, held: int, on_turn: bool = False, team: int = 0) -> SeatScore:
+    return SeatScore(number, score, tiles_text(ENGLISH, held), on_turn, team)
+
+
+TWO_SEATS = Strip((seat(1, 46, 5, True), seat(2, 69, 3)), ("9", "stock"), ("Round 7", "to 100"))
 FOUR_SEATS = Strip(
-    (SeatScore(1, 0, 1), SeatScore(2, 188, 12), SeatScore(3, 57, 4, True), SeatScore(4, 9, 3)),
-    stock=0,
-    round_number=12,
-    target=250,
+    (seat(1, 0, 1), seat(2, 188, 12), seat(3, 57, 4, True), seat(4, 9, 3)),
+    ("0", "stock"),
+    ("Round 12", "to 250"),
 )
 TEAMS = Strip(
-    tuple(SeatScore(n, (62, 35)[n % 2], n + 1, n == 2, team=2 - n % 2) for n in (1, 2, 3, 4)),
-    stock=4,
-    round_number=1,
-    target=None,
+    tuple(seat(n, (62, 35)[n % 2], n + 1, n == 2, team=2 - n % 2) for n in (1, 2, 3, 4)),
+    ("4", "stock"),
+    ("Round 1", "one round"),
 )
 
 
@@ -81,7 +98,7 @@ def chains(moves: str, *, two_sided: bool = False) -> list[Chain]:
 
 
 def growth(moves: str) -> list[Board]:
-    return [scenes.board(chain) for chain in chains(moves)]
+    return [scenes.board(ENGLISH, chain) for chain in chains(moves)]
 
 
 def snake(bends: str) -> list[Board]:
@@ -91,19 +108,25 @@ def snake(bends: str) -> list[Board]:
     for near, far, bend in zip(numbers[1:], numbers[2:], bends, strict=False):
         move = Lay(Tile.of(near, far), Side.B, Bend.LEFT if bend == "L" else Bend.RIGHT)
         grown.append(grown[-1].lay(move))
-    return [scenes.board(chain) for chain in grown]
+    return [scenes.board(ENGLISH, chain) for chain in grown]
 
 
 def tiles(names: str) -> tuple[Tile, ...]:
     return tuple(map(Tile.parse, names.split()))
 
 
-def turn(chain: Chain, hand: tuple[Tile, ...], drawn: Tile | None = None) -> HandScene:
-    ghosts = scenes.ghosts(chain, [drawn] if drawn else hand)
-    mine, theirs = TWO_SEATS.seats
-    stock = max(0, len(unplayed(chain)) - len(hand) - theirs.tiles)
-    strip = TWO_SEATS._replace(seats=(mine._replace(tiles=len(hand)), theirs), stock=stock)
-    return HandScene(scenes.board(chain), hand, ghosts, drawn, strip, seat=1)
+def turn(
+    chain: Chain, hand: tuple[Tile, ...], drawn: Tile | None = None, viewer: int = 1
+) -> HandScene:
+    ghosts = scenes.ghosts(ENGLISH, chain, [drawn] if drawn else hand)
+    stock = (str(max(0, len(unplayed(chain)) - len(hand) - 3)), "stock")
+    seats = (seat(1, 46, len(hand), True), TWO_SEATS.seats[1])
+    strip = Strip(seats, stock, TWO_SEATS.round, viewer, "you")
+    return HandScene(scenes.board(ENGLISH, chain), hand, ghosts, drawn, f"new {drawn}", strip)
+
+
+def replay(boards: list[Board]) -> list[Frame]:
+    return [Frame(board, f"Tile {at} of {len(boards)}") for at, board in enumerate(boards, 1)]
 
 
 def unplayed(chain: Chain) -> tuple[Tile, ...]:
@@ -114,21 +137,21 @@ def round_end(moves: str, sizes: tuple[int, ...], winners: tuple[int, ...]) -> R
     """Hands of these sizes from the tiles left over. Two winners make it a team match."""
     chain = chains(moves)[-1]
     left = iter(unplayed(chain))
-    held = {seat: tuple(next(left) for _ in range(size)) for seat, size in enumerate(sizes, 1)}
-    points = sum(tile.pips for seat in held if seat not in winners for tile in held[seat])
-    hands = []
-    for seat, hand in held.items():
-        gained = points if seat in winners else 0
-        team = 2 - seat % 2 if len(winners) == 2 else 0
-        score = SeatScore(seat, 14 * (team or seat) + gained, len(hand), team=team)
-        hands.append(ShownHand(score, hand, seat in winners, gained))
-    return RoundEndScene(scenes.board(chain), tuple(hands), round_number=3)
+    hands = tuple(tuple(next(left) for _ in range(size)) for size in sizes)
+    won, rules = tuple(number - 1 for number in winners), Rules(teams=len(winners) == 2)
+    points = sum(tile.pips for at, hand in enumerate(hands) if at not in won for tile in hand)
+    scores = tuple(
+        14 * (rules.team_of(at)[0] + 1) + points * (at in won) for at in range(len(sizes))
+    )
+    finished = FinishedRound(3, chain, (), hands, Outcome(Ending.OUT, won, points), scores)
+    return scenes.round_end(ENGLISH, finished, rules)
 
 
-def ratings(matches: int) -> list[tuple[float, float]]:
+def ratings(matches: int) -> Hashable:
     rng = random.Random(matches)
     walk = accumulate(rng.uniform(-40, 42) / (n + 1) ** 0.3 for n in range(matches))
-    return [(1.78e9 + 30_000 * n, 1000 + gain) for n, gain in enumerate(walk)]
+    points = [(1.78e9 + 30_000 * n, round(1000 + gain)) for n, gain in enumerate(walk)]
+    return rating_chart(ENGLISH, points).scene
 
 
 def hard_cases() -> dict[str, Callable[[], bytes]]:
@@ -137,7 +160,7 @@ def hard_cases() -> dict[str, Callable[[], bytes]]:
     young, two_sided = chains(MIDGAME)[2], chains("2-5", two_sided=True)[-1]
     tables = {
         "opening": TableScene(growth("6-6")[-1], TWO_SEATS),
-        "midgame": TableScene(scenes.board(midgame), FOUR_SEATS),
+        "midgame": TableScene(scenes.board(ENGLISH, midgame), FOUR_SEATS),
         "dead-end": TableScene(growth(DEAD_END)[-1], TEAMS),
         "ring": TableScene(growth(RING)[-1], TWO_SEATS),
         "ends-side-by-side": TableScene(growth("2-2, 2-5 B")[-1]),
@@ -145,11 +168,11 @@ def hard_cases() -> dict[str, Callable[[], bytes]]:
         "wide": TableScene(growth(WIDE)[-1], FOUR_SEATS),
         "diagonal-28": TableScene(snake("LR" * 14)[-1], TWO_SEATS),
     }
-    puzzle = turn(nearly, tiles("0-4 1-3 3-4 4-6"))._replace(strip=None, seat=None)
+    puzzle = turn(nearly, tiles("0-4 1-3 3-4 4-6"))._replace(strip=None)
     hands = {
         "hand": turn(midgame, tiles("0-0 0-2 1-1 1-4 2-6 3-5 5-6")),
         "hand-drawn": turn(midgame, tiles("0-3 1-2 2-2 5-5"), drawn=Tile(0, 3)),
-        "hand-waiting": turn(midgame, tiles("0-3 1-2 2-2"))._replace(ghosts=(), seat=2),
+        "hand-waiting": turn(midgame, tiles("0-3 1-2 2-2"), viewer=2)._replace(ghosts=()),
         "hand-long-chain": turn(chains(TALL)[-1], unplayed(chains(TALL)[-1])),
         "hand-21-tiles": turn(young, unplayed(young)[:21]),
         "hand-24-ghosts": turn(two_sided, tuple(t for t in unplayed(two_sided) if {2, 5} & {*t})),
@@ -165,7 +188,7 @@ def hard_cases() -> dict[str, Callable[[], bytes]]:
         **{name: partial(pictures.draw_table, scene) for name, scene in tables.items()},
         **{name: partial(pictures.draw_hand, scene) for name, scene in hands.items()},
         **{name: partial(pictures.draw_round_end, scene) for name, scene in round_ends.items()},
-        "rules": pictures.draw_rules,
-        "replay": partial(pictures.draw_replay, growth(WIDE)),
+        "rules": partial(pictures.draw_rules, rules_scene(ENGLISH)),
+        "replay": partial(pictures.draw_replay, replay(growth(WIDE))),
         **{f"chart-{n}": partial(pictures.draw_rating_chart, ratings(n)) for n in (1, 30, 3000)},
     }

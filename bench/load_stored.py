@@ -116,12 +116,13 @@ async def _store(
 def _part_played(dice: random.Random) -> Table:
     # Each seat's user id is its number, until real ones take their place.
     seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
-    table = lobby.start(Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats)), 1)
+    table = Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats))
+    table = turns.dealt(lobby.start(table, 1), dice)
     for _ in range(dice.randrange(_LONGEST_LOG)):
         match = table.running_match()
         move = plain_move(seat_view(match, match.round.turn))
         after = turns.person_moves(table, match.round.turn + 1, move, None)
         if not after.info.status.is_open:
             break
-        table = after
+        table = turns.dealt(after, dice)
     return table

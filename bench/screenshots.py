@@ -17,9 +17,9 @@ from PIL import Image
 from playwright.async_api import Browser, async_playwright
 from simcord.actors import MemberActor
 
-from bot.app import create_bot
+from bot.app import tuned_bot
+from bot.runtime.tuning import Tuning
 from bot.settings import Settings
-from bot.tables import turns
 from tests.e2e.messages import alts, answer, moves, text
 from tests.e2e.world import World
 
@@ -95,15 +95,16 @@ async def tour(world: World, camera: Camera) -> None:
 
 
 async def main(seed: int) -> None:
-    turns._RANDOM = random.Random(seed)
+    tuning = Tuning(deals=random.Random(seed))
     IMAGES.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings("no-token", Path(folder) / "bot.db")
-        async with async_playwright() as playwright, simcord.run(create_bot(settings)) as env:
+        bot = tuned_bot(settings, tuning)
+        async with async_playwright() as playwright, simcord.run(bot) as env:
             env.backend.bot_user.name = "Bendomino"
             chromium = shutil.which("chromium")
             browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-            world = World(env, settings)
+            world = World(env, settings, tuning)
             try:
                 await tour(world, Camera(world, browser))
             finally:

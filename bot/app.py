@@ -1,31 +1,41 @@
 """Wires the parts into a bot."""
 
+import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from importlib import import_module
 
 import discord
 
-from bot.computer.pool import Thinker
+from bot import features
+from bot.computer.thinker import Thinker
+from bot.features.lobby.card import lobby_card
+from bot.features.play.cards import PlayCards
+from bot.i18n.translator import Translator
 from bot.runtime.background import Background
+from bot.runtime.parts import Parts
+from bot.runtime.tuning import Tuning
+from bot.runtime.workers import WorkerPool
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.tables.admission import Admission
+from bot.storage.matches import MatchStore
+from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.client import BendominoClient
-from bot.ui.delivery.apologies import Apologies
-from bot.ui.delivery.courier import Courier
-from bot.ui.delivery.crew import Crew
-from bot.ui.delivery.presenter import Presenter
-from bot.ui.painter import Painter
-from bot.ui.services import Services
-from bot.ui.stores import Stores
-from bot.ui.studio import Studio
+from bot.ui.render_pool import RenderPool
+from bot.ui.sync.error_notifier import ErrorNotifier
+from bot.ui.sync.message_sync import MessageSync
+from bot.ui.sync.panels import MatchCards
 
 __all__ = ["create_bot"]
 
 _SHUTDOWN_GRACE_SECONDS = 4.0
+
+# Importing a feature declares its commands and buttons.
+for _module in pkgutil.walk_packages(features.__path__, "bot.features."):
+    import_module(_module.name)
 
 
 def create_bot(settings: Settings) -> discord.Client:
@@ -33,39 +43,39 @@ def create_bot(settings: Settings) -> discord.Client:
 
     Logging in opens the database, and `close()` closes it.
     """
-    return BendominoClient(partial(_running_services, settings))
+    return tuned_bot(settings, Tuning())
+
+
+def tuned_bot(settings: Settings, tuning: Tuning) -> BendominoClient:
+    """Private, like every name that `__all__` leaves out."""
+    return BendominoClient(partial(_running_parts, settings, tuning), tuning.translator)
 
 
 @asynccontextmanager
-async def _running_services(settings: Settings, client: discord.Client) -> AsyncIterator[Services]:
+async def _running_parts(
+    settings: Settings, tuning: Tuning, client: discord.Client
+) -> AsyncIterator[Parts]:
     async with AsyncExitStack() as resources:
-        database = await Database.open(settings.database)
+        database = await Database.open(settings.database, busy_seconds=tuning.database_busy_seconds)
         resources.push_async_callback(database.close)
-        stores, background, studio, thinker = Stores(database), Background(), Studio(), Thinker()
-        resources.push_async_callback(studio.close)
-        resources.push_async_callback(thinker.close)
+        workers = WorkerPool()
+        resources.push_async_callback(workers.close)
+        pictures = RenderPool(workers, tuning)
+        resources.callback(pictures.close)
+        parts = Parts({discord.Client: client, Translator: tuning.translator})
+        clock = Clock(_now, tuning.computer_seconds)
+        parts.add(tuning, database, workers, pictures, clock)
+        parts.add(Thinker(workers, tuning.computer_seeds))
+        parts.made[MatchCards] = parts.make(PlayCards, lobby_card=lobby_card)
 
-        open_matches = await stores.matches.open_matches()
-        registry = Registry(stores.matches, _now, open_matches)
-        painter = Painter(studio)
-        courier = Courier(client, painter)
-        apologies = Apologies(registry, courier, background)
-        timekeeper = Timekeeper(registry, stores.matches, thinker, background, _now, apologies.make)
-        crew = Crew(registry, stores, courier, background, apologies)
+        open_matches = await parts.get(MatchStore).open_matches()
+        parts.get(Registry).hold_channels(open_matches)
+        timekeeper = parts.make(Timekeeper, on_error=parts.get(ErrorNotifier).notify)
+        parts.get(MessageSync)
         await timekeeper.start(open_matches)
         resources.push_async_callback(timekeeper.save_heartbeat)
-        resources.push_async_callback(background.close, _SHUTDOWN_GRACE_SECONDS)
-        yield Services(
-            admission=Admission(registry, stores.matches),
-            background=background,
-            crew=crew,
-            painter=painter,
-            presenter=Presenter(crew),
-            registry=registry,
-            stores=stores,
-            thinker=thinker,
-            timekeeper=timekeeper,
-        )
+        resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
+        yield parts
 
 
 def _now() -> float:

@@ -28,12 +28,12 @@ def draw_close_up(canvas: Canvas, box: Box, chain: list[Arc], end: OpenEnd) -> N
     view = felt(*window.size)
     draw_tiles(view, camera, chain)
     markers.draw_ends(view, camera, [end])
-    draw_card(canvas, box, view, f"End {end.label}", theme.ENDS[end.label])
+    draw_card(canvas, box, view, end.title, theme.ENDS[end.label])
 
 
 def draw_move(canvas: Canvas, box: Box, chain: list[Arc], ghost: Ghost) -> None:
     """A move that fits is titled like its button. One that does not says why."""
-    note = _note(ghost)
+    note = ghost.note
     window = card_window(box, has_note=note is not None)
     arc = Arc.of(ghost.piece)
     # Lean towards what matters: the number matched, or the far joint where the chain is met.
@@ -68,12 +68,6 @@ def draw_card(canvas: Canvas, box: Box, view: Canvas, title: str, colour: Colour
 
 def _zoom(window: Box) -> int:
     return next((zoom for zoom in _ZOOMS if zoom * _SPAN <= min(window.size)), _ZOOMS[-1])
-
-
-def _note(ghost: Ghost) -> str | None:
-    if ghost.meets_other_end:
-        return "closes ring" if ghost.fits else "wrong number"
-    return None if ghost.fits else "no room"
 
 
 @cached

@@ -1,8 +1,6 @@
 """A player's rating after each rated match."""
 
 import math
-from collections.abc import Sequence
-from datetime import UTC, datetime
 from itertools import count
 
 from renderer import shapes, theme
@@ -10,21 +8,20 @@ from renderer.art import Art
 from renderer.canvas import Canvas
 from renderer.geometry import Box
 from renderer.layout import WIDTH
+from renderer.scene import ChartScene
 from renderer.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, text
 
 _HEIGHT = 560
 _PLOT = Box(122, 128, 838, 356)
 _SMALLEST_SPAN = 40
 _MOST_DOTS = 40
-# Not strftime, whose month names follow the host's locale.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
-def rating_picture(points: Sequence[tuple[float, float]]) -> Canvas:
+def rating_picture(scene: ChartScene) -> Canvas:
     """Matches are evenly spaced: on a time axis an evening of play would be one upright line."""
-    if not points or not all(math.isfinite(value) for point in points for value in point):
+    ratings = scene.ratings
+    if not ratings or not all(map(math.isfinite, ratings)):
         raise ValueError("a rating chart needs at least one point, and finite numbers")
-    times, ratings = zip(*sorted(points, key=lambda point: point[0]), strict=True)
     marks = gridlines(min(ratings), max(ratings))
 
     def pixel(share: float, rating: float) -> complex:
@@ -32,7 +29,7 @@ def rating_picture(points: Sequence[tuple[float, float]]) -> Canvas:
         return complex(_PLOT.left + share * _PLOT.width, _PLOT.bottom - height * _PLOT.height)
 
     canvas = Canvas.filled(WIDTH, _HEIGHT, theme.NIGHT)
-    _draw_heading(canvas, ratings)
+    _draw_heading(canvas, scene)
     for mark in marks:
         at = pixel(0, mark)
         canvas.fill(Box(_PLOT.left, round(at.imag) - 1, _PLOT.width, 2), theme.LIT_PLATE)
@@ -40,7 +37,7 @@ def rating_picture(points: Sequence[tuple[float, float]]) -> Canvas:
     last = len(ratings) - 1
     line = [pixel(index / last if last else 0.5, rating) for index, rating in enumerate(ratings)]
     _draw_line(canvas, line)
-    _draw_dates(canvas, times)
+    _draw_dates(canvas, *scene.days)
     return canvas
 
 
@@ -53,12 +50,11 @@ def gridlines(lowest: float, highest: float) -> range:
     return range(math.floor(lowest / step) * step, math.ceil(highest / step) * step + 1, step)
 
 
-def _draw_heading(canvas: Canvas, ratings: Sequence[float]) -> None:
-    now = text(str(round(ratings[-1])), 68, theme.GOLD, align=FLUSH_LEFT)
+def _draw_heading(canvas: Canvas, scene: ChartScene) -> None:
+    now = text(str(round(scene.ratings[-1])), 68, theme.GOLD, align=FLUSH_LEFT)
     canvas.draw(now, 28 + 58j)
-    matches = "1 match" if len(ratings) == 1 else f"{len(ratings):,} matches"
-    canvas.draw(text(f"after {matches}", 32, align=FLUSH_LEFT), 52 + now.width + 70j)
-    best = text(f"best {round(max(ratings))}", 32, theme.MUTED, align=FLUSH_RIGHT)
+    canvas.draw(text(scene.after, 32, align=FLUSH_LEFT), 52 + now.width + 70j)
+    best = text(scene.best, 32, theme.MUTED, align=FLUSH_RIGHT)
     canvas.draw(best, _PLOT.right + 70j)
 
 
@@ -74,16 +70,10 @@ def _draw_line(canvas: Canvas, line: shapes.Path) -> None:
     canvas.draw(art.translucent(), 0)
 
 
-def _draw_dates(canvas: Canvas, times: Sequence[float]) -> None:
-    first, middle, last = (_date(times[index]) for index in (0, len(times) // 2, -1))
+def _draw_dates(canvas: Canvas, first: str, middle: str, last: str) -> None:
     labels = {CENTRED: first} if first == last else {FLUSH_LEFT: first, FLUSH_RIGHT: last}
     if middle not in (first, last):
         labels[CENTRED] = middle
     for share, label in labels.items():
         at = complex(_PLOT.left + share * _PLOT.width, _PLOT.bottom + 40)
         canvas.draw(text(label, 28, theme.MUTED, align=share), at)
-
-
-def _date(time: float) -> str:
-    day = datetime.fromtimestamp(time, UTC)
-    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"

@@ -11,40 +11,32 @@ from renderer.widgets import FLUSH_LEFT, badge, draw_plate, text
 
 END_BAR_HEIGHT = 70
 
-# By whether the left and the right bend are free.
-_BENDS = {
-    (True, True): "either bend",
-    (True, False): "left bend only",
-    (False, True): "right bend only",
-}
-
 
 def draw_end_bar(canvas: Canvas, board: Board, top: int) -> None:
     bar = Box(0, top, canvas.box.width, END_BAR_HEIGHT).inset(GAP)
     if not board.ends:
-        draw_ring_banner(canvas, bar)
+        draw_ring_banner(canvas, bar, board.banner)
         return
     for end, box in zip(board.ends, bar.grid(len(board.ends), 1, GAP), strict=True):
         _draw_end(canvas, end, box)
 
 
-def draw_ring_banner(canvas: Canvas, box: Box) -> None:
+def draw_ring_banner(canvas: Canvas, box: Box, banner: str) -> None:
     draw_plate(canvas, box, theme.GOLD)
-    canvas.draw(text("The ring is closed!", 38, theme.NIGHT, theme.GOLD), box.centre)
+    canvas.draw(text(banner, 38, theme.NIGHT, theme.GOLD), box.centre)
 
 
 def _draw_end(canvas: Canvas, end: OpenEnd, box: Box) -> None:
     start = complex(box.left, box.centre.imag)
-    bends = _BENDS.get((end.left_free, end.right_free))
-    colour = theme.ENDS[end.label] if bends else theme.LIT_PLATE
+    is_open = end.left_free or end.right_free
+    colour = theme.ENDS[end.label] if is_open else theme.LIT_PLATE
     draw_plate(canvas, box)
     canvas.draw(badge(end.label, 23, colour, theme.WHITE, theme.PLATE), start + 32)
-    verb = "needs" if bends else "shows"
-    canvas.draw(text(verb, 28, theme.MUTED, theme.PLATE, align=FLUSH_LEFT), start + 66)
+    canvas.draw(text(end.verb, 28, theme.MUTED, theme.PLATE, align=FLUSH_LEFT), start + 66)
     canvas.draw(_number(end.number), start + 184)
-    words = text(bends or "dead end", 31, theme.WHITE, theme.PLATE, align=FLUSH_LEFT)
+    words = text(end.room, 31, theme.WHITE, theme.PLATE, align=FLUSH_LEFT)
     canvas.draw(words, start + 224)
-    if not bends:
+    if not is_open:
         canvas.draw(markers.stop_sign(16), start + 254 + words.width)
 
 

@@ -4,14 +4,13 @@ The same scene always gives the same bytes, and any thread may call any function
 """
 
 from collections.abc import Sequence
-from functools import cache
 
-from renderer.cache import CACHE
+from renderer.cache import CACHE, LOCK
 from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
 from renderer.rules import rules_picture
-from renderer.scene import Board, HandScene, RoundEndScene, TableScene
+from renderer.scene import ChartScene, Frame, HandScene, RoundEndScene, RulesScene, TableScene
 from renderer.table import hand_picture, table_picture
 
 
@@ -30,22 +29,22 @@ def draw_round_end(scene: RoundEndScene) -> bytes:
     return round_end_picture(scene).png()
 
 
-@cache
-def draw_rules() -> bytes:
+def draw_rules(scene: RulesScene) -> bytes:
     """How tiles bend and fit, as a PNG."""
-    return rules_picture().png()
+    return rules_picture(scene).png()
 
 
-def draw_replay(boards: Sequence[Board]) -> bytes:
-    """A looping GIF with a frame for each board, in the order played. Needs at least one."""
-    return replay_gif(boards)
+def draw_replay(frames: Sequence[Frame]) -> bytes:
+    """A looping GIF. Needs at least one frame."""
+    return replay_gif(frames)
 
 
-def draw_rating_chart(points: Sequence[tuple[float, float]]) -> bytes:
-    """A PNG of (Unix time, rating) after each rated match. Needs at least one point."""
-    return rating_picture(points).png()
+def draw_rating_chart(scene: ChartScene) -> bytes:
+    """The rating after each rated match, as a PNG. Needs at least one."""
+    return rating_picture(scene).png()
 
 
 def free_memory() -> None:
     """Drop what is kept from one picture to the next."""
-    CACHE.clear()
+    with LOCK:
+        CACHE.clear()

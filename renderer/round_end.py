@@ -9,7 +9,7 @@ from renderer.chain import board_view
 from renderer.geometry import Box
 from renderer.layout import GAP, WIDTH, without_cards
 from renderer.scene import RoundEndScene, ShownHand
-from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, counted, draw_plate, seat_badge, text
+from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, draw_plate, seat_badge, text
 
 _TITLE_HEIGHT = 72
 _FELT_HEIGHT = 470
@@ -32,37 +32,25 @@ def round_end_picture(scene: RoundEndScene) -> Canvas:
 
     _draw_title(canvas, scene)
     canvas.insert(board_view(scene.board, camera, felt), felt.corner)
-    for caption, x in (("pips", _PIPS_X), ("won", _GAIN_X), ("score", _SCORE_X)):
+    for caption, x in zip(scene.columns, (_PIPS_X, _GAIN_X, _SCORE_X), strict=True):
         canvas.draw(text(caption, 27, theme.MUTED), complex(x, top - _CAPTIONS_HEIGHT // 2))
     for hand, height in zip(hands, heights, strict=True):
-        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom)
+        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom, scene.went_out)
         top += height + GAP
     return canvas
 
 
-def scoring(hands: tuple[ShownHand, ...]) -> str:
-    """The sum that gives the winner's points."""
-    gains = [hand.gained for hand in hands if hand.won]
-    if not gains:
-        return "A tie: no points"
-    terms = [str(_pips(hand)) for hand in hands if not hand.won]
-    total = counted(gains[0], "point")
-    return f"{' + '.join(terms)} = {total}" if len(terms) > 1 else total
-
-
 def _draw_title(canvas: Canvas, scene: RoundEndScene) -> None:
     middle = 0.5j * _TITLE_HEIGHT
-    number = scene.round_number
-    title = f"Round {number}" if scene.board.ends else f"Round {number}: a ring!"
-    canvas.draw(text(title, 38, align=FLUSH_LEFT), 22 + middle)
-    total = text(scoring(scene.hands), 38, theme.GOLD, align=FLUSH_RIGHT, room=500)
+    canvas.draw(text(scene.title, 38, align=FLUSH_LEFT), 22 + middle)
+    total = text(scene.scoring, 38, theme.GOLD, align=FLUSH_RIGHT, room=500)
     canvas.draw(total, WIDTH - 22 + middle)
     winners = [hand.seat.number for hand in scene.hands if hand.won]
     for place, seat in enumerate(reversed(winners), 1):
         canvas.draw(seat_badge(seat, theme.NIGHT), WIDTH - 8 - total.width - 56 * place + middle)
 
 
-def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int) -> None:
+def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, went_out: str) -> None:
     plate = theme.LIT_PLATE if hand.won else theme.PLATE
     middle = 1j * box.centre.imag
     draw_plate(canvas, box, plate, border=theme.GOLD if hand.won else None)
@@ -73,8 +61,8 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int) -> None:
         at = tiles.upright_anchor(cell.centre, zoom)
         tiles.draw_tile(canvas, tiles.upright(face), at, zoom, backdrop=plate)
     if not hand.tiles:
-        canvas.draw(text("Went out", 32, theme.WHITE, plate, align=FLUSH_LEFT), 88 + middle)
-    canvas.draw(text(str(_pips(hand)), 36, theme.MUTED, plate), _PIPS_X + middle)
+        canvas.draw(text(went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT), 88 + middle)
+    canvas.draw(text(str(sum(map(sum, hand.tiles))), 36, theme.MUTED, plate), _PIPS_X + middle)
     if hand.won:
         canvas.draw(text(f"+{hand.gained}", 40, theme.GOLD, plate, room=104), _GAIN_X + middle)
     canvas.draw(text(str(hand.seat.score), 40, theme.WHITE, plate, room=90), _SCORE_X + middle)
@@ -90,7 +78,3 @@ def _rows(hand: ShownHand, zoom: int) -> int:
 
 def _row_height(zoom: int) -> int:
     return round(1.2 * zoom) + 12
-
-
-def _pips(hand: ShownHand) -> int:
-    return sum(map(sum, hand.tiles))

@@ -8,7 +8,7 @@ from renderer.chain import draw_tiles
 from renderer.felt import felt
 from renderer.geometry import SWEEP, Arc, Box
 from renderer.layout import GAP, WIDTH
-from renderer.scene import LEFT, RIGHT
+from renderer.scene import LEFT, RIGHT, RulesScene
 from renderer.widgets import text
 
 _HEIGHT = 900
@@ -17,18 +17,18 @@ _CAPTION_HEIGHT = 58
 _UP = 90
 
 
-def rules_picture() -> Canvas:
+def rules_picture(scene: RulesScene) -> Canvas:
     canvas = Canvas.filled(WIDTH, _HEIGHT, theme.NIGHT)
-    canvas.draw(text("The numbers decide the bend", 44), WIDTH / 2 + 40j)
+    canvas.draw(text(scene.bend_title, 44), WIDTH / 2 + 40j)
     down, double, up = Box(GAP, 80, WIDTH - 2 * GAP, 390).grid(3, 1, GAP)
-    _draw_bend(canvas, down, "4 down to 1", "bends left", far=1, bends=(LEFT,))
-    _draw_bend(canvas, double, "A double", "bends either way", far=4, bends=(LEFT, RIGHT))
-    _draw_bend(canvas, up, "4 up to 6", "bends right", far=6, bends=(RIGHT,))
+    _draw_bend(canvas, down, *scene.down, far=1, bends=(LEFT,))
+    _draw_bend(canvas, double, *scene.double, far=4, bends=(LEFT, RIGHT))
+    _draw_bend(canvas, up, *scene.up, far=6, bends=(RIGHT,))
 
-    canvas.draw(text("A tile must match, and it must fit", 44), WIDTH / 2 + 512j)
+    canvas.draw(text(scene.fit_title, 44), WIDTH / 2 + 512j)
     fitting, colliding = Box(GAP, 552, WIDTH - 2 * GAP, 340).grid(2, 1, GAP)
-    _draw_fit(canvas, fitting, "It matches and fits", LEFT, far=1)
-    _draw_fit(canvas, colliding, "It matches, but has no room", RIGHT, far=6)
+    _draw_fit(canvas, fitting, scene.fitting, LEFT, far=1)
+    _draw_fit(canvas, colliding, scene.colliding, RIGHT, far=6)
     return canvas
 
 

@@ -29,20 +29,27 @@ class Piece(NamedTuple):
 
 
 class OpenEnd(NamedTuple):
-    """An end of the chain, heading outwards. With no free bend it is dead."""
+    """An end of the chain, heading outwards. With no free bend it is dead.
+
+    Its close-up has the `title`, and its bar reads `verb`, the number, and `room`.
+    """
 
     label: str
     spot: Spot
     number: int
     left_free: bool
     right_free: bool
+    title: str = ""
+    verb: str = ""
+    room: str = ""
 
 
 class Board(NamedTuple):
-    """`pieces` are in the order laid, so the last is the newest. A closed ring has no `ends`."""
+    """`pieces` are in the order laid, the newest last. A ring has a `banner`, and no `ends`."""
 
     pieces: tuple[Piece, ...]
     ends: tuple[OpenEnd, ...]
+    banner: str = ""
 
 
 class SeatScore(NamedTuple):
@@ -50,18 +57,19 @@ class SeatScore(NamedTuple):
 
     number: int
     score: int
-    tiles: int
+    tiles: str = ""
     on_turn: bool = False
     team: int = 0
 
 
 class Strip(NamedTuple):
-    """The scores and counts shown with a board. `target` is None for a single round."""
+    """The scores and counts shown with a board. `stock` and `round` are two lines each."""
 
     seats: tuple[SeatScore, ...]
-    stock: int
-    round_number: int
-    target: int | None
+    stock: tuple[str, str]
+    round: tuple[str, str]
+    viewer: int | None = None
+    viewer_label: str = ""
 
 
 class TableScene(NamedTuple):
@@ -80,6 +88,7 @@ class Ghost(NamedTuple):
     piece: Piece
     fits: bool
     meets_other_end: bool
+    note: str | None = None
 
 
 class HandScene(NamedTuple):
@@ -89,8 +98,8 @@ class HandScene(NamedTuple):
     hand: tuple[Face, ...]
     ghosts: tuple[Ghost, ...] = ()
     drawn: Face | None = None
+    drawn_label: str = ""
     strip: Strip | None = None
-    seat: int | None = None
 
 
 class ShownHand(NamedTuple):
@@ -105,4 +114,34 @@ class ShownHand(NamedTuple):
 class RoundEndScene(NamedTuple):
     board: Board
     hands: tuple[ShownHand, ...]
-    round_number: int
+    title: str
+    scoring: str
+    # Over the pips left, the points won and the score.
+    columns: tuple[str, str, str]
+    went_out: str
+
+
+class Frame(NamedTuple):
+    board: Board
+    caption: str
+
+
+class ChartScene(NamedTuple):
+    """The rating after each match. `days` are those of the first, middle and last."""
+
+    ratings: tuple[float, ...]
+    after: str
+    best: str
+    days: tuple[str, ...]
+
+
+class RulesScene(NamedTuple):
+    """Each of the three bends has a title and a caption."""
+
+    bend_title: str
+    down: tuple[str, str]
+    double: tuple[str, str]
+    up: tuple[str, str]
+    fit_title: str
+    fitting: str
+    colliding: str

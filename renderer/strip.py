@@ -9,7 +9,7 @@ from renderer.canvas import Canvas, Sprite
 from renderer.geometry import Box
 from renderer.layout import GAP
 from renderer.scene import SeatScore, Strip
-from renderer.widgets import FLUSH_LEFT, counted, draw_plate, seat_badge, text
+from renderer.widgets import FLUSH_LEFT, draw_plate, seat_badge, text
 
 STRIP_HEIGHT = 94
 
@@ -18,7 +18,7 @@ _WIDEST_SEAT = 220
 _UPPER_LINE, _LOWER_LINE = 33j, 66j
 
 
-def draw_strip(canvas: Canvas, strip: Strip, viewer: int | None = None) -> None:
+def draw_strip(canvas: Canvas, strip: Strip) -> None:
     """Draw it after the felt: the pointer of the seat on turn reaches over the edge."""
     pitch = min(_SEATS_WIDTH // len(strip.seats), _WIDEST_SEAT)
     left = GAP
@@ -30,27 +30,28 @@ def draw_strip(canvas: Canvas, strip: Strip, viewer: int | None = None) -> None:
         draw_plate(canvas, shared, border=theme.MUTED if len(seats) > 1 else None)
         for seat in seats:
             box = shared._replace(left=left, width=pitch - GAP)
-            _draw_seat(canvas, seat, box, is_viewer=seat.number == viewer)
+            _draw_seat(
+                canvas, seat, box, strip.viewer_label if seat.number == strip.viewer else None
+            )
             left += pitch
-    goal = "one round" if strip.target is None else f"to {strip.target}"
-    _draw_fact(canvas, 773, str(strip.stock), "stock", room=90)
-    _draw_fact(canvas, 910, f"Round {strip.round_number}", goal, room=150)
+    _draw_fact(canvas, 773, *strip.stock, room=90)
+    _draw_fact(canvas, 910, *strip.round, room=150)
 
 
-def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, *, is_viewer: bool) -> None:
+def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, viewer_label: str | None) -> None:
     plate = theme.LIT_PLATE if seat.on_turn else theme.PLATE
     badge_x = box.left + 37
     if seat.on_turn:
         draw_plate(canvas, box, plate, border=theme.GOLD)
         canvas.draw(_pointer(), complex(box.centre.real, box.bottom - 1))
-    if is_viewer:
+    if viewer_label:
         canvas.draw(seat_badge(seat.number, plate, radius=20), badge_x + 35j)
-        canvas.draw(text("you", 24, theme.WHITE, plate), badge_x + _LOWER_LINE)
+        canvas.draw(text(viewer_label, 24, theme.WHITE, plate), badge_x + _LOWER_LINE)
     else:
         canvas.draw(seat_badge(seat.number, plate), complex(badge_x, box.centre.imag))
     left, room = box.left + 72, box.width - 80
     score = text(str(seat.score), 40, theme.WHITE, plate, align=FLUSH_LEFT, room=room)
-    held = text(counted(seat.tiles, "tile"), 26, theme.MUTED, plate, align=FLUSH_LEFT, room=room)
+    held = text(seat.tiles, 26, theme.MUTED, plate, align=FLUSH_LEFT, room=room)
     canvas.draw(score, left + _UPPER_LINE)
     canvas.draw(held, left + _LOWER_LINE)
 

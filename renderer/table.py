@@ -31,7 +31,7 @@ def hand_picture(scene: HandScene) -> Canvas:
         for end, box in zip(board.ends, plan.cards, strict=True):
             cards.draw_close_up(canvas, box, chain, end)
     if scene.strip:
-        draw_strip(canvas, scene.strip, scene.seat)
+        draw_strip(canvas, scene.strip)
     draw_end_bar(canvas, board, plan.bottom)
     draw_rack(canvas, scene, rack_top)
     return canvas

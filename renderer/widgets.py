@@ -58,7 +58,3 @@ def badge(words: str, radius: int, colour: Colour, ink: Colour, backdrop: Colour
 
 def seat_badge(seat: int, backdrop: Colour, radius: int = 25) -> Sprite:
     return badge(str(seat), radius, *theme.SEATS[seat], backdrop)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

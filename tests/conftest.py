@@ -2,7 +2,7 @@ import pytest
 
 from bot.cli.main import main
 
-pytest_plugins = ["tests.databases"]
+pytest_plugins = ["tests.databases", "tests.e2e.fixtures"]
 
 
 @pytest.fixture

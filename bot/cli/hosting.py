@@ -11,7 +11,7 @@ from bot.cli.errors import CommandError
 from bot.settings import SettingsError, load_settings
 from bot.storage.errors import DatabaseRefusedError, StorageError
 from bot.storage.location import Location, PostgresUrl
-from bot.ui.delivery.troubles import NETWORK_ERRORS
+from bot.ui.sync.troubles import NETWORK_ERRORS
 
 _AUTHENTICATION_FAILED = 4004
 _REJECTED = (

@@ -12,6 +12,7 @@ from bot.engine.errors import InvalidError
 from bot.engine.match import Match
 from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict
 from bot.engine.views import finished_rounds, public_view
+from bot.i18n.translator import ENGLISH
 from bot.ui import scenes
 from renderer.pictures import draw_replay, draw_table
 
@@ -76,11 +77,12 @@ def _refuse_shared_stems(files: list[Path]) -> None:
 
 def _write_pictures(match: Match, stem: str, png: Path | None, gif: Path | None) -> None:
     if png:
-        _write(png / f"{stem}.png", draw_table(scenes.table(public_view(match))))
+        _write(png / f"{stem}.png", draw_table(scenes.table(ENGLISH, public_view(match))))
     if gif:
         for finished in finished_rounds(match):
             _write(
-                gif / f"{stem}-round-{finished.number}.gif", draw_replay(scenes.growth(finished))
+                gif / f"{stem}-round-{finished.number}.gif",
+                draw_replay(scenes.replay(ENGLISH, finished)),
             )
 
 

@@ -1,1 +1,1 @@
-"""One folder for each feature, none of which imports another. Private."""
+"""One folder a feature, with its commands, buttons, cards, sentences and own queries."""

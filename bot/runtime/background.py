@@ -4,21 +4,21 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Hashable
 
-Job = Callable[[], Coroutine[object, object, None]]
+Job = Callable[[], Coroutine[object, object, object]]
 
 _log = logging.getLogger(__name__)
 
 
 class Background:
     def __init__(self) -> None:
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
         self.is_closing = False
 
     def spawn(self, job: Job) -> None:
         self.track(asyncio.create_task(job()))
 
-    def track(self, task: asyncio.Task[None]) -> None:
+    def track(self, task: asyncio.Task[object]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._finished)
 
@@ -51,7 +51,7 @@ class Background:
         del self._timers[key]
         self.spawn(job)
 
-    def _finished(self, task: asyncio.Task[None]) -> None:
+    def _finished(self, task: asyncio.Task[object]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             _log.error("Unexpected error in a background task", exc_info=error)

@@ -1,11 +1,16 @@
 """Worker processes that stay out of the way and never outlive their parent."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 _BLAS_THREAD_LIMITS = (
     "MKL_NUM_THREADS",
@@ -36,6 +41,46 @@ class Workers(ProcessPoolExecutor):
         """Kill the processes and wait until they have gone."""
         self.kill()
         self.shutdown()
+
+
+class Lane(NamedTuple):
+    """Processes of their own for one kind of work, so that it never queues behind another."""
+
+    name: str
+    processes: int
+    niceness: int
+    hang_seconds: float = 10.0
+
+
+class WorkerError(Exception):
+    """A worker died, hung or could not start. The lane's next job gets new processes."""
+
+
+class WorkerPool:
+    def __init__(self) -> None:
+        self._lanes: dict[Lane, Workers] = {}
+        self.is_closed = False
+
+    async def run(self, lane: Lane, job: Callable[..., T], *arguments: object) -> T:
+        if self.is_closed:
+            raise WorkerError
+        workers, loop = self._lanes.get(lane), asyncio.get_running_loop()
+        try:
+            workers = self._lanes[lane] = workers or Workers(lane.processes, niceness=lane.niceness)
+            done = loop.run_in_executor(workers, job, *arguments)
+            watchdog = loop.call_later(lane.hang_seconds, workers.kill)
+            done.add_done_callback(lambda _: watchdog.cancel())
+            # A cancelled job could crash the executor: see Workers.kill.
+            return await asyncio.shield(done)
+        except (BrokenExecutor, OSError) as error:
+            if workers and self._lanes.get(lane) is workers:
+                await asyncio.to_thread(self._lanes.pop(lane).close)
+            raise WorkerError from error
+
+    async def close(self) -> None:
+        self.is_closed = True
+        while self._lanes:
+            await asyncio.to_thread(self._lanes.popitem()[1].close)
 
 
 def usable_cores() -> int:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bot.engine.rules import Rules
+from bot.runtime.tuning import Tuning
 from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Seat, TableInfo, Venue
 from bot.tables import lobby
@@ -12,13 +13,13 @@ from bot.tables.registry import Registry
 from bot.tables.table import Table
 
 TABLES_PER_PERSON = 10
-TABLES_PER_SERVER = 500
 
 
 class Admission:
-    def __init__(self, registry: Registry, store: MatchStore) -> None:
+    def __init__(self, registry: Registry, store: MatchStore, tuning: Tuning) -> None:
         self._registry = registry
         self._store = store
+        self._server_limit = tuning.tables_per_server
         # Counting and seating must be one step, or taps at the same moment could pass a limit.
         self._counting = asyncio.Lock()
 
@@ -44,12 +45,12 @@ class Admission:
 
     async def require_room(self, scope_id: int, user_id: int) -> None:
         await self._require_free_person(user_id)
-        if len(await self._store.open_in(scope_id)) >= TABLES_PER_SERVER:
-            raise RefusedError(Refusal.SERVER_LIMIT)
+        if len(await self._store.open_in(scope_id)) >= self._server_limit:
+            raise RefusedError(Refusal.SERVER_LIMIT, limit=self._server_limit)
 
     async def _require_free_person(self, user_id: int) -> None:
         if len(await self._store.open_for(user_id, even_if_away=False)) >= TABLES_PER_PERSON:
-            raise RefusedError(Refusal.PERSON_LIMIT)
+            raise RefusedError(Refusal.PERSON_LIMIT, limit=TABLES_PER_PERSON)
 
     async def _require_free_channel(self, channel_id: int) -> None:
         if (match_id := self._registry.open_at(channel_id)) is None:

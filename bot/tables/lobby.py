@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.computer.levels import Level
 from bot.engine.rules import HOUSE_RULES, MAX_PLAYERS
 from bot.storage.models import Seat, Status
-from bot.tables import presence, turns
+from bot.tables import presence
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
 
@@ -60,7 +60,7 @@ def start(table: Table, user_id: int) -> Table:
         raise RefusedError(Refusal.TEAMS_NEED_FOUR)
     if players < 2:
         raise RefusedError(Refusal.TOO_FEW_PLAYERS)
-    return turns.first_deal(table.amended(status=Status.PLAYING))
+    return table.amended(status=Status.PLAYING).with_new_turn()
 
 
 def require_lobby(table: Table) -> None:

@@ -25,7 +25,7 @@ def come_back(table: Table, user_id: int) -> Table:
     return table.with_new_turn() if match.round.turn == at else table
 
 
-def vote_to_stop(table: Table, user_id: int, *, agree: bool) -> Table:
+def vote_to_stop(table: Table, user_id: int, agree: bool) -> Table:
     table.require_open()
     at = table.require_seat(user_id)
     if table.info.seats[at].away:

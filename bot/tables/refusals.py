@@ -26,6 +26,7 @@ class Refusal(Enum):
 
 
 class RefusedError(Exception):
-    def __init__(self, reason: Refusal) -> None:
+    def __init__(self, reason: Refusal, **values: object) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.values = values

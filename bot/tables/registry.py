@@ -7,10 +7,12 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.runtime.tuning import Tuning
 from bot.storage.errors import ConflictError, StorageError, UnreadableMatchError
 from bot.storage.matches import Change, MatchStore, OpenMatch
 from bot.storage.models import Status
-from bot.tables import clock, scoring
+from bot.tables import scoring, turns
+from bot.tables.clock import Clock
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
 
@@ -23,16 +25,18 @@ _log = logging.getLogger(__name__)
 
 
 class Registry:
-    def __init__(
-        self, store: MatchStore, now: Callable[[], float], open_matches: Iterable[OpenMatch]
-    ) -> None:
+    def __init__(self, store: MatchStore, clock: Clock, tuning: Tuning) -> None:
         self._store = store
-        self._now = now
+        self._clock = clock
+        self._deals = tuning.deals
         # Tables are replayed when first needed, so stored ones cost almost nothing.
         self._cache: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_TABLES)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._by_channel = {match.channel_id: match.id for match in open_matches}
+        self._by_channel: dict[int, int] = {}
         self._listeners: list[Listener] = []
+
+    def hold_channels(self, open_matches: Iterable[OpenMatch]) -> None:
+        self._by_channel = {match.channel_id: match.id for match in open_matches}
 
     def subscribe(self, listener: Listener) -> None:
         """Hear of every change once it is committed."""
@@ -53,8 +57,8 @@ class Registry:
 
     async def create(self, table: Table) -> Table:
         """Not announced: whoever opens a table posts its first message, then announces it."""
-        table = table.amended(revision=1, since=self._now())
-        change = Change(table.info, clock.wait(table), True, 0, table.log)
+        table = turns.dealt(table, self._deals).amended(revision=1, since=self._clock.now())
+        change = Change(table.info, self._clock.wait(table), True, 0, table.log)
         try:
             info = await self._store.create(change)
         except ConflictError:
@@ -83,12 +87,12 @@ class Registry:
 
     async def _apply(self, match_id: int, step: Step) -> Table:
         before = await self._load(match_id)
-        after = step(before)
+        after = turns.dealt(step(before), self._deals)
         if after.info == before.info and after.position == before.position:
             return before
-        after = clock.stamped(after, before, self._now())
+        after = self._clock.stamped(after, before)
         try:
-            await self._store.save(_difference(before, after))
+            await self._store.save(_difference(before, after, self._clock.wait(after)))
         except (StorageError, asyncio.CancelledError):
             self._cache.pop(match_id, None)
             raise
@@ -119,12 +123,12 @@ class Registry:
                 del self._by_channel[channel_id]
 
 
-def _difference(before: Table, after: Table) -> Change:
+def _difference(before: Table, after: Table, wait: float | None) -> Change:
     info = after.info
     just_finished = info.status is Status.FINISHED and before.info.status.is_open
     return Change(
         info=info,
-        wait=clock.wait(after),
+        wait=wait,
         seats_changed=info.seats != before.info.seats,
         first_sequence=before.position,
         entries=after.log[before.position :],

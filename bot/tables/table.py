@@ -53,6 +53,9 @@ class Table:
             return None
         return self.info.seats[self.match.round.turn]
 
+    def is_turn_of(self, user_id: int) -> bool:
+        return self.on_turn is not None and self.on_turn.user_id == user_id
+
     def running_match(self) -> Match:
         self.require_open()
         if self.match is None:

@@ -4,15 +4,18 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from bot.computer.levels import Level
-from bot.computer.pool import Thinker
+from bot.computer.thinker import Thinker
 from bot.engine.views import seat_view
 from bot.runtime.background import Background
+from bot.runtime.tuning import Tuning
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore, OpenMatch
 from bot.storage.models import Pace
-from bot.tables import clock, turns
+from bot.tables import turns
+from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
@@ -20,7 +23,6 @@ from bot.tables.table import Table
 # Never the hard level: leaving must not be a way to play better.
 STAND_IN = Level.MEDIUM
 
-_RETRY_SECONDS = 15.0
 # After a crash, time since the last sign of life counts as downtime: the error favours players.
 _HEARTBEAT_SECONDS = 3600.0
 # Downtime that moves a shown deadline enough to be worth an edit.
@@ -31,31 +33,26 @@ _WAKING_AT_ONCE = 8
 _log = logging.getLogger(__name__)
 
 
+@dataclass
 class Timekeeper:
     """Starts with people's clocks paused, as they have been since the bot was last alive."""
 
-    def __init__(
-        self,
-        registry: Registry,
-        store: MatchStore,
-        thinker: Thinker,
-        background: Background,
-        now: Callable[[], float],
-        on_error: Callable[[int], None],
-    ) -> None:
-        self._registry = registry
-        self._store = store
-        self._thinker = thinker
-        self._background = background
-        self._now = now
-        self._on_error = on_error
+    _background: Background
+    _clock: Clock
+    _registry: Registry
+    _store: MatchStore
+    _thinker: Thinker
+    _tuning: Tuning
+    on_error: Callable[[int], None]
+
+    def __post_init__(self) -> None:
         self._paused_at: float | None = None
         self._pauses = 0
         self._resuming = asyncio.Lock()
         self._held: set[int] = set()
         self._unsaveable: set[int] = set()
         self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
-        registry.subscribe(self._rearm)
+        self._registry.subscribe(self._rearm)
 
     async def start(self, open_matches: Iterable[OpenMatch]) -> None:
         self._paused_at = await self._store.last_alive()
@@ -67,7 +64,7 @@ class Timekeeper:
         """Stop people's clocks: their taps cannot reach the bot."""
         self._pauses += 1
         if self._paused_at is None:
-            self._paused_at = self._now()
+            self._paused_at = self._clock.now()
 
     async def resume(self) -> bool:
         """Give back the time spent paused. False if that must be tried again."""
@@ -76,7 +73,7 @@ class Timekeeper:
             return await self._resume()
 
     async def _resume(self) -> bool:
-        start, now, pauses = self._paused_at, self._now(), self._pauses
+        start, now, pauses = self._paused_at, self._clock.now(), self._pauses
         if start is None:
             return True
         reshow = {pace for pace, seconds in _NOTICEABLE_SECONDS.items() if now - start > seconds}
@@ -94,21 +91,21 @@ class Timekeeper:
 
     async def save_heartbeat(self) -> None:
         with suppress(StorageError):
-            await self._store.heartbeat(self._paused_at or self._now())
+            await self._store.heartbeat(self._paused_at or self._clock.now())
 
     async def _beat(self) -> None:
         self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
         await self.save_heartbeat()
 
     def _rearm(self, table: Table) -> None:
-        self._arm(table.info.id, clock.wake_at(table))
+        self._arm(table.info.id, self._clock.wake_at(table))
 
     def _arm(self, match_id: int, at: float | None) -> None:
         key = ("wake", match_id)
         if at is None:
             self._background.cancel(key)
         else:
-            self._background.later(key, at - self._now(), lambda: self._wake(match_id))
+            self._background.later(key, at - self._clock.now(), lambda: self._wake(match_id))
 
     async def _wake(self, match_id: int) -> None:
         # Waking early is harmless: nothing is due, and the alarm is set again.
@@ -116,8 +113,7 @@ class Timekeeper:
             async with self._waking:
                 table = await self._registry.change(match_id, self._run_down)
             self._unsaveable.discard(match_id)
-            due = clock.wake_at(table)
-            if due is not None and due <= self._now():
+            if self._clock.is_due(table):
                 if table.on_turn and not table.on_turn.is_present:
                     await self._move_for_computer(table)
                 elif self._paused_at is not None:
@@ -129,18 +125,17 @@ class Timekeeper:
         except StorageError as error:
             _log.warning("Match %d must wait for the database: %s", match_id, error)
             self._unsaveable.add(match_id)
-            self._arm(match_id, self._now() + _RETRY_SECONDS)
+            self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
         except Exception:
             _log.exception("Unexpected error in the clock of match %d", match_id)
-            self._on_error(match_id)
-            self._arm(match_id, self._now() + _RETRY_SECONDS)
+            self.on_error(match_id)
+            self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
 
     def _run_down(self, table: Table) -> Table:
         if table.info.id in self._unsaveable and table.info.status.is_open:
             # No move could be saved either, so whoever is on turn gets their time again.
             return table.with_new_turn()
-        # Timers may fire a hair early by the wall clock.
-        return table if self._paused_at is not None else clock.run_down(table, self._now() + 0.01)
+        return table if self._paused_at is not None else self._clock.run_down(table)
 
     async def _move_for_computer(self, table: Table) -> None:
         match = table.running_match()

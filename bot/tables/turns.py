@@ -1,12 +1,12 @@
 """Moves at a table, with the deals and passes that follow by themselves."""
 
-import random
+from random import Random
 
 from bot.computer.levels import plain_move
 from bot.engine.match import Match
 from bot.engine.moves import Action, Move
 from bot.engine.record import write_deal
-from bot.engine.tiles import ALL_TILES, Tile
+from bot.engine.tiles import ALL_TILES
 from bot.engine.views import seat_view
 from bot.storage.models import Cause, Status
 from bot.tables import presence
@@ -15,13 +15,15 @@ from bot.tables.table import Table
 
 MISSED_TURNS_LIMIT = 3
 
-_RANDOM: random.Random = random.SystemRandom()
 
-
-def first_deal(table: Table) -> Table:
-    deal = _shuffled()
-    match = Match.begin(len(table.info.seats), table.info.rules, deal)
-    return table.logged(match, write_deal(deal), Cause.DEAL).with_new_turn()
+def dealt(table: Table, chance: Random) -> Table:
+    """The table with its next round dealt, if one is due. No other step needs chance."""
+    info, match = table.info, table.match
+    if info.status is not Status.PLAYING or (match and not match.needs_deal):
+        return table
+    deal = tuple(chance.sample(ALL_TILES, len(ALL_TILES)))
+    match = match.deal(deal) if match else Match.begin(len(info.seats), info.rules, deal)
+    return table.logged(match, write_deal(deal), Cause.DEAL)
 
 
 def require_turn(table: Table, user_id: int, position: int | None) -> int:
@@ -68,15 +70,8 @@ def _play(table: Table, move: Move, cause: Cause) -> Table:
     table = table.logged(match, str(match.round.history[-1].move), cause)
     if match.is_over:
         return table.amended(status=Status.FINISHED).with_new_turn()
-    if match.needs_deal:
-        deal = _shuffled()
-        return table.logged(match.deal(deal), write_deal(deal), Cause.DEAL).with_new_turn()
     if move is not Action.DRAW:
         table = table.with_new_turn()
     if match.round.legal_moves() == (Action.PASS,):
         return _play(table, Action.PASS, Cause.FORCED)
     return table
-
-
-def _shuffled() -> tuple[Tile, ...]:
-    return tuple(_RANDOM.sample(ALL_TILES, len(ALL_TILES)))

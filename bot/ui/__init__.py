@@ -1,4 +1,4 @@
-"""Commands, buttons and messages: the only code that knows Discord.
+"""What all features need of Discord: the client, replies, buttons, cards and message sync.
 
 Private: nothing in this package is promised to other programs.
 """

@@ -9,37 +9,30 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from bot.i18n.translator import Translator, translatable
+from bot.runtime.background import Background
+from bot.runtime.parts import Parts
+from bot.storage.matches import MatchStore
 from bot.storage.models import Status
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
-from bot.ui import taps
-from bot.ui.commands import Bendomino, BendominoAdmin
-from bot.ui.context import Context
-from bot.ui.delivery import troubles
+from bot.tables.registry import Registry
+from bot.tables.timekeeper import Timekeeper
+from bot.ui.commands import add_commands
 from bot.ui.permissions import invite_link
-from bot.ui.services import Services
-from bot.ui.words import refusals
+from bot.ui.router import Router
+from bot.ui.sync import troubles
+from bot.ui.sync.message_sync import MessageSync
 
-OpenServices = Callable[[discord.Client], AbstractAsyncContextManager[Services]]
+OpenParts = Callable[[discord.Client], AbstractAsyncContextManager[Parts]]
 
 _RETRY_SECONDS = 30.0
 
 _log = logging.getLogger(__name__)
 
 
-class _Tree(app_commands.CommandTree):
-    async def on_error(
-        self, interaction: discord.Interaction, error: app_commands.AppCommandError
-    ) -> None:
-        """Handlers answer their own errors, so this is a command that never reached one."""
-        _log.warning("A command did not reach its handler: %s", type(error).__name__)
-        await Context(interaction).run(lambda ctx: ctx.reply.tell(refusals.UNKNOWN_COMMAND))
-
-
 class BendominoClient(discord.AutoShardedClient):
-    services: Services
-
-    def __init__(self, open_services: OpenServices) -> None:
+    def __init__(self, open_parts: OpenParts, tr: Translator) -> None:
         super().__init__(
             # Message events, without their content, tell when a table is buried or deleted.
             intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
@@ -50,17 +43,20 @@ class BendominoClient(discord.AutoShardedClient):
             # For simulators, which never connect. See launch_shards.
             shard_count=1,
         )
-        self._open_services = open_services
+        self._open_parts = open_parts
         self._resources = AsyncExitStack()
         self._shards_down: set[int] = set()
-        self.tree = _Tree(self)
-        self.tree.add_command(Bendomino())
-        self.tree.add_command(BendominoAdmin())
+        self.tree = app_commands.CommandTree(self)
+        self.tree.error(self._on_command_error)
+        add_commands(self.tree, lambda *command: self._router.command(*command), tr)
 
     async def login(self, token: str) -> None:
         # First, so that a database that must be refused costs none of the day's logins.
         await self._resources.aclose()
-        self.services = await self._resources.enter_async_context(self._open_services(self))
+        self.parts = parts = await self._resources.enter_async_context(self._open_parts(self))
+        self._background, self._registry = parts.get(Background), parts.get(Registry)
+        self._router, self._sync = parts.get(Router), parts.get(MessageSync)
+        self._timekeeper = parts.get(Timekeeper)
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -84,9 +80,9 @@ class BendominoClient(discord.AutoShardedClient):
         await self._resume_clocks()
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        if not self.services.background.is_closing:
+        if not self._background.is_closing:
             self._shards_down.add(shard_id)
-            self.services.timekeeper.pause()
+            self._timekeeper.pause()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         self._shards_down.discard(shard_id)
@@ -94,16 +90,16 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard_id: int) -> None:
         if shard_id in self._shards_down:
-            self.services.presenter.missed_events()
+            self._sync.missed_events()
             await self.on_shard_resumed(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
-            await taps.route(interaction)
+            await self._router.tap(interaction)
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author != self.user:
-            self.services.presenter.heard_chat(message.channel.id)
+            self._sync.heard_chat(message.channel.id)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
@@ -112,17 +108,25 @@ class BendominoClient(discord.AutoShardedClient):
         await self._deleted(event.guild_id, event.channel_id, event.message_ids)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._free([self.services.registry.open_at(channel.id)])
+        await self._free([self._registry.open_at(channel.id)])
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._free([self.services.registry.open_at(event.thread_id)])
+        await self._free([self._registry.open_at(event.thread_id)])
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         if event.data["thread_metadata"].get("locked"):
-            await self._free([self.services.registry.open_at(event.thread_id)])
+            await self._free([self._registry.open_at(event.thread_id)])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._free(await self.services.stores.matches.open_in(guild.id))
+        await self._free(await self.parts.get(MatchStore).open_in(guild.id))
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: Exception) -> None:
+        """Handlers answer their own errors, so this is a command that never reached one."""
+        _log.warning("A command did not reach its handler: %s", type(error).__name__)
+        message = translatable(
+            "Your Discord has an old copy of that command: restart the app and try again."
+        )
+        await self._router.decline(interaction, message)
 
     async def _register_commands(self) -> None:
         try:
@@ -131,29 +135,26 @@ class BendominoClient(discord.AutoShardedClient):
             if not troubles.is_passing(error):
                 raise
             _log.warning("Could not register the slash commands yet: %r", error)
-            self.services.background.later("commands", _RETRY_SECONDS, self._register_commands)
+            self._background.later("commands", _RETRY_SECONDS, self._register_commands)
 
     async def _resume_clocks(self) -> None:
-        background = self.services.background
-        if self._shards_down or background.is_closing:
+        if self._shards_down or self._background.is_closing:
             return
-        if await self.services.timekeeper.resume():
-            background.spawn(self.services.presenter.catch_up)
+        if await self._timekeeper.resume():
+            self._background.spawn(self._sync.catch_up)
         else:
-            background.later("clocks", _RETRY_SECONDS, self._resume_clocks)
+            self._background.later("clocks", _RETRY_SECONDS, self._resume_clocks)
 
     async def _deleted(
         self, guild_id: int | None, channel_id: int, message_ids: Iterable[int]
     ) -> None:
-        if guild_id is None or self.services.registry.open_at(channel_id) is not None:
+        if guild_id is None or self._registry.open_at(channel_id) is not None:
             for message_id in message_ids:
-                self.services.background.spawn(
-                    partial(self.services.presenter.message_deleted, message_id)
-                )
+                self._background.spawn(partial(self._sync.message_deleted, message_id))
 
     async def _free(self, match_ids: Iterable[int | None]) -> None:
         for match_id in match_ids:
             if match_id is not None:
                 with suppress(RefusedError):
                     step = partial(presence.end, status=Status.UNREACHABLE)
-                    await self.services.registry.change(match_id, step)
+                    await self._registry.change(match_id, step)

@@ -4,13 +4,24 @@ from collections.abc import Iterable
 
 import discord
 
-from bot.ui.text import listed
-from bot.ui.words import refusals
+from bot.i18n.translator import translatable
+from bot.ui.request import DeclinedError, Request
 
 _ANYWHERE = ("view_channel", "embed_links", "attach_files")
 IN_CHANNEL = (*_ANYWHERE, "send_messages")
 IN_THREAD = (*_ANYWHERE, "send_messages_in_threads")
 FOR_OWN_THREAD = (*IN_THREAD, "create_public_threads")
+
+_NAMES = translatable(
+    {
+        "view_channel": "View Channel",
+        "send_messages": "Send Messages",
+        "send_messages_in_threads": "Send Messages in Threads",
+        "embed_links": "Embed Links",
+        "attach_files": "Attach Files",
+        "create_public_threads": "Create Public Threads",
+    }
+)
 
 
 def invite_link(application_id: int) -> str:
@@ -18,6 +29,9 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=permissions)
 
 
-def complaint(granted: discord.Permissions, needed: Iterable[str]) -> str | None:
-    missing = [f"**{refusals.PERMISSION_NAMES[n]}**" for n in needed if not getattr(granted, n)]
-    return refusals.MISSING_PERMISSIONS.format(permissions=listed(missing)) if missing else None
+def require(request: Request, needed: Iterable[str]) -> None:
+    if missing := [name for name in needed if not getattr(request.bot_permissions, name)]:
+        raise DeclinedError(
+            "I am missing {permissions} in this channel: ask a server manager to allow that, then try again.",
+            permissions=request.tr.listed(f"**{request.tr(_NAMES[name])}**" for name in missing),
+        )

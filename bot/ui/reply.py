@@ -6,14 +6,15 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
 import discord
 
-from bot.ui.cards.blocks import Card, Notice
-from bot.ui.delivery import troubles
-from bot.ui.delivery.courier import Posted, Token, is_recent
-from bot.ui.painter import Painter, notice_arguments
-from bot.ui.words import match as words
+from bot.i18n.translator import Text, Translator
+from bot.ui.cards import Card, Notice
+from bot.ui.encoder import CardEncoder, notice_arguments
+from bot.ui.sync import troubles
+from bot.ui.sync.sender import Posted, Token, is_recent
 
 _Callback = discord.InteractionCallbackResponse[discord.Client]
 
@@ -21,9 +22,12 @@ _log = logging.getLogger(__name__)
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction, painter: Painter) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, encoder: CardEncoder, tr: Translator
+    ) -> None:
         self._interaction = interaction
-        self._painter = painter
+        self._encoder = encoder
+        self._tr = tr
         self._received_at = time.monotonic()
         # The first response may come from the handler or from its deadline, but only once.
         self._responding = asyncio.Lock()
@@ -52,7 +56,7 @@ class Reply:
         message = interaction.message
         return self._original(message.id, None, message.flags.ephemeral) if message else None
 
-    async def tell(self, notice: str | Notice) -> None:
+    async def tell(self, notice: Text | Notice) -> None:
         arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
         async with self._responding:
             send = self._interaction.response.send_message
@@ -64,7 +68,7 @@ class Reply:
             else:
                 await self._interaction.followup.send(**arguments, ephemeral=True)
 
-    async def whisper(self, notice: Notice) -> bool:
+    async def follow_up(self, notice: Notice) -> bool:
         """Tell the person something later on, if this interaction still allows it."""
         if is_recent(self._received_at) and self._has_responded:
             with suppress(*troubles.DISCORD_ERRORS):
@@ -74,7 +78,7 @@ class Reply:
 
     async def send(self, card: Card, *, public: bool = False) -> Posted:
         interaction, private = self._interaction, not public
-        view, files = await self._painter.paint(card)
+        view, files = await self._encoder.encode(card)
         async with self._responding:
             send = interaction.response.send_message
             if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
@@ -86,7 +90,7 @@ class Reply:
                 if private:
                     edited = await interaction.edit_original_response(view=view, attachments=files)
                     return self._original(edited.id, card, private)
-                await interaction.edit_original_response(content=words.HERE_IT_IS)
+                await interaction.edit_original_response(content=self._tr("Here it is."))
             message = await interaction.followup.send(
                 view=view, files=files, ephemeral=private, wait=True
             )
@@ -99,11 +103,15 @@ class Reply:
         if not (message and message.flags.ephemeral and message.flags.components_v2):
             await self.send(card)
             return
-        view, files = await self._painter.paint(card)
+        view, files = await self._encoder.encode(card)
         async with self._responding:
             edit = self._interaction.response.edit_message
             if not await self._respond_first(partial(edit, view=view, attachments=files)):
                 await self._interaction.edit_original_response(view=view, attachments=files)
+
+    async def open_thread(self, name: str) -> int:
+        channel = cast(discord.TextChannel, self._interaction.channel)
+        return (await channel.create_thread(name=name, type=discord.ChannelType.public_thread)).id
 
     async def _respond_first(self, respond: Callable[[], Awaitable[_Callback | None]]) -> bool:
         """Make this the interaction's one response. False if it has had one."""

@@ -1,103 +1,148 @@
-"""Turns the engine's views into the renderer's plain scenes."""
+"""Turns the engine's views into the renderer's plain scenes, labelled in the reader's language."""
 
 from collections.abc import Iterable
 
 from bot.engine.chain import Chain, Laid
-from bot.engine.lattice import Bend, Pose
+from bot.engine.lattice import Bend
 from bot.engine.moves import Lay, Side
 from bot.engine.rules import Rules
-from bot.engine.tiles import Tile
+from bot.engine.tiles import Tile, count_pips
 from bot.engine.views import FinishedRound, PublicView, SeatView
+from bot.i18n.translator import Translator, translatable
+from bot.ui.describe import move_label
+from bot.ui.text import points_text, tiles_text
 from renderer import scene
 
-
-def board(chain: Chain) -> scene.Board:
-    ends = tuple(
-        scene.OpenEnd(
-            str(side),
-            _spot(chain.ends[side].pose),
-            chain.ends[side].number,
-            left_free=chain.has_room(side, Bend.LEFT),
-            right_free=chain.has_room(side, Bend.RIGHT),
-        )
-        for side in Side
-    )
-    return scene.Board(tuple(map(_piece, chain.laid)), () if chain.is_ring else ends)
-
-
-def ghosts(chain: Chain, tiles: Iterable[Tile]) -> tuple[scene.Ghost, ...]:
-    return tuple(
-        scene.Ghost(str(move), str(move.side), _piece(laid), fits, meets_other_end)
-        for move, laid, fits, meets_other_end in chain.placements(tiles)
-    )
+# By whether the left and the right bend are free.
+_ROOM = translatable(
+    {
+        (True, True): "either bend",
+        (True, False): "left bend only",
+        (False, True): "right bend only",
+        (False, False): "dead end",
+    }
+)
+# By whether a tile fits, and whether it meets the other end.
+_NOTES = translatable(
+    {
+        (True, True): "closes ring",
+        (False, True): "wrong number",
+        (False, False): "no room",
+    }
+)
 
 
-def table(view: PublicView) -> scene.TableScene:
-    return scene.TableScene(board(view.chain), _strip(view))
+def board(tr: Translator, chain: Chain) -> scene.Board:
+    pieces = tuple(map(_piece, chain.laid))
+    if chain.is_ring:
+        return scene.Board(pieces, (), tr("The ring is closed!"))
+    return scene.Board(pieces, tuple(_end(tr, chain, side) for side in Side))
 
 
-def hand(view: SeatView, newest: Tile | None = None) -> scene.HandScene:
-    chain = view.public.chain
+def ghosts(tr: Translator, chain: Chain, tiles: Iterable[Tile]) -> tuple[scene.Ghost, ...]:
+    found = []
+    for move, laid, fits, meets in chain.placements(tiles):
+        label, note = move_label(tr, move), tr(_NOTES[fits, meets]) if meets or not fits else None
+        found.append(scene.Ghost(label, str(move.side), _piece(laid), fits, meets, note))
+    return tuple(found)
+
+
+def table(tr: Translator, view: PublicView) -> scene.TableScene:
+    return scene.TableScene(board(tr, view.chain), _strip(tr, view))
+
+
+def hand(tr: Translator, view: SeatView, newest: Tile | None = None) -> scene.HandScene:
+    chain, drawn = view.public.chain, view.drawn or newest
     return scene.HandScene(
-        board=board(chain),
+        board=board(tr, chain),
         hand=view.hand,
-        ghosts=ghosts(chain, view.playable_tiles),
-        drawn=view.drawn or newest,
-        strip=_strip(view.public),
-        seat=view.seat + 1,
+        ghosts=ghosts(tr, chain, view.playable_tiles),
+        drawn=drawn,
+        drawn_label=tr("new {tile}", tile=drawn) if drawn else "",
+        strip=_strip(tr, view.public)._replace(viewer=view.seat + 1, viewer_label=tr("you")),
     )
 
 
-def practice(chain: Chain, tiles: tuple[Tile, ...]) -> scene.HandScene:
+def practice(tr: Translator, chain: Chain, tiles: tuple[Tile, ...]) -> scene.HandScene:
     """Finding the tile that closes the ring is the task, so it is not pointed out."""
-    unmarked = tuple(
-        ghost._replace(meets_other_end=False) if ghost.fits else ghost
-        for ghost in ghosts(chain, tiles)
+    unmarked = (
+        ghost._replace(note=None) if ghost.fits else ghost for ghost in ghosts(tr, chain, tiles)
     )
-    return scene.HandScene(board(chain), tiles, unmarked)
+    return scene.HandScene(board(tr, chain), tiles, tuple(unmarked))
 
 
-def round_end(finished: FinishedRound, rules: Rules) -> scene.RoundEndScene:
-    outcome = finished.outcome
+def round_end(tr: Translator, finished: FinishedRound, rules: Rules) -> scene.RoundEndScene:
+    (_, winners, points), number = finished.outcome, finished.number
     hands = tuple(
         scene.ShownHand(
-            scene.SeatScore(seat + 1, finished.scores[seat], len(tiles), team=_team(rules, seat)),
+            scene.SeatScore(seat + 1, finished.scores[seat], team=_team(rules, seat)),
             tiles,
-            won=seat in outcome.winners,
-            gained=outcome.points if seat in outcome.winners else 0,
+            won=seat in winners,
+            gained=points if seat in winners else 0,
         )
         for seat, tiles in enumerate(finished.hands)
     )
-    return scene.RoundEndScene(board(finished.chain), hands, finished.number)
+    terms = [
+        str(count_pips(held)) for seat, held in enumerate(finished.hands) if seat not in winners
+    ]
+    total = " + ".join(terms) + " = " if len(terms) > 1 else ""
+    is_ring = finished.chain.is_ring
+    return scene.RoundEndScene(
+        board(tr, finished.chain),
+        hands,
+        title=tr("Round {round}: a ring!", round=number)
+        if is_ring
+        else tr("Round {round}", round=number),
+        scoring=total + points_text(tr, points) if winners else tr("A tie: no points"),
+        columns=(tr("pips"), tr("won"), tr("score")),
+        went_out=tr("Went out"),
+    )
 
 
-def growth(finished: FinishedRound) -> tuple[scene.Board, ...]:
+def replay(tr: Translator, finished: FinishedRound) -> tuple[scene.Frame, ...]:
     """The board after each tile of a finished round."""
-    chain = Chain.opened_with(finished.chain.laid[0].tile, two_sided=finished.chain.two_sided)
-    boards = [board(chain)]
+    laid = finished.chain.laid
+    chains = [Chain.opened_with(laid[0].tile, two_sided=finished.chain.two_sided)]
     for _, move in finished.history:
         if isinstance(move, Lay):
-            chain = chain.lay(move)
-            boards.append(board(chain))
-    return tuple(boards)
+            chains.append(chains[-1].lay(move))
+    return tuple(
+        scene.Frame(board(tr, chain), tr("Tile {number} of {total}", number=at, total=len(laid)))
+        for at, chain in enumerate(chains, 1)
+    )
 
 
-def _strip(view: PublicView) -> scene.Strip:
+def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
+    end, free = (
+        chain.ends[side],
+        (chain.has_room(side, Bend.LEFT), chain.has_room(side, Bend.RIGHT)),
+    )
+    spot, verb = (
+        scene.Spot(*end.pose.joint, end.pose.heading),
+        tr("needs") if any(free) else tr("shows"),
+    )
+    return scene.OpenEnd(
+        str(side), spot, end.number, *free, tr("End {side}", side=side), verb, tr(_ROOM[free])
+    )
+
+
+def _strip(tr: Translator, view: PublicView) -> scene.Strip:
+    rules = view.rules
     seats = tuple(
-        scene.SeatScore(seat + 1, score, tiles, seat == view.turn, _team(view.rules, seat))
+        scene.SeatScore(
+            seat + 1, score, tiles_text(tr, tiles), seat == view.turn, _team(rules, seat)
+        )
         for seat, (score, tiles) in enumerate(zip(view.scores, view.hand_sizes, strict=True))
     )
-    target = None if view.rules.single_round else view.rules.target
-    return scene.Strip(seats, view.stock_size, view.round_number, target)
+    goal = tr("one round") if rules.single_round else tr("to {target}", target=rules.target)
+    number = tr("Round {round}", round=view.round_number)
+    return scene.Strip(seats, (str(view.stock_size), tr("stock")), (number, goal))
 
 
 def _team(rules: Rules, seat: int) -> int:
     return rules.team_of(seat)[0] + 1 if rules.teams else 0
 
 
-def _spot(pose: Pose) -> scene.Spot:
-    return scene.Spot(*pose.joint, pose.heading)
-
-
 def _piece(laid: Laid) -> scene.Piece:
-    return scene.Piece(_spot(laid.pose), int(laid.bend), laid.near, laid.far)
+    spot = scene.Spot(*laid.pose.joint, laid.pose.heading)
+    return scene.Piece(spot, int(laid.bend), laid.near, laid.far)

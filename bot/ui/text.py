@@ -1,13 +1,17 @@
-"""Small pieces of text: names that stay plain, counts and lists."""
+"""Small pieces of text: names that stay plain, and figures with their units."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from bot.computer.levels import Level
+from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import Seat
-from bot.storage.rating import Rating
-from bot.ui.words import labels
-from bot.ui.words import match as words
+from bot.storage.rating import PROVISIONAL_MATCHES, Rating
+
+# The same colours as the seats have in pictures.
+SEAT_MARKS = ("🔴", "🟡", "🟣", "⚪")
 
 _NAME_LENGTH = 32
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#:/]|^[-+]|(?<=\d)\.(?=\s)")
@@ -15,49 +19,78 @@ _DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
-def plain(name: str) -> str:
+class LevelNames(NamedTuple):
+    word: str
+    title: str
+    computer: str
+
+
+LEVELS = translatable(
+    {
+        Level.EASY: LevelNames("easy", "Easy", "Easy computer"),
+        Level.MEDIUM: LevelNames("medium", "Medium", "Medium computer"),
+        Level.HARD: LevelNames("hard", "Hard", "Hard computer"),
+    }
+)
+
+
+def plain(tr: Translator, name: str) -> str:
     """A name that cannot format, link, ping, or turn the text around it right to left."""
-    name = " ".join(_DIRECTION_CONTROLS.sub("", name).split())[:_NAME_LENGTH] or labels.NAMELESS
+    name = " ".join(_DIRECTION_CONTROLS.sub("", name).split())[:_NAME_LENGTH] or tr("Player")
     escaped = _MARKUP.sub(r"\\\g<0>", name).replace("@", f"@{_ZERO_WIDTH_SPACE}")
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
         return f"\u2068{escaped}\u2069"
     return escaped
 
 
-def seat_names(seats: Sequence[Seat]) -> list[str]:
-    return [plain(name) for name in raw_seat_names(seats)]
+def seat_names(tr: Translator, seats: Sequence[Seat]) -> list[str]:
+    return [plain(tr, name) for name in raw_seat_names(tr, seats)]
 
 
-def raw_seat_names(seats: Sequence[Seat]) -> list[str]:
+def raw_seat_names(tr: Translator, seats: Sequence[Seat]) -> list[str]:
     """Not escaped: for files, never for messages."""
     levels = [seat.level for seat in seats]
     names = []
     for number, seat in enumerate(seats, 1):
         if seat.level:
-            form = labels.NUMBERED_COMPUTER if levels.count(seat.level) > 1 else labels.COMPUTER
-            names.append(form.format(level=labels.LEVELS[seat.level], seat=number))
+            name = tr(LEVELS[Level(seat.level)].computer)
+            names.append(f"{name} {number}" if levels.count(seat.level) > 1 else name)
         else:
-            names.append(labels.FORGOTTEN if seat.is_forgotten else seat.name)
+            names.append(tr("A former player") if seat.is_forgotten else seat.name)
     return names
 
 
-def counted(forms: tuple[str, str], count: int) -> str:
-    return forms[count != 1].format(count=count)
+def points_text(tr: Translator, count: int) -> Text:
+    return tr.plural("{count} point", "{count} points", count)
 
 
-def listed(items: Iterable[object]) -> str:
-    *most, last = map(str, items)
-    return labels.PAIR.format(one=", ".join(most), other=last) if most else last
+def tiles_text(tr: Translator, count: int) -> Text:
+    return tr.plural("{count} tile", "{count} tiles", count)
+
+
+def rating_text(rating: Rating) -> str:
+    return f"{rating.value}?" if rating.is_provisional else str(rating.value)
+
+
+def provisional_note(tr: Translator) -> Text:
+    return tr(
+        "-# A rating with ? is provisional: fewer than {matches} rated matches.",
+        matches=PROVISIONAL_MATCHES,
+    )
 
 
 def lines(*parts: str | None) -> str:
     return "\n".join(part for part in parts if part)
 
 
+def dotted(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)
+
+
 def channel_mention(channel_id: int) -> str:
     return f"<#{channel_id}>"
 
 
-def rating_text(rating: Rating) -> str:
-    form = words.PROVISIONAL_RATING if rating.is_provisional else "{rating}"
-    return form.format(rating=rating.value)
+def time_until(moment: float) -> str:
+    """Discord shows this as "in 2 minutes", in each reader's language, and keeps it current."""
+    return f"<t:{int(moment)}:R>"

@@ -5,10 +5,11 @@ from contextlib import closing
 import discord
 import pytest
 
-from bot.storage import database
-from bot.tables import clock, timekeeper, turns
-from bot.ui.cards import table as table_cards
-from bot.ui.delivery import chaser, crew
+from bot.features.play import cards
+from bot.features.play import table_card as table_cards
+from bot.storage.database import Database
+from bot.tables import turns
+from bot.tables.clock import Clock
 from tests.e2e.messages import answer, labels, moves, said, text
 
 TOKENS_EXPIRE = 16 * 60
@@ -50,8 +51,8 @@ async def test_a_token_that_discord_rejects_gives_way_to_an_ordinary_edit(bobs_t
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
-async def test_a_failed_edit_heals_by_itself(bobs_turn, status, monkeypatch):
-    monkeypatch.setattr("bot.ui.delivery.chaser._RETRY_SECONDS", (25,))
+@pytest.mark.tuning(message_retry_seconds=(25,))
+async def test_a_failed_edit_heals_by_itself(bobs_turn, status):
     bobs_turn.env.inject_error("PATCH", "*", status=status, times=3)
     await bob_moves(bobs_turn)
     assert "Bob laid 2-6" not in text(bobs_turn.table())
@@ -60,8 +61,8 @@ async def test_a_failed_edit_heals_by_itself(bobs_turn, status, monkeypatch):
     assert moves(bobs_turn.dm(bobs_turn.ann))
 
 
-async def test_what_was_never_shown_is_shown_after_a_restart(world, monkeypatch):
-    monkeypatch.setattr("bot.ui.delivery.chaser._RETRY_SECONDS", ())
+@pytest.mark.tuning(message_retry_seconds=())
+async def test_what_was_never_shown_is_shown_after_a_restart(world):
     await world.begin(world.ann, world.bob, pace="slow")
     before = text(world.table())
     world.env.inject_error("PATCH", "*", status=503, times=None)
@@ -200,10 +201,9 @@ async def test_losing_a_place_frees_its_match_at_once(world, event):
     assert moves(world.dm(world.ann, channel)) == moves(world.dm(world.bob, channel)) == []
 
 
-async def test_a_locked_database_refuses_the_move_and_loses_nothing(bobs_turn, monkeypatch):
+@pytest.mark.tuning(database_busy_seconds=0.05)
+async def test_a_locked_database_refuses_the_move_and_loses_nothing(bobs_turn):
     world = bobs_turn
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
-    await world.restart()
     with closing(sqlite3.connect(world.settings.database)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "database is locked" in said(await bob_moves(world))
@@ -220,7 +220,7 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(bobs_turn):
         """CREATE TRIGGER grow AFTER INSERT ON log
            BEGIN INSERT INTO ballast VALUES (zeroblob(100000)); END"""
     )
-    stored = world.env.bot.services.stores.matches._database
+    stored = world.env.bot.parts.get(Database)
     await stored.write("PRAGMA max_page_count = 1")
     assert "disk is full" in said(await bob_moves(world))
     await world.env.advance_time(121)
@@ -271,11 +271,11 @@ def apologies(world):
     return [post for post in world.posts() if "Something went wrong" in post.content]
 
 
+# The simulator would sit through a shorter delay in real time.
+@pytest.mark.tuning(message_retry_seconds=(25, 25, 25))
 async def test_an_error_in_showing_is_told_once_and_heals(bobs_turn, monkeypatch, errors):
-    # The simulator would sit through a shorter delay in real time.
-    monkeypatch.setattr(chaser, "_RETRY_SECONDS", (25, 25, 25))
     with monkeypatch.context() as patch:
-        patch.setattr(crew, "table_card", None)
+        patch.setattr(cards, "table_card", None)
         await bob_moves(bobs_turn)
         await bobs_turn.env.advance_time(26)
     assert errors() == ["Unexpected error showing match 1"] * 2
@@ -286,10 +286,10 @@ async def test_an_error_in_showing_is_told_once_and_heals(bobs_turn, monkeypatch
     assert "Bob laid 2-6" in text(bobs_turn.table())
 
 
+@pytest.mark.tuning(clock_retry_seconds=25)
 async def test_an_error_in_the_clock_is_told_once_and_heals(bobs_turn, monkeypatch, errors):
-    monkeypatch.setattr(timekeeper, "_RETRY_SECONDS", 25)
     with monkeypatch.context() as patch:
-        patch.setattr(clock, "run_down", None)
+        patch.setattr(Clock, "run_down", None)
         await bobs_turn.env.advance_time(125)
     assert set(errors()) == {"Unexpected error in the clock of match 1"}
     assert len(apologies(bobs_turn)) == 1

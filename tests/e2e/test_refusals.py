@@ -102,13 +102,13 @@ async def test_the_bot_asks_for_little(world, caplog):
     assert "scope=bot+applications.commands&permissions=274877959168" in caplog.text
 
 
-async def test_limits_on_open_tables(world, monkeypatch):
+@pytest.mark.tuning(tables_per_server=11)
+async def test_limits_on_open_tables(world):
     for _ in range(admission.TABLES_PER_PERSON):
         await world.lobby(world.ann, channel=world.new_channel())
     assert "at 10 tables" in said(await world.command(world.ann, "solo"))
     await world.lobby(world.bob)
     assert "at 10 tables" in said(await world.tap(world.ann, world.table(), "Join"))
-    monkeypatch.setattr(admission, "TABLES_PER_SERVER", 11)
     assert "open tables" in said(await world.command(world.cy, "start", world.new_channel()))
 
 

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.app import create_bot
+from bot.app import tuned_bot
 from tests.e2e.messages import answer, moves, said, text
 from tests.games import DATA
 
@@ -36,7 +36,7 @@ async def test_a_released_database_opens_whole_and_plays_on(world, name):
     shutil.copy(DATA / name, world.settings.database)
     ids = {1: world.guild, 2: world.channel, 3: lobby, 11: ann, 12: bob, 13: cy}
     renumber(world.settings.database, {old: new.id for old, new in ids.items()})
-    await world.env.restart_bot(create_bot(world.settings))
+    await world.env.restart_bot(tuned_bot(world.settings, world.tuning))
 
     board = said(await world.command(ann, "leaderboard"))
     assert "1\\. **Bob** · rating 1030?\n-# 1 win · 2 matches · 50% · 59 points" in board

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import discord
 
-from bot.app import create_bot
+from bot.app import tuned_bot
 from bot.engine.record import replay
 from bot.ui.permissions import IN_CHANNEL, IN_THREAD
 from tests.e2e.messages import answer, labels, menu, moves, text
@@ -22,9 +22,10 @@ def heaviest(offered):
 
 
 class World:
-    def __init__(self, env, settings):
+    def __init__(self, env, settings, tuning):
         self.env = env
         self.settings = settings
+        self.tuning = tuning
         self.guild = env.create_guild()
         self.channel = self.new_channel()
         self.ann, self.bob, self.cy, self.dee = map(self.member, ("Ann", "Bob", "Cy", "Dee"))
@@ -132,7 +133,7 @@ class World:
     async def restart(self, downtime=0):
         await self.env.bot.close()
         await self.env.advance_time(downtime)
-        await self.env.restart_bot(create_bot(self.settings))
+        await self.env.restart_bot(tuned_bot(self.settings, self.tuning))
 
     def sql(self, query, *parameters):
         with closing(sqlite3.connect(self.settings.database)) as connection, connection:

@@ -76,7 +76,9 @@ def test_a_tile_without_room_is_shown_in_red_after_the_moves():
 def test_meeting_the_other_end_is_told_apart_from_a_collision():
     chain = chains(NEARLY_A_RING)[-1]
     wrong = turn(chain, tiles("0-4"))
-    colliding = wrong._replace(ghosts=(wrong.ghosts[0]._replace(meets_other_end=False),))
+    colliding = wrong._replace(
+        ghosts=(wrong.ghosts[0]._replace(meets_other_end=False, note="no room"),)
+    )
     (wrong_card,), (colliding_card,) = move_cards(wrong), move_cards(colliding)
     note = (0, wrong_card.height - 30, wrong_card.width, wrong_card.height)
     assert changed(wrong_card.crop(note), colliding_card.crop(note))

@@ -26,7 +26,7 @@ def test_the_comparison_notices_one_pip():
 
 
 def test_the_comparison_notices_one_digit():
-    other_stock = draw_table(SCENE._replace(strip=TWO_SEATS._replace(stock=8)))
+    other_stock = draw_table(SCENE._replace(strip=TWO_SEATS._replace(stock=("8", "stock"))))
     assert not look_alike(opened(draw_table(SCENE)), opened(other_stock))
 
 

@@ -3,7 +3,6 @@ import pytest
 from bench.drawing_cases import MIDGAME, RING, round_end
 from renderer import theme
 from renderer.pictures import draw_round_end
-from renderer.round_end import scoring
 from tests.renderer.pixels import area, opened
 
 
@@ -17,7 +16,7 @@ from tests.renderer.pixels import area, opened
     ],
 )
 def test_the_sum_is_spelled_out(scene, words):
-    assert scoring(scene.hands) == words
+    assert scene.scoring == words
 
 
 def test_every_tile_of_a_large_hand_is_face_up():

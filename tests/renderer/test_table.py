@@ -14,6 +14,7 @@ from bench.drawing_cases import (
     snake,
 )
 from bot.engine.views import finished_rounds
+from bot.i18n.translator import ENGLISH
 from bot.ui import scenes
 from renderer import layout, theme
 from renderer.geometry import Arc, direction, joint
@@ -29,7 +30,8 @@ THREADS = [snake("LR" * 14), snake("RL" * 14), snake("LL" + "RL" * 13)]
 @pytest.fixture(scope="module")
 def rounds():
     matches = [list(played(seed, players=2))[-1] for seed in range(6)]
-    real = [scenes.growth(finished) for match in matches for finished in finished_rounds(match)]
+    replays = [scenes.replay(ENGLISH, each) for match in matches for each in finished_rounds(match)]
+    real = [[frame.board for frame in frames] for frames in replays]
     return [*real, growth(TALL), growth(WIDE), growth(RING), *THREADS]
 
 
@@ -100,9 +102,10 @@ def test_the_newest_tile_is_the_one_in_gold():
 def test_free_bends_differ_on_the_felt_and_in_the_bar_without_colour():
     board = growth("2-5")[-1]
     a, b = board.ends
+    rooms = {(0, 0): "dead end", (1, 0): "left only", (0, 1): "right only", (1, 1): "either bend"}
     greys = [
         opened(draw_table(TableScene(board._replace(ends=(end, b))))).convert("L")
-        for end in (a._replace(left_free=x, right_free=y) for x in (0, 1) for y in (0, 1))
+        for end in (a._replace(left_free=x, right_free=y, room=rooms[x, y]) for x, y in rooms)
     ]
     shapes = [grey.point(lambda value: 255 * (value > 200)) for grey in greys]
     for one, other in combinations(shapes, 2):

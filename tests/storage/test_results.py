@@ -1,9 +1,12 @@
 import asyncio
 import random
 
-from bot.features.standings.board_queries import BoardKey, Order
+from bot.features.admin.queries import AdminQueries
+from bot.features.history.queries import HistoryQueries
+from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.storage import results
-from bot.ui.stores import Stores
+from bot.storage.matches import MatchStore
+from bot.storage.people import PeopleStore
 from tests.seeding import LONG_AGO, finished
 
 
@@ -15,15 +18,16 @@ def totals(place):
 async def test_a_rebuild_equals_the_running_totals(place, database):
     """Across servers, seasons, months, table sizes and a player who was forgotten."""
     rng = random.Random(6)
-    stores = Stores(database)
     for number in range(60):
         players = rng.sample(range(1, 8), rng.randint(2, 4))
         placed = [(player, 100 - 20 * at) for at, player in enumerate(players)]
-        await stores.matches.create(finished(1 + number % 2, placed, LONG_AGO + number * 100_000))
+        await MatchStore(database).create(
+            finished(1 + number % 2, placed, LONG_AGO + number * 100_000)
+        )
         if number == 20:
-            await stores.admin.begin_season(1, 2)
+            await AdminQueries(database).begin_season(1, 2)
         if number == 40:
-            await stores.people.forget(3)
+            await PeopleStore(database).forget(3)
     running = totals(place)
     place.sql("UPDATE ratings SET mu = 0")
     place.sql("DELETE FROM standings")
@@ -34,20 +38,19 @@ async def test_a_rebuild_equals_the_running_totals(place, database):
 
 
 async def test_equal_scores_share_a_rank_across_pages(database):
-    stores = Stores(database)
     for winner in (1, *range(1, 13)):
-        await stores.matches.create(finished(1, [(winner, 100), (99, 0)]))
+        await MatchStore(database).create(finished(1, [(winner, 100), (99, 0)]))
     key = BoardKey(1, results.PEOPLE_BOARD, results.ALL_SEASONS, results.WHOLE_SEASON)
-    first, last = [await stores.leaderboards.page(key, Order.WINS, n, 12) for n in (0, 7)]
+    first, last = [await BoardQueries(database).page(key, Order.WINS, n, 12) for n in (0, 7)]
     assert [row.rank for row in first.rows] == [1] + [2] * 9
     assert [row.rank for row in last.rows] == [2, 2, 13]
     assert (last.number, last.pages, first.own.rank) == (2, 2, 2)
 
 
 async def test_matches_that_end_at_the_same_moment_are_all_rated(place, database):
-    stores, big = Stores(database), 2**63 - 9
+    big = 2**63 - 9
     ends = [finished(big, [(big + 1 + n % 2, 100), (big + 3, 0)]) for n in range(10)]
-    await asyncio.gather(*map(stores.matches.create, ends))
+    await asyncio.gather(*map(MatchStore(database).create, ends))
     running = totals(place)
     assert place.sql("SELECT matches FROM ratings WHERE user_id = ?", big + 3) == [(10,), (10,)]
     await results.rebuild(database)
@@ -55,13 +58,12 @@ async def test_matches_that_end_at_the_same_moment_are_all_rated(place, database
 
 
 async def test_history_and_rebuild_do_not_need_consecutive_ids(place, database):
-    stores = Stores(database)
     for winner in (1, 2, 3):
-        await stores.matches.create(finished(1, [(winner, 100), (8, 50), (9, 0)]))
+        await MatchStore(database).create(finished(1, [(winner, 100), (8, 50), (9, 0)]))
     running = totals(place)
     place.sql("UPDATE results SET id = 100 + match_id + 10 * seat")
     for user_id in (None, 9):
-        past = await stores.history.recent(1, user_id, 0, 5)
+        past = await HistoryQueries(database).recent(1, user_id, 0, 5)
         seated = [[each.seat.user_id for each in match.seats] for match in past]
         assert seated == [[3, 8, 9], [2, 8, 9], [1, 8, 9]]
     assert await results.rebuild(database) == 3

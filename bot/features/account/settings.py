@@ -1,0 +1,71 @@
+"""`/bendomino settings`: a person's preferences."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.i18n.translator import Translator
+from bot.storage.matches import MatchStore
+from bot.storage.people import PeopleStore, Preferences
+from bot.tables.refusals import RefusedError
+from bot.ui.cards import Card, rows
+from bot.ui.commands import Command, Field
+from bot.ui.request import Request
+from bot.ui.shared_buttons import PREFER, Setting
+from bot.ui.sync.message_sync import MessageSync
+from bot.ui.text import lines
+
+
+@dataclass
+class PersonalSettings:
+    people: PeopleStore
+    matches: MatchStore
+    sync: MessageSync
+
+    @Command(
+        "settings",
+        "Your turn alerts, and text mode for screen readers",
+        alerts=Field("Be notified when a table is waiting for you"),
+        text_mode=Field("Describe the board in words instead of pictures"),
+    )
+    async def settings(
+        self, request: Request, alerts: bool | None = None, text_mode: bool | None = None
+    ) -> None:
+        await self._change(request, {"alerts": alerts, "text_mode": text_mode})
+
+    @PREFER.handler
+    async def prefer(self, request: Request, setting: Setting, on: bool) -> None:
+        await self._change(request, {setting: on})
+
+    async def _change(self, request: Request, wanted: dict[Setting, bool | None]) -> None:
+        changes = {setting: on for setting, on in wanted.items() if on is not None}
+        for setting, on in changes.items():
+            await self.people.prefer(request.user_id, setting, on)
+        await request.reply.update(
+            _card(request.tr, await self.people.preferences(request.user_id))
+        )
+        for match_id in await self.matches.open_for(request.user_id) if changes else ():
+            with suppress(RefusedError):
+                await self.sync.redraw_hand(match_id, request.user_id)
+
+
+def _card(tr: Translator, preferences: Preferences) -> Card:
+    alerts, text_mode = preferences
+    text = lines(
+        tr("## Your settings"),
+        tr("**Turn alerts are on.** You get one notification when a table is waiting for you.")
+        if alerts
+        else tr("**Turn alerts are off.** Your clock still runs."),
+        tr("**Text mode is on.** Your hand describes the board in words, for a screen reader.")
+        if text_mode
+        else tr(
+            "**Text mode is off.** Turn it on to have the board in words, for a screen reader."
+        ),
+    )
+    text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")
+    toggles = [
+        PREFER.button(
+            tr("Turn alerts off") if alerts else tr("Turn alerts on"), "alerts", not alerts
+        ),
+        PREFER.button(text_mode_label, "text_mode", not text_mode),
+    ]
+    return (text, *rows(toggles))

@@ -1,0 +1,157 @@
+"""`/bendomino-admin`: a server's defaults, channels, threads and seasons."""
+
+from dataclasses import dataclass
+
+import discord
+from discord import app_commands
+
+from bot.features.admin.queries import AdminQueries
+from bot.i18n.translator import translatable
+from bot.storage.models import Pace
+from bot.storage.servers import ServerStore
+from bot.ui import permissions
+from bot.ui.buttons import button
+from bot.ui.commands import Command, Field, Group
+from bot.ui.request import DeclinedError, Request
+from bot.ui.shared_buttons import question
+from bot.ui.terms import PACE, PACES, TARGET, Target
+from bot.ui.text import channel_mention, lines
+
+MANAGERS = Group(
+    "bendomino-admin",
+    translatable("Set up Bendomino on this server"),
+    app_commands.AppCommandContext(guild=True),
+    discord.Permissions(manage_guild=True),
+)
+
+_CHANNEL_LIMIT = 50
+
+
+class _AsChannelId(app_commands.Transformer):
+    """A channel that matches can be played in or under, as its id."""
+
+    type = discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.forum, kinds.voice]
+
+    async def transform(self, _: discord.Interaction, value: discord.Object, /) -> int:
+        return value.id
+
+
+ChannelOption = app_commands.Transform[int | None, _AsChannelId]
+
+
+@dataclass
+class ServerAdmin:
+    servers: ServerStore
+    queries: AdminQueries
+
+    @Command("show", "Show this server's settings", MANAGERS)
+    async def show(self, request: Request) -> None:
+        await self._show(request)
+
+    @Command("defaults", "Set the default target and pace", MANAGERS, target=TARGET, pace=PACE)
+    async def defaults(
+        self, request: Request, target: Target | None = None, pace: Pace | None = None
+    ) -> None:
+        if target is not None:
+            await self.queries.choose(managed(request), "target", target)
+        if pace is not None:
+            await self.queries.choose(managed(request), "pace", pace)
+        await self._show(request)
+
+    @Command(
+        "channels",
+        "Keep matches to certain channels",
+        MANAGERS,
+        add=Field("Allow matches in this channel and its threads"),
+        remove=Field("Take this channel off the list"),
+        everywhere=Field("Clear the list, so that matches may start anywhere"),
+    )
+    async def channels(
+        self,
+        request: Request,
+        add: ChannelOption = None,
+        remove: ChannelOption = None,
+        everywhere: bool = False,
+    ) -> None:
+        current = (await self.servers.settings(managed(request))).channels
+        allowed = [] if everywhere else [each for each in current if each not in (add, remove)]
+        allowed += [add] if add else []
+        if len(allowed) > _CHANNEL_LIMIT:
+            raise DeclinedError(
+                "At most {limit} channels can be listed: remove one first.", limit=_CHANNEL_LIMIT
+            )
+        await self.queries.choose(managed(request), "channels", allowed)
+        await self._show(request)
+
+    @Command(
+        "threads",
+        "Open a thread for each match (needs Create Public Threads)",
+        MANAGERS,
+        on=Field("Whether each match opens its own thread"),
+    )
+    async def threads(self, request: Request, on: bool) -> None:
+        guild_id = managed(request)
+        permissions.require(request, permissions.FOR_OWN_THREAD if on else ())
+        await self.queries.choose(guild_id, "own_thread", on)
+        await self._show(request)
+
+    @Command(
+        "season", "Start a new season: the old board is archived, and nothing is deleted", MANAGERS
+    )
+    async def ask_for_season(self, request: Request) -> None:
+        tr, old = request.tr, (await self.servers.settings(managed(request))).season
+        text = tr(
+            "## Start season {season}?\nThe leaderboard and ratings begin afresh. Nothing is deleted: `/bendomino leaderboard season:{old}` keeps showing the old board.",
+            season=old + 1,
+            old=old,
+        )
+        confirm = self.begin_season.button(tr("Start season {season}", season=old + 1), old + 1)
+        await request.reply.send(question(tr, text, confirm))
+
+    @button("season")
+    async def begin_season(self, request: Request, season: int) -> None:
+        if not await self.queries.begin_season(managed(request), season):
+            raise DeclinedError(
+                "That season has already begun: use `/bendomino leaderboard` to see it."
+            )
+        text = request.tr(
+            "Season {season} has begun. `/bendomino leaderboard season:{old}` shows the old board.",
+            season=season,
+            old=season - 1,
+        )
+        await request.reply.update((text,))
+
+    async def _show(self, request: Request) -> None:
+        tr, settings = request.tr, await self.servers.settings(managed(request))
+        pace = tr(PACES[settings.pace])
+        text = lines(
+            tr("## Bendomino on this server"),
+            tr("**Default match:** to {target} points. {pace}.", target=settings.target, pace=pace),
+            tr(
+                "**Channels:** {channels}",
+                channels=tr.listed(map(channel_mention, settings.channels)),
+            )
+            if settings.channels
+            else tr("**Channels:** matches may start anywhere."),
+            tr(
+                "**Threads:** each match opens its own thread. I need the Create Public Threads permission for that."
+            )
+            if settings.own_thread
+            else tr(
+                "**Threads:** matches are played in the channel. To open a thread for each, I need the Create Public Threads permission."
+            ),
+            tr("**Season:** {season}", season=settings.season),
+        )
+        await request.reply.send((text,))
+
+
+def managed(request: Request) -> int:
+    """The server's id. Checked on every use, as a button outlives the right to press it."""
+    if request.venue.in_dm or not request.permissions.manage_guild:
+        raise DeclinedError("That needs the Manage Server permission: ask someone who has it.")
+    return request.venue.scope_id

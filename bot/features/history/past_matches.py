@@ -1,0 +1,142 @@
+"""Finished matches: the list, one match's replay, and its record file."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.engine.match import Match
+from bot.engine.record import to_record
+from bot.features.history.queries import HistoryQueries, PastMatch
+from bot.i18n.translator import ENGLISH, Translator
+from bot.storage.models import TableInfo
+from bot.tables.refusals import Refusal, RefusedError
+from bot.tables.registry import Registry
+from bot.tables.views import table_view
+from bot.ui import endings, scenes
+from bot.ui.buttons import button, menu
+from bot.ui.cards import Card, Download, Option, Picture, rows
+from bot.ui.commands import Command, Field, PersonOption
+from bot.ui.request import DeclinedError, Request
+from bot.ui.shared_buttons import REPLAY
+from bot.ui.terms import rules_text
+from bot.ui.text import dotted, lines, raw_seat_names, seat_names
+from renderer.pictures import draw_replay
+
+_PAGE_SIZE = 6
+_MENU_OPTIONS = 25
+_EVERYONE = 0
+
+
+@dataclass
+class History:
+    queries: HistoryQueries
+    registry: Registry
+
+    @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
+    async def history(self, request: Request, player: PersonOption = None) -> None:
+        await self._list(request, player.id if player else _EVERYONE, 1)
+
+    @button("history")
+    async def turn_page(self, request: Request, user_id: int, page: int) -> None:
+        await self._list(request, user_id, page)
+
+    @menu("past")
+    async def pick_match(self, request: Request, match_id: int) -> None:
+        await self._replay(request, match_id, 1)
+
+    @REPLAY.handler
+    async def replay(self, request: Request, match_id: int) -> None:
+        await self._replay(request, match_id, 1)
+
+    @menu("round")
+    async def pick_round(self, request: Request, match_id: int, round_number: int) -> None:
+        await self._replay(request, match_id, round_number)
+
+    @Command("export", "The record of this channel's last finished match, as a file")
+    async def export(self, request: Request) -> None:
+        match_id = await self.queries.last_finished(request.venue.channel_id)
+        table = None if match_id is None else await self.registry.get(match_id)
+        if table is None or table.match is None:
+            raise DeclinedError(
+                "No match has finished in this channel yet: try again when one has."
+            )
+        text = request.tr(
+            "The record of this channel's last finished match. `bendomino replay` reads it."
+        )
+        await request.reply.send((text, _record_file(table.info, table.match)))
+
+    async def _list(self, request: Request, user_id: int, page: int) -> None:
+        tr, offset = request.tr, (page - 1) * _PAGE_SIZE
+        # One more than a page tells whether another follows.
+        matches = await self.queries.recent(
+            request.venue.scope_id, user_id or None, offset, _PAGE_SIZE + 1
+        )
+        title, shown = tr("## Past matches"), list(enumerate(matches[:_PAGE_SIZE], offset + 1))
+        if not shown:
+            empty = tr("No finished matches here yet. `/bendomino start` opens a table.")
+            await request.reply.update((lines(title, empty),))
+            return
+        turns = [(tr("Previous"), page - 1)] if page > 1 else []
+        turns += [(tr("Next"), page + 1)] if len(matches) > _PAGE_SIZE else []
+        options = [_option(tr, number, match) for number, match in shown]
+        card: Card = (
+            lines(title, *(_line(tr, number, match) for number, match in shown)),
+            self.pick_match.menu(options, prompt=tr("Open a match")),
+            *rows(self.turn_page.button(label, user_id, number) for label, number in turns),
+        )
+        await request.reply.update(card)
+
+    async def _replay(self, request: Request, match_id: int, round_number: int) -> None:
+        request.match_id = match_id
+        tr, table = request.tr, await self.registry.get(match_id)
+        info, view = table.info, table_view(table)
+        # A record holds every deal, so only a finished match has one.
+        if not (table.match and view.result and info.venue.scope_id == request.venue.scope_id):
+            raise RefusedError(Refusal.NO_SUCH_MATCH)
+        rounds = len(view.finished)
+        shown = min(max(1, round_number), rounds)
+        finished = view.finished[shown - 1]
+        alt = tr(
+            "An animation of round {round}, the chain growing tile by tile, to this.", round=shown
+        )
+        alt_text = f"{alt} {endings.round_alt(tr, finished)}"
+        filename = f"match-{info.id}-round-{shown}.gif"
+        # A long match has more rounds than a menu holds, so it lists those around this one.
+        first = max(1, min(shown - _MENU_OPTIONS // 2, rounds - _MENU_OPTIONS + 1))
+        options = [
+            Option(tr("Round {round}", round=number), number, number == shown)
+            for number in range(first, rounds + 1)[:_MENU_OPTIONS]
+        ]
+        card: Card = (
+            lines(
+                tr("## Match of {date}", date=f"<t:{int(info.since)}:D>"),
+                f"-# {rules_text(tr, info)}",
+                endings.standings_text(tr, info, view.result, {}).replace("## ", "### ", 1),
+                endings.round_text(tr, info, finished),
+            ),
+            Picture(filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True),
+            self.pick_round.menu(options, info.id, prompt=tr("Watch another round")),
+            _record_file(info, table.match),
+            *rows([self.turn_page.button(tr("All matches"), _EVERYONE, 1)]),
+        )
+        await request.reply.update(card)
+
+
+def _record_file(info: TableInfo, match: Match) -> Download:
+    finished = datetime.fromtimestamp(info.since, UTC).isoformat(timespec="seconds")
+    named = to_record(match) | {"seats": raw_seat_names(ENGLISH, info.seats), "finished": finished}
+    return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode())
+
+
+def _option(tr: Translator, number: int, match: PastMatch) -> Option[int]:
+    scores = " : ".join(str(seat.points) for seat in match.seats)
+    return Option(tr("Match {number}: {scores}", number=number, scores=scores), match.id)
+
+
+def _line(tr: Translator, number: int, match: PastMatch) -> str:
+    names = seat_names(tr, [past.seat for past in match.seats])
+    scores = (
+        f"🏆 **{name}** {past.points}" if past.won else f"{name} {past.points}"
+        for name, past in zip(names, match.seats, strict=True)
+    )
+    return f"**{number}.** <t:{int(match.finished_at)}:d> {dotted(*scores)}"

@@ -1,0 +1,75 @@
+"""The lobby's buttons and menus."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bot.computer.levels import Level
+from bot.tables import lobby
+from bot.tables.admission import Admission
+from bot.tables.registry import Registry
+from bot.ui.buttons import button, menu
+from bot.ui.cards import rows
+from bot.ui.request import Request
+from bot.ui.table_access import TableAccess
+from bot.ui.text import LEVELS
+
+
+@dataclass
+class Seating:
+    admission: Admission
+    registry: Registry
+    tables: TableAccess
+
+    @button("join")
+    async def join(self, request: Request, match_id: int) -> None:
+        await self.tables.tapped(request, match_id)
+        await self.admission.join(match_id, request.person)
+
+    @button("leave")
+    async def leave(self, request: Request, match_id: int) -> None:
+        await self.tables.change_on_tap(request, match_id, lobby.leave)
+
+    @button("start")
+    async def start(self, request: Request, match_id: int) -> None:
+        await self.tables.change_on_tap(request, match_id, lobby.start)
+
+    @button("levels")
+    async def pick_level(self, request: Request, match_id: int) -> None:
+        tr, table = request.tr, await self.tables.get(request, match_id)
+        lobby.require_host(table, request.user_id)
+        lobby.require_free_seat(table)
+        text = tr(
+            "How strong should the computer be?\n-# Easy suits a child, medium a casual player, and hard beats most people. None can see your tiles."
+        )
+        levels = (
+            self.add_computer.button(tr(names.title), match_id, level, len(table.info.computers))
+            for level, names in LEVELS.items()
+        )
+        await request.reply.send((text, *rows(levels)))
+
+    @button("add")
+    async def add_computer(self, request: Request, match_id: int, level: Level, seen: int) -> None:
+        await self.tables.get(request, match_id)
+        step = partial(
+            lobby.add_computer, user_id=request.user_id, level=level, computers_seen=seen
+        )
+        await self.registry.change(match_id, step)
+        text = request.tr(
+            "Added a computer ({level}). Tap **Start** in the lobby when you are ready.",
+            level=request.tr(LEVELS[level].word),
+        )
+        await request.reply.update((text,))
+
+    @button("remove")
+    async def remove_computer(
+        self, request: Request, match_id: int, level: Level, seen: int
+    ) -> None:
+        await self.tables.change_on_tap(request, match_id, lobby.remove_computer, level, seen)
+
+    @menu("house")
+    async def choose_house_rules(self, request: Request, match_id: int, chosen: list[str]) -> None:
+        await self.tables.change_on_tap(request, match_id, lobby.choose_house_rules, chosen)
+
+    @menu("target")
+    async def choose_target(self, request: Request, match_id: int, target: int) -> None:
+        await self.tables.change_on_tap(request, match_id, lobby.choose_target, target)

@@ -1,0 +1,64 @@
+"""A match that is over, at its table and in its hands."""
+
+from collections import defaultdict
+
+from discord import ButtonStyle
+
+from bot.i18n.translator import Translator, translatable
+from bot.storage.models import Status
+from bot.tables.views import TableView
+from bot.ui import endings
+from bot.ui.cards import Button, Card
+from bot.ui.shared_buttons import REMATCH, REPLAY
+from bot.ui.text import lines, seat_names
+
+_UNSCORED = translatable(
+    {
+        Status.STOPPED: "This match was stopped, and is not scored.",
+        Status.DESERTED: "Everyone has left, so this table is closed and nothing is scored.",
+        Status.EXPIRED: "Nobody started this match, so the lobby closed.",
+        Status.UNREACHABLE: "I can no longer post in this match's channel, so it has ended unscored.",
+        Status.UNREADABLE: "This match's saved data was damaged, so it has ended unscored.",
+    }
+)
+
+
+def closed_card(
+    tr: Translator, view: TableView, ratings: endings.RatingChanges, *, text_mode: bool = False
+) -> Card:
+    """A match that was not played out shows no hands."""
+    if view.result is None:
+        again = tr(
+            "-# `/bendomino start` opens a new table, and `/bendomino solo` plays the computer."
+        )
+        return (lines("### Bendomino", tr(_UNSCORED[view.info.status]), again),)
+    return (
+        *endings.round_card(tr, view.info, view.finished[-1], text_mode=text_mode),
+        lines(endings.standings_text(tr, view.info, view.result, ratings), *_rounds_won(tr, view)),
+    )
+
+
+def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
+    rematch = REMATCH.button(tr("Rematch"), view.info.id, style=ButtonStyle.primary)
+    if view.result:
+        return [rematch, REPLAY.button(tr("Replay"), view.info.id)]
+    return [rematch] if view.public else []
+
+
+def _rounds_won(tr: Translator, view: TableView) -> list[str]:
+    names = seat_names(tr, view.info.seats)
+    won: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for finished in view.finished:
+        if finished.outcome.winners:
+            won[tuple(sorted(finished.outcome.winners))].append(finished.outcome.points)
+    return [
+        tr.plural(
+            "-# {names} won {won} of {count} round: {sum}",
+            "-# {names} won {won} of {count} rounds: {sum}",
+            len(view.finished),
+            names=tr.listed(names[at] for at in team),
+            won=len(points),
+            sum=endings.sum_text(points),
+        )
+        for team, points in sorted(won.items())
+    ]

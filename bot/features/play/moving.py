@@ -1,0 +1,102 @@
+"""Making a move, by a tap or by typing it."""
+
+from dataclasses import dataclass
+
+from bot.engine.errors import InvalidError
+from bot.engine.moves import Lay, Move, parse_move
+from bot.engine.tiles import Tile
+from bot.tables import turns
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+from bot.ui.buttons import button
+from bot.ui.commands import Command, Field, Suggestions
+from bot.ui.request import DeclinedError, Request
+from bot.ui.sync.message_sync import MessageSync
+from bot.ui.table_access import TableAccess
+
+
+@dataclass
+class Moving:
+    registry: Registry
+    sync: MessageSync
+    tables: TableAccess
+
+    @button("move")
+    async def tap_move(self, request: Request, match_id: int, position: int, move: Move) -> None:
+        await self.tables.tapped(request, match_id, is_hand=True)
+        try:
+            await self._move(request, match_id, move, position)
+        except RefusedError:
+            await self.sync.redraw_hand(match_id, request.user_id)
+            raise
+
+    @Suggestions
+    async def suggest(self, request: Request, typed: str) -> dict[str, str]:
+        """The legal moves that hold every word typed so far, with a tile either way round."""
+        try:
+            legal = _legal_moves(request, await self._table_to_move_at(request))
+        except (DeclinedError, RefusedError):
+            return {}
+
+        def spelling(move: Move) -> str:
+            turned = f" {move.tile.high}-{move.tile.low}" if isinstance(move, Lay) else ""
+            return f" {move}{turned}".lower().replace("-", "- ")
+
+        wanted = typed.lower().replace("-", "- ").split()
+        return {str(m): str(m) for m in legal if all(f" {word}" in spelling(m) for word in wanted)}
+
+    @Command(
+        "play",
+        "Type a move instead of tapping it",
+        move=Field("Such as 3-6 A, 0-0 B left, draw or pass", suggestions=suggest),
+    )
+    async def type_move(self, request: Request, move: str) -> None:
+        table = await self._table_to_move_at(request)
+        try:
+            typed = parse_move(move)
+        except InvalidError:
+            typed = _only_move_with(request, table, move)
+        await self.sync.answer_with_hand(
+            request, await self._move(request, table.info.id, typed, None)
+        )
+
+    async def _move(
+        self, request: Request, match_id: int, move: Move, position: int | None
+    ) -> Table:
+        return await self.registry.change(
+            match_id, lambda table: turns.person_moves(table, request.user_id, move, position)
+        )
+
+    async def _table_to_move_at(self, request: Request) -> Table:
+        tables = await self.tables.own(request)
+        on_turn = [table for table in tables if table.is_turn_of(request.user_id)]
+        here = [table for table in on_turn if table.info.venue == request.venue]
+        if len(here or on_turn) > 1:
+            raise DeclinedError(
+                "You are at several tables: use this command in the channel of the one you mean."
+            )
+        return (here or on_turn or tables)[0]
+
+
+def _legal_moves(request: Request, table: Table) -> tuple[Move, ...]:
+    turns.require_turn(table, request.user_id, None)
+    return table.running_match().round.legal_moves()
+
+
+def _only_move_with(request: Request, table: Table, text: str) -> Move:
+    """A bare tile is enough where it has only one place to go."""
+    try:
+        tile = Tile.parse(text)
+    except InvalidError:
+        raise DeclinedError(
+            "I cannot read that as a move: pick one from the list, or type it like `3-6 A`, `0-0 B left`, `draw` or `pass`."
+        ) from None
+    moves = [m for m in _legal_moves(request, table) if isinstance(m, Lay) and m.tile == tile]
+    if not moves:
+        raise DeclinedError("You cannot lay that tile now: pick a move from the list.")
+    if len(moves) > 1:
+        raise DeclinedError(
+            "That tile can go in more than one place: pick the move from the list, or add the end, like `3-6 A`."
+        )
+    return moves[0]

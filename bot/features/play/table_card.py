@@ -1,0 +1,70 @@
+"""The public table. It is made from a TableView, which holds no hidden tile."""
+
+from bot.engine.views import PublicView
+from bot.features.play.closed_card import closed_card, closing_buttons
+from bot.features.play.leaving import come_back_button
+from bot.features.play.looking import Looking
+from bot.i18n.translator import Translator
+from bot.storage.models import TableInfo
+from bot.tables.views import TableView
+from bot.ui import describe, endings, scenes
+from bot.ui.cards import Card, Picture, rows
+from bot.ui.shared_buttons import RULES, my_hand_button, stop_request
+from bot.ui.terms import rules_text
+from bot.ui.text import SEAT_MARKS, dotted, lines, points_text, seat_names, tiles_text, time_until
+from renderer.pictures import draw_table
+
+
+def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) -> Card:
+    info, public, on_turn = view.info, view.public, view.on_turn
+    if public is None or on_turn is None:
+        return (*closed_card(tr, view, ratings), *rows(closing_buttons(tr, view)))
+    names = seat_names(tr, info.seats)
+    moves = [describe.opening_text(tr, public, names)]
+    moves += [describe.turn_text(tr, turn, names) for turn in view.turns[-len(names) :]]
+    name, when = names[on_turn], time_until(view.deadline)
+    turn = tr("**{name}** is thinking…", name=name)
+    if info.seats[on_turn].is_present:
+        turn = tr("**{name}** to play. Time is up {when}.", name=name, when=when)
+    # The last round stays up until everyone has had a turn in the new one.
+    is_fresh = len(view.turns) < len(names)
+    stop_text, stop_buttons = stop_request(tr, info)
+    buttons = [my_hand_button(tr, info.id), RULES.button(tr("Rules")), *stop_buttons]
+    if view.finished and not is_fresh:
+        buttons.append(Looking.last_round.button(tr("Last round"), info.id))
+    if any(seat.away and not seat.is_forgotten for seat in info.seats):
+        buttons.append(come_back_button(tr, info.id))
+    alt, is_first = describe.board_alt(tr, public, view.turns), is_fresh and not view.finished
+    return (
+        *(endings.round_card(tr, info, view.finished[-1]) if view.finished and is_fresh else ()),
+        lines(
+            tr("### Bendomino · round {round}", round=public.round_number),
+            f"-# {dotted(rules_text(tr, info), stock_text(tr, public))}",
+            *seat_lines(tr, info, public),
+        ),
+        Picture(f"match-{info.id}-table.png", alt, draw_table, scenes.table(tr, public)),
+        lines(
+            *(f"-# {move}" for move in moves[-len(names) :]),
+            f"{SEAT_MARKS[on_turn]} {turn}",
+            tr("-# Play from your DMs, or tap **My hand**.") if is_first else None,
+            stop_text,
+        ),
+        *rows(buttons),
+    )
+
+
+def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]:
+    return [
+        dotted(
+            f"{SEAT_MARKS[at]} {at + 1} **{name}**",
+            points_text(tr, public.scores[at]),
+            tiles_text(tr, public.hand_sizes[at]),
+            tr("team {team}", team=info.rules.team_of(at)[0] + 1) if info.rules.teams else None,
+            tr("away, a computer plays") if info.seats[at].away else None,
+        )
+        for at, name in enumerate(seat_names(tr, info.seats))
+    ]
+
+
+def stock_text(tr: Translator, public: PublicView) -> str:
+    return tr.plural("Stock: {count} tile", "Stock: {count} tiles", public.stock_size)

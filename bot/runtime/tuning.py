@@ -1,0 +1,22 @@
+"""The timings, limits and sources of chance that tests and benchmarks choose for themselves."""
+
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from bot.i18n.translator import ENGLISH, Translator
+
+
+class Tuning(NamedTuple):
+    deals: Random = SystemRandom()
+    computer_seeds: Random = SystemRandom()
+    translator: Translator = ENGLISH
+    # Long enough for people to see one tile land before the next does.
+    computer_seconds: float = 1.2
+    # After the last of these the next move, tap or restart tries again.
+    message_retry_seconds: tuple[float, ...] = (2, 10, 30, 120, 600)
+    clock_retry_seconds: float = 15.0
+    database_busy_seconds: float = 1.0
+    # So many pictures within so many seconds are what about 80 live tables ask for.
+    busy_pictures: int = 300
+    busy_seconds: float = 10.0
+    tables_per_server: int = 500

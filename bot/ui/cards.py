@@ -1,0 +1,70 @@
+"""A card is a message as plain values, so two can be compared before anything is drawn or sent."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from discord import ButtonStyle
+
+from bot.i18n.translator import Text
+
+V = TypeVar("V")
+
+_BUTTONS_PER_ROW = 5
+
+
+class Button(NamedTuple):
+    """`target` is a custom id, or for the link style an address."""
+
+    label: Text
+    target: str
+    style: ButtonStyle = ButtonStyle.link
+
+
+class Row(NamedTuple):
+    buttons: tuple[Button, ...]
+
+
+class Option(NamedTuple, Generic[V]):
+    label: Text
+    value: V
+    selected: bool = False
+    description: Text | None = None
+
+
+class Menu(NamedTuple):
+    custom_id: str
+    options: tuple[Option[Any], ...]
+    placeholder: Text | None = None
+    any_number: bool = False
+
+
+class Picture(NamedTuple):
+    """Drawn by `draw(scene)`. A slow one is kept out of the way of boards."""
+
+    filename: str
+    alt: str
+    draw: Callable[[Any], bytes]
+    scene: Hashable
+    is_slow: bool = False
+
+
+class Download(NamedTuple):
+    filename: str
+    data: bytes
+
+
+class Notice(NamedTuple):
+    """An ordinary message, which unlike a card has text for a push notification to show."""
+
+    text: Text
+    buttons: tuple[Button, ...] = ()
+    ping: int | None = None
+
+
+Block = str | Row | Menu | Picture | Download
+Card = tuple[Block, ...]
+
+
+def rows(buttons: Iterable[Button]) -> list[Row]:
+    flat = tuple(buttons)
+    return [Row(flat[at : at + _BUTTONS_PER_ROW]) for at in range(0, len(flat), _BUTTONS_PER_ROW)]

@@ -1,1 +1,0 @@
-"""What each message says and shows: views in, plain cards out."""

@@ -1,0 +1,113 @@
+"""Turns cards into discord.py's views and files."""
+
+import io
+import logging
+from collections.abc import Hashable
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+from cachetools import LRUCache
+from discord import ui
+
+from bot.i18n.translator import Translator
+from bot.ui.cards import Button, Card, Download, Menu, Notice, Picture, Row
+from bot.ui.render_pool import RenderPool
+
+V = TypeVar("V", ui.View, ui.LayoutView)
+
+# A round's last picture and a hand shown in two places are each sent several times.
+_RECENT_PICTURE_BYTES = 8 * 1024 * 1024
+
+_log = logging.getLogger(__name__)
+
+
+class Encoded(NamedTuple):
+    """Good for one send: a file that is sent twice uploads nothing the second time."""
+
+    view: ui.LayoutView
+    files: list[discord.File]
+
+
+class CardEncoder:
+    def __init__(self, pictures: RenderPool, tr: Translator) -> None:
+        self._pictures = pictures
+        self._tr = tr
+        self._recent: LRUCache[Hashable, bytes] = LRUCache(_RECENT_PICTURE_BYTES, getsizeof=len)
+
+    async def encode(self, card: Card) -> Encoded:
+        view = ui.LayoutView(timeout=None)
+        files: list[discord.File] = []
+        for block in card:
+            if isinstance(block, str):
+                view.add_item(ui.TextDisplay(block))
+            elif isinstance(block, Row):
+                view.add_item(ui.ActionRow(*map(_button, block.buttons)))
+            elif isinstance(block, Menu):
+                view.add_item(ui.ActionRow(_select(block)))
+            elif isinstance(block, Download):
+                files.append(discord.File(io.BytesIO(block.data), block.filename))
+                view.add_item(ui.File(files[-1].uri))
+            elif data := await self._draw(block):
+                files.append(discord.File(io.BytesIO(data), block.filename, description=block.alt))
+                item = discord.MediaGalleryItem(files[-1].uri, description=block.alt)
+                view.add_item(ui.MediaGallery(item))
+            else:
+                note = self._tr(
+                    "-# Something went wrong with the picture, and has been logged. It would show this:"
+                )
+                view.add_item(ui.TextDisplay(f"{note}\n{block.alt}"))
+        return Encoded(_unheard(view), files)
+
+    async def _draw(self, picture: Picture) -> bytes | None:
+        key = (picture.draw, picture.scene)
+        if (data := self._recent.get(key)) is not None:
+            return data
+        try:
+            data = await self._pictures.draw(picture)
+        except Exception:
+            # The match goes on in words.
+            _log.exception("Could not draw %s", picture.filename)
+            return None
+        self._recent[key] = data
+        return data
+
+
+def notice_arguments(notice: Notice) -> dict[str, Any]:
+    """The keyword arguments that send a notice, the same for every kind of send."""
+    users = [discord.Object(notice.ping)] if notice.ping else []
+    mentions = discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
+    arguments: dict[str, Any] = {"content": notice.text, "allowed_mentions": mentions}
+    if notice.buttons:
+        view = ui.View(timeout=None)
+        for button in notice.buttons:
+            view.add_item(_button(button))
+        arguments["view"] = _unheard(view)
+    return arguments
+
+
+def _unheard(view: V) -> V:
+    # discord.py does not keep a stopped view, so none can time out or pile up in memory.
+    # Taps are routed by their custom id alone.
+    view.stop()
+    return view
+
+
+def _button(button: Button) -> ui.Button[Any]:
+    if button.style is discord.ButtonStyle.link:
+        return ui.Button(label=button.label, url=button.target)
+    return ui.Button(label=button.label, custom_id=button.target, style=button.style)
+
+
+def _select(menu: Menu) -> ui.Select[Any]:
+    return ui.Select(
+        custom_id=menu.custom_id,
+        placeholder=menu.placeholder,
+        min_values=0 if menu.any_number else 1,
+        max_values=len(menu.options) if menu.any_number else 1,
+        # Discord refuses a message whose menu is required and may also be left empty.
+        required=not menu.any_number,
+        options=[
+            discord.SelectOption(label=label, value=str(value), default=selected, description=about)
+            for label, value, selected, about in menu.options
+        ],
+    )

@@ -1,0 +1,114 @@
+"""Takes each command and tap to its handler, and is the one place where errors are answered."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+import discord
+
+from bot.engine.errors import IllegalMoveError
+from bot.i18n.translator import Text, Translator
+from bot.runtime.background import Background
+from bot.runtime.parts import Parts
+from bot.storage.errors import StorageError
+from bot.storage.models import Venue
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.ui import buttons, refusals
+from bot.ui.encoder import CardEncoder
+from bot.ui.reply import Reply
+from bot.ui.request import DeclinedError, Handler, Request
+from bot.ui.sync import troubles
+
+_ACKNOWLEDGE_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Router:
+    parts: Parts
+    background: Background
+    encoder: CardEncoder
+    registry: Registry
+    tr: Translator
+
+    async def command(
+        self, interaction: discord.Interaction, handler: Handler, options: dict[str, object]
+    ) -> object:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return await handler.call(self.parts, self._request(interaction), **options)
+        await self._run(interaction, lambda request: handler.call(self.parts, request, **options))
+        return None
+
+    async def tap(self, interaction: discord.Interaction) -> None:
+        data = cast(dict[str, Any], interaction.data or {})
+        prefix, *words = data.get("custom_id", "").split(":")
+        if prefix != buttons.PREFIX:
+            return
+        try:
+            verb = buttons.VERBS[words[0]]
+            arguments = verb.read(words[1:], data.get("values", ()))
+        except (LookupError, ValueError):
+            await self.decline(interaction, refusals.UNKNOWN_BUTTON)
+        else:
+            await self._run(interaction, lambda request: verb.call(self.parts, request, *arguments))
+
+    async def decline(self, interaction: discord.Interaction, message: str) -> None:
+        await self._run(interaction, lambda request: request.reply.tell(request.tr(message)))
+
+    async def _run(
+        self, interaction: discord.Interaction, handle: Callable[[Request], Awaitable[None]]
+    ) -> None:
+        request = self._request(interaction)
+        self.background.track(cast(asyncio.Task[None], asyncio.current_task()))
+        self.background.later(request.reply, _ACKNOWLEDGE_SECONDS, request.reply.acknowledge)
+        try:
+            if self.background.is_closing:
+                raise DeclinedError("I am restarting, so nothing changed: try again in a moment.")
+            await handle(request)
+        except Exception as error:
+            try:
+                await request.reply.tell(_explained(request, error))
+            except troubles.DISCORD_ERRORS as second:
+                _log.warning("Could not answer in match %s: %r", request.match_id, second)
+        finally:
+            self.background.cancel(request.reply)
+
+    def _request(self, interaction: discord.Interaction) -> Request:
+        user, channel, guild_id = interaction.user, interaction.channel, interaction.guild_id
+        venue = Venue(guild_id or user.id, interaction.channel_id or 0, in_dm=guild_id is None)
+        return Request(
+            user_id=user.id,
+            name=user.display_name,
+            venue=venue,
+            parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+            can_hold_threads=isinstance(channel, discord.TextChannel),
+            permissions=interaction.permissions,
+            bot_permissions=interaction.app_permissions,
+            tr=self.tr,
+            reply=Reply(interaction, self.encoder, self.tr),
+            match_id=self.registry.open_at(venue.channel_id),
+        )
+
+
+def _explained(request: Request, error: Exception) -> Text:
+    tr = request.tr
+    if isinstance(error, DeclinedError):
+        return tr(str(error), **error.values)
+    if isinstance(error, RefusedError):
+        return tr(refusals.TABLE[error.reason], **error.values)
+    if isinstance(error, IllegalMoveError):
+        return tr(refusals.MOVE[error.fault])
+    if isinstance(error, StorageError):
+        _log.warning("The database failed in match %s: %s", request.match_id, error)
+        return tr(refusals.STORAGE.get(type(error), refusals.STORAGE[StorageError]))
+    if troubles.is_passing(error) or troubles.is_too_late(error):
+        _log.warning("Discord failed in match %s: %r", request.match_id, error)
+        return tr("Discord did not take my message: try again in a moment.")
+    _log.error("Unexpected error in match %s", request.match_id, exc_info=error)
+    return tr(
+        "Something went wrong on my side and has been logged: try again, as every saved move is safe."
+    )

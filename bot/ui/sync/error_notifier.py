@@ -1,0 +1,46 @@
+"""Tells a table about an unexpected error that no tap is waiting to hear of."""
+
+import logging
+from functools import partial
+
+from cachetools import LRUCache
+
+from bot.i18n.translator import Translator
+from bot.runtime.background import Background
+from bot.tables.registry import Registry
+from bot.ui.cards import Notice
+from bot.ui.shared_buttons import my_hand_button
+from bot.ui.sync.sender import MessageSender
+
+_log = logging.getLogger(__name__)
+
+
+class ErrorNotifier:
+    """One notice for each state of a match, however often the failed work is tried again."""
+
+    def __init__(
+        self, registry: Registry, sender: MessageSender, background: Background, tr: Translator
+    ) -> None:
+        self._registry = registry
+        self._sender = sender
+        self._background = background
+        self._tr = tr
+        self._told_at_revision: LRUCache[int, int] = LRUCache(maxsize=10_000)
+
+    def notify(self, match_id: int) -> None:
+        self._background.spawn(partial(self._tell, match_id))
+
+    async def _tell(self, match_id: int) -> None:
+        try:
+            table = await self._registry.get(match_id)
+            tr, info = self._tr, table.info
+            if self._told_at_revision.get(match_id) != info.revision:
+                self._told_at_revision[match_id] = info.revision
+                text = tr(
+                    "Something went wrong on my side in match {match} and has been logged. Every move is saved, and I will try again.",
+                    match=match_id,
+                )
+                buttons = (my_hand_button(tr, match_id),) if table.on_turn else ()
+                await self._sender.notify(info.venue.channel_id, Notice(text, buttons))
+        except Exception as error:
+            _log.warning("Could not tell match %d of its error: %r", match_id, error)

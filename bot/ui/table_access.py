@@ -1,0 +1,69 @@
+"""Finds the table that a request is about, if the person has business with it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVarTuple
+
+from bot.storage.matches import MatchStore
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+from bot.ui import refusals
+from bot.ui.request import DeclinedError, Request
+from bot.ui.sync.message_sync import MessageSync
+
+Ts = TypeVarTuple("Ts")
+
+
+@dataclass
+class TableAccess:
+    matches: MatchStore
+    registry: Registry
+    sync: MessageSync
+
+    async def get(self, request: Request, match_id: int) -> Table:
+        """A match that is in this channel, or at which the person sits."""
+        request.match_id = match_id
+        table = await self.registry.get(match_id)
+        if table.info.venue.channel_id != request.venue.channel_id:
+            table.require_seat(request.user_id)
+        return table
+
+    async def here(self, request: Request) -> Table:
+        match_id = self.registry.open_at(request.venue.channel_id)
+        if match_id is None:
+            raise DeclinedError(refusals.NO_MATCH_HERE)
+        return await self.get(request, match_id)
+
+    async def own(self, request: Request) -> list[Table]:
+        """The match in this server channel, or else all that the person is playing."""
+        if not request.venue.in_dm and self.registry.open_at(request.venue.channel_id) is not None:
+            return [await self.here(request)]
+        tables = []
+        for match_id in await self.matches.open_for(request.user_id, even_if_away=False):
+            with suppress(RefusedError):
+                tables.append(await self.get(request, match_id))
+        if not tables:
+            raise DeclinedError(refusals.NO_MATCH_HERE)
+        return [table for table in tables if table.match] or tables[:1]
+
+    async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:
+        """Acknowledge a tap, and hand its token to the match's messages."""
+        tap = await request.reply.acknowledge()
+        table = await self.get(request, match_id)
+        messages = await self.sync.heard_from(request, match_id)
+        if tap:
+            messages.tapped(tap, table.require_seat(request.user_id) if is_hand else None)
+        return table
+
+    async def change_on_tap(
+        self,
+        request: Request,
+        match_id: int,
+        step: Callable[[Table, int, *Ts], Table],
+        *values: *Ts,
+    ) -> Table:
+        """Apply a step that takes the table, the person and these values."""
+        await self.tapped(request, match_id)
+        return await self.registry.change(match_id, lambda t: step(t, request.user_id, *values))

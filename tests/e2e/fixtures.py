@@ -1,0 +1,97 @@
+import logging
+import random
+
+import pytest
+import simcord
+
+from bot.app import tuned_bot
+from bot.engine.record import parse_deal
+from bot.engine.tiles import ALL_TILES
+from bot.runtime.tuning import Tuning
+from bot.settings import load_settings
+from tests.e2e.limits import check_requests
+from tests.e2e.world import ANN_OPENS, World
+
+
+class Dealer(random.Random):
+    """Seeded shuffles, after any deals that a test has stacked."""
+
+    def __init__(self):
+        super().__init__(2026)
+        self.stacked = []
+
+    def stack(self, first_tiles):
+        first = parse_deal(first_tiles)
+        self.stacked.append([*first, *(tile for tile in ALL_TILES if tile not in first)])
+
+    def sample(self, tiles, count):
+        return self.stacked.pop(0) if self.stacked else super().sample(tiles, count)
+
+
+@pytest.fixture
+def dealer():
+    return Dealer()
+
+
+@pytest.fixture
+def errors(caplog):
+    """Takes the errors logged so far. A test fails on any that it leaves untaken."""
+    taken = []
+
+    def take():
+        records = [r for phase in ("setup", "call") for r in caplog.get_records(phase)]
+        new = [r for r in records if r.levelno >= logging.ERROR and r not in taken]
+        taken.extend(new)
+        return [r.getMessage() for r in new]
+
+    yield take
+    assert take() == []
+
+
+@pytest.fixture
+def tuning(request, dealer):
+    """Seeded, so that a test plays the same match every time. `@pytest.mark.tuning` changes it."""
+    tuning = Tuning(
+        deals=dealer,
+        computer_seeds=random.Random(2026),
+        # The simulator would sit through a computer's pause in real time.
+        computer_seconds=0,
+        # Simulated time stands still, so every long match would pass for a rush.
+        busy_seconds=-1,
+    )
+    for mark in request.node.iter_markers("tuning"):
+        tuning = tuning._replace(**mark.kwargs)
+    return tuning
+
+
+@pytest.fixture
+def settings(empty_folder, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "test-token")
+    return load_settings()
+
+
+@pytest.fixture
+async def env(settings, monkeypatch, tuning, errors):
+    # The simulator idles after each tap, and has no setting for how long.
+    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
+    # Long enough for a worker process to start, and shorter than any alert.
+    env = simcord.Env(tuned_bot(settings, tuning), settle_timeout=20)
+    await env.start()
+    yield env
+    await env.bot.close()
+    await env.shutdown()
+    env.raise_errors()
+    check_requests(env.http_requests)
+
+
+@pytest.fixture
+async def world(env, settings, tuning):
+    return World(env, settings, tuning)
+
+
+@pytest.fixture
+async def bobs_turn(world, dealer):
+    """A two-player match in which Bob is on turn and can lay 2-6 at B."""
+    dealer.stack(ANN_OPENS)
+    await world.begin(world.ann, world.bob)
+    return world

@@ -1,0 +1,39 @@
+import io
+import json
+import re
+
+from PIL import Image
+
+from bot.engine.record import replay
+from tests.e2e.messages import answer, said, text
+from tests.seeding import store_finished_matches
+
+
+async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_match(world):
+    await world.begin(world.ann, world.bob, target=40)
+    await world.play_out(world.ann, world.bob)
+    assert "Round 1 is over" in said(await world.tap(world.cy, world.table(), "Replay"))
+    await world.begin(world.cy, world.dee)
+    page = answer(await world.command(world.cy, "history"))
+    assert "Ann" in text(page)
+    assert "Dee" not in text(page)
+
+    await world.choose(world.cy, page, "1")
+    match = replay(json.loads(await page.attachments[1].read()))
+    assert len(match.rounds) > 1
+    await world.choose(world.cy, page, str(len(match.rounds)))
+    gif = await page.attachments[0].read()
+    assert Image.open(io.BytesIO(gif)).n_frames >= len(match.round.chain.laid)
+    assert len(gif) < 2_000_000
+    await world.tap(world.cy, page, "All matches")
+    assert "Past matches" in text(page)
+    assert "No finished" in said(await world.command(world.cy, "history", player=world.dee))
+
+
+async def test_history_pages(world):
+    results = [[(1, 100 + n), (2, 0)] for n in range(7)]
+    await store_finished_matches(world.settings.database, world.guild.id, results)
+    page = answer(await world.command(world.ann, "history"))
+    assert re.findall(r"P1\*\* (\d+)", text(page)) == [str(n) for n in range(106, 100, -1)]
+    await world.tap(world.ann, page, "Next")
+    assert re.findall(r"P1\*\* (\d+)", text(page)) == ["100"]

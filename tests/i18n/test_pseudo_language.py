@@ -1,0 +1,106 @@
+"""In a language with no Latin letters, any that reach a player have bypassed the translator."""
+
+import gettext
+import re
+
+import pytest
+
+from bot.i18n.translator import Translator
+from renderer.art import Art
+from renderer.pictures import free_memory
+from tests.e2e.messages import answer, labels, parts
+
+SHOWN = {"content", "label", "placeholder", "description", "name"}
+# Names, the ends' letters, and what Discord fills in by itself.
+NEUTRAL = re.compile(r"Ann|Bob|Cy|Dee|Bendomino|\b[AB]\b|<t:\d+:\w>")
+
+
+def pseudo(sentence):
+    wide = {
+        letter: letter + 0xFEE0 for letter in range(ord("A"), ord("z") + 1) if chr(letter).isalpha()
+    }
+    return re.sub(r"(\{\w+\})|[^{]+", lambda found: found[1] or found[0].translate(wide), sentence)
+
+
+class Pseudo(gettext.NullTranslations):
+    def gettext(self, message):
+        return pseudo(message)
+
+    def ngettext(self, one, many, count):
+        return pseudo(one if count == 1 else many)
+
+
+def shown(value, key=None):
+    if isinstance(value, dict):
+        # A command's name and an option's are what is typed, and stay as they are.
+        skipped = "name" if "value" not in value else None
+        return [s for key, each in value.items() if key != skipped for s in shown(each, key)]
+    if isinstance(value, list):
+        return [s for each in value for s in shown(each)]
+    return [value] if key in SHOWN and isinstance(value, str) else []
+
+
+def latin(texts):
+    return {word for text in texts for word in re.findall("[A-Za-z]+", NEUTRAL.sub("", text))}
+
+
+def lays(message):
+    return [b["label"] for b in parts(message, 2) if b.get("custom_id", "").startswith("bd:move")]
+
+
+def test_the_check_can_fail():
+    assert latin(shown({"components": [{"label": pseudo("Join {n}").format(n="us")}]})) == {"us"}
+
+
+# Japanese, because Babel's lists and dates have no Latin letters there either.
+@pytest.mark.tuning(translator=Translator("ja", Pseudo()))
+async def test_no_word_bypasses_the_translator(world, monkeypatch):
+    drawn, write = [], Art.write
+    monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))
+    free_memory()
+    ann, bob = players = world.ann, world.bob
+
+    async def tap(player, message, label):
+        return await world.tap(player, message, pseudo(label))
+
+    async def tap_everything(player, message):
+        for label in labels(message):
+            if label in labels(message) and label != pseudo("Go to table"):
+                await world.tap(player, message, label)
+
+    await world.command(bob, "settings", text_mode=True)
+    await world.command(ann, "start", target=20, pace="slow")
+    await tap(bob, world.table(), "Join")
+    await tap(ann, answer(await tap(ann, world.table(), "Add computer")), "Easy")
+    await world.tap(ann, world.table(), pseudo("Remove computer (easy)"))
+    await world.choose(ann, world.table(), "teams")
+    await tap_everything(world.cy, world.table())
+    await tap(world.cy, world.table(), "Leave")
+    await world.choose(ann, world.table(), "two_sided")
+    await world.command(ann, "stop")
+    await tap(bob, world.table(), "Keep playing")
+    await world.command(world.cy, "leave")
+    await ann.select(world.table(), [], custom_id="bd:house:1")
+    await tap(ann, world.table(), "Start")
+    while pseudo("Rematch") not in labels(world.table()):
+        (player,) = (each for each in players if lays(world.dm(each)))
+        await world.tap(player, world.dm(player), lays(world.dm(player))[0])
+    await tap(ann, world.table(), "Replay")
+    for name in ("rules", "learn", "puzzle", "leaderboard", "history", "export", "settings"):
+        await tap_everything(ann, answer(await world.command(ann, name)))
+    await world.command(ann, "stats", player=bob)
+    await world.command(ann, "solo")
+    await world.command(ann, "play", move="nonsense")
+    await tap_everything(ann, world.dm(ann))
+    await world.command(ann, "leave")
+    manager = world.member("Manager", manage_guild=True)
+    for name in ("show", "season"):
+        await tap_everything(
+            manager, answer(await manager.slash(world.channel, f"bendomino-admin {name}"))
+        )
+    await tap_everything(ann, answer(await world.command(ann, "forget")))
+
+    texts = shown([request.json for request in world.env.http_requests])
+    assert len(set(texts)) > 150
+    assert pseudo("stock") in drawn
+    assert latin(texts + drawn) == set()
