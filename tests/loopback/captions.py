@@ -66,11 +66,17 @@ def read(data):
 
 def _glimpse(scene=None):
     if isinstance(scene, RoundEndScene):
-        return Glimpse(scene.round_number, len(scene.board.pieces))
+        return Glimpse(_number_in(scene.title), len(scene.board.pieces))
     if strip := getattr(scene, "strip", None):
         (on_turn,) = (at for at, seat in enumerate(strip.seats) if seat.on_turn)
-        return Glimpse(strip.round_number, len(scene.board.pieces), strip.stock, on_turn)
+        return Glimpse(
+            _number_in(strip.round[0]), len(scene.board.pieces), int(strip.stock[0]), on_turn
+        )
     return None
+
+
+def _number_in(label):
+    return int(re.search(r"\d+", label)[0])
 
 
 def _tiles_in(values):

@@ -3,6 +3,7 @@
 import json
 import pkgutil
 import sys
+from functools import partial
 from typing import NamedTuple
 
 TURN_SECONDS = 120.0
@@ -30,14 +31,18 @@ def launch(port, setup, arguments):
     for bug in setup.bugs:
         pkgutil.resolve_name(bug)()
 
+    from bot.app import tuned_bot
+    from bot.cli import run
     from bot.cli.main import main
+    from bot.runtime.tuning import Tuning
     from bot.storage.models import Pace
     from bot.tables import clock
 
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
-    clock.COMPUTER_SECONDS *= scale
+    tuning = Tuning(computer_seconds=Tuning().computer_seconds * scale)
+    run.create_bot = partial(tuned_bot, tuning=tuning)
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     return main(arguments)
