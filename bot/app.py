@@ -12,7 +12,7 @@ from bot import features
 from bot.computer.thinker import Thinker
 from bot.features.lobby.card import lobby_card
 from bot.features.play.cards import PlayCards
-from bot.i18n.translator import Translator
+from bot.i18n.catalogues import Catalogues
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
@@ -48,7 +48,7 @@ def create_bot(settings: Settings) -> discord.Client:
 
 def tuned_bot(settings: Settings, tuning: Tuning) -> BendominoClient:
     """Private, like every name that `__all__` leaves out."""
-    return BendominoClient(partial(_running_parts, settings, tuning), tuning.translator)
+    return BendominoClient(partial(_running_parts, settings, tuning), tuning.catalogues)
 
 
 @asynccontextmanager
@@ -62,7 +62,7 @@ async def _running_parts(
         resources.push_async_callback(workers.close)
         pictures = RenderPool(workers, tuning)
         resources.callback(pictures.close)
-        parts = Parts({discord.Client: client, Translator: tuning.translator})
+        parts = Parts({discord.Client: client, Catalogues: tuning.catalogues})
         clock = Clock(_now, tuning.computer_seconds)
         parts.add(tuning, database, workers, pictures, clock)
         parts.add(Thinker(workers, tuning.computer_seeds))

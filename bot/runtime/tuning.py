@@ -3,13 +3,13 @@
 from random import Random, SystemRandom
 from typing import NamedTuple
 
-from bot.i18n.translator import ENGLISH, Translator
+from bot.i18n.catalogues import Catalogues
 
 
 class Tuning(NamedTuple):
     deals: Random = SystemRandom()
     computer_seeds: Random = SystemRandom()
-    translator: Translator = ENGLISH
+    catalogues: Catalogues = Catalogues()
     # Long enough for people to see one tile land before the next does.
     computer_seconds: float = 1.2
     # After the last of these the next move, tap or restart tries again.

@@ -16,6 +16,9 @@ from bot.storage.statements import upsert
 class Preferences(NamedTuple):
     alerts: bool = True
     text_mode: bool = False
+    # Their choice, and the language that their Discord was last in. Either may be empty.
+    language: str = ""
+    locale: str = ""
 
 
 _CHOICES = [preferences.c[name] for name in Preferences._fields]
@@ -35,10 +38,15 @@ class PeopleStore:
             self._preferences.setdefault(user_id, stored)
         return self._preferences[user_id]
 
-    async def prefer(self, user_id: int, setting: Literal["alerts", "text_mode"], on: bool) -> None:
+    async def prefer(
+        self,
+        user_id: int,
+        setting: Literal["alerts", "text_mode", "language", "locale"],
+        value: bool | str,
+    ) -> None:
         (row,) = await self._database.write(
             upsert(preferences, replace=[setting]).returning(*_CHOICES),
-            {"user_id": user_id, setting: on},
+            {"user_id": user_id, setting: value},
         )
         self._preferences[user_id] = Preferences(*row)
 

@@ -174,6 +174,9 @@ servers = sa.Table(
     number("season", server_default=sa.text("1")),
     # A JSON list of the channels where matches may start. Empty allows them all.
     text("channels", server_default="[]"),
+    # A manager's choice, and the language that Discord last gave for the server. Either may be ''.
+    text("language", server_default=sa.text("''")),
+    text("locale", server_default=sa.text("''")),
 )
 
 preferences = sa.Table(
@@ -182,6 +185,8 @@ preferences = sa.Table(
     person("user_id", Forget.ROW, primary_key=True),
     flag("alerts", server_default=sa.true()),
     flag("text_mode", server_default=sa.false()),
+    text("language", server_default=sa.text("''")),
+    text("locale", server_default=sa.text("''")),
 )
 
 puzzle_days = sa.Table(

@@ -9,7 +9,8 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.i18n.translator import Translator, translatable
+from bot.i18n.catalogues import Catalogues
+from bot.i18n.translator import translatable
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
 from bot.storage.matches import MatchStore
@@ -32,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 
 class BendominoClient(discord.AutoShardedClient):
-    def __init__(self, open_parts: OpenParts, tr: Translator) -> None:
+    def __init__(self, open_parts: OpenParts, catalogues: Catalogues) -> None:
         super().__init__(
             # Message events, without their content, tell when a table is buried or deleted.
             intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
@@ -48,7 +49,9 @@ class BendominoClient(discord.AutoShardedClient):
         self._shards_down: set[int] = set()
         self.tree = app_commands.CommandTree(self)
         self.tree.error(self._on_command_error)
-        add_commands(self.tree, lambda *command: self._router.command(*command), tr)
+        add_commands(
+            self.tree, lambda *command: self._router.command(*command), catalogues.translator("")
+        )
 
     async def login(self, token: str) -> None:
         # First, so that a database that must be refused costs none of the day's logins.

@@ -27,7 +27,7 @@ class Reply:
     ) -> None:
         self._interaction = interaction
         self._encoder = encoder
-        self._tr = tr
+        self.tr = tr
         self._received_at = time.monotonic()
         # The first response may come from the handler or from its deadline, but only once.
         self._responding = asyncio.Lock()
@@ -90,7 +90,7 @@ class Reply:
                 if private:
                     edited = await interaction.edit_original_response(view=view, attachments=files)
                     return self._original(edited.id, card, private)
-                await interaction.edit_original_response(content=self._tr("Here it is."))
+                await interaction.edit_original_response(content=self.tr("Here it is."))
             message = await interaction.followup.send(
                 view=view, files=files, ephemeral=private, wait=True
             )

@@ -31,6 +31,8 @@ class Request:
     permissions: discord.Permissions
     bot_permissions: discord.Permissions
     tr: Translator
+    # For what everyone in the channel will see.
+    shared_tr: Translator
     reply: Reply
     # For the log, should the request fail.
     match_id: int | None = None

@@ -9,7 +9,8 @@ from typing import Any, cast
 import discord
 
 from bot.engine.errors import IllegalMoveError
-from bot.i18n.translator import Text, Translator
+from bot.i18n.languages import Languages
+from bot.i18n.translator import Text
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
 from bot.storage.errors import StorageError
@@ -33,13 +34,15 @@ class Router:
     background: Background
     encoder: CardEncoder
     registry: Registry
-    tr: Translator
+    languages: Languages
 
     async def command(
         self, interaction: discord.Interaction, handler: Handler, options: dict[str, object]
     ) -> object:
         if interaction.type is discord.InteractionType.autocomplete:
-            return await handler.call(self.parts, self._request(interaction), **options)
+            request = self._request(interaction)
+            await self._set_languages(request, interaction)
+            return await handler.call(self.parts, request, **options)
         await self._run(interaction, lambda request: handler.call(self.parts, request, **options))
         return None
 
@@ -68,6 +71,7 @@ class Router:
         try:
             if self.background.is_closing:
                 raise DeclinedError("I am restarting, so nothing changed: try again in a moment.")
+            await self._set_languages(request, interaction)
             await handle(request)
         except Exception as error:
             try:
@@ -80,6 +84,7 @@ class Router:
     def _request(self, interaction: discord.Interaction) -> Request:
         user, channel, guild_id = interaction.user, interaction.channel, interaction.guild_id
         venue = Venue(guild_id or user.id, interaction.channel_id or 0, in_dm=guild_id is None)
+        tr = self.languages.catalogues.translator(interaction.locale.value)
         return Request(
             user_id=user.id,
             name=user.display_name,
@@ -88,10 +93,20 @@ class Router:
             can_hold_threads=isinstance(channel, discord.TextChannel),
             permissions=interaction.permissions,
             bot_permissions=interaction.app_permissions,
-            tr=self.tr,
-            reply=Reply(interaction, self.encoder, self.tr),
+            tr=tr,
+            shared_tr=tr,
+            reply=Reply(interaction, self.encoder, tr),
             match_id=self.registry.open_at(venue.channel_id),
         )
+
+    async def _set_languages(self, request: Request, interaction: discord.Interaction) -> None:
+        """Apart from `_request`, as it may wait for the database while the deadline runs."""
+        tr = await self.languages.heard_person(request.user_id, interaction.locale.value)
+        request.tr = request.shared_tr = request.reply.tr = tr
+        if interaction.guild_id and (locale := interaction.guild_locale):
+            request.shared_tr = await self.languages.heard_server(
+                interaction.guild_id, locale.value
+            )
 
 
 def _explained(request: Request, error: Exception) -> Text:

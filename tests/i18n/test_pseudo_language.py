@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import Translator
 from renderer.art import Art
 from renderer.pictures import free_memory
@@ -52,8 +53,13 @@ def test_the_check_can_fail():
     assert latin(shown({"components": [{"label": pseudo("Join {n}").format(n="us")}]})) == {"us"}
 
 
-# Japanese, because Babel's lists and dates have no Latin letters there either.
-@pytest.mark.tuning(translator=Translator("ja", Pseudo()))
+class OnlyPseudo(Catalogues):
+    def translator(self, locale):
+        # Japanese, because Babel's lists and dates have no Latin letters there either.
+        return Translator("ja", Pseudo())
+
+
+@pytest.mark.tuning(catalogues=OnlyPseudo())
 async def test_no_word_bypasses_the_translator(world, monkeypatch):
     drawn, write = [], Art.write
     monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))

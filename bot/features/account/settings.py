@@ -49,7 +49,7 @@ class PersonalSettings:
 
 
 def _card(tr: Translator, preferences: Preferences) -> Card:
-    alerts, text_mode = preferences
+    alerts, text_mode = preferences.alerts, preferences.text_mode
     text = lines(
         tr("## Your settings"),
         tr("**Turn alerts are on.** You get one notification when a table is waiting for you.")

@@ -96,7 +96,7 @@ class Opening:
             self.registry.announce(await self.registry.get(table.info.id))
 
     async def _present(self, request: Request, table: Table) -> None:
-        tr, venue = request.tr, table.info.venue
+        tr, venue = request.shared_tr, table.info.venue
         if venue != request.venue:
             text = tr(
                 "{name} opened a Bendomino table in {thread}. Go there to join.",

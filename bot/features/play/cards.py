@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.features.play.hand_card import hand_card
 from bot.features.play.table_card import table_card
+from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status, TableInfo
@@ -20,24 +21,29 @@ class PlayCards:
     registry: Registry
     matches: MatchStore
     people: PeopleStore
-    tr: Translator
+    languages: Languages
     lobby_card: Callable[[Translator, TableInfo], Card]
 
     async def table(self, match_id: int) -> Card:
         table = await self.registry.get(match_id)
         info = table.info
         if info.status is Status.LOBBY:
-            return self.lobby_card(self.tr, info)
+            return self.lobby_card(await self.languages.of_table(info), info)
         if info.venue.in_dm:
             # There the one player's hand is the table.
             return await self.hand(match_id, table.require_seat(info.venue.scope_id))
-        return table_card(self.tr, table_view(table), await self._ratings(info))
+        tr = await self.languages.of_table(info)
+        return table_card(tr, table_view(table), await self._ratings(info))
 
     async def hand(self, match_id: int, seat: int) -> Card:
         table = await self.registry.get(match_id)
-        preferences = await self.people.preferences(table.info.seats[seat].user_id or 0)
+        user_id = table.info.seats[seat].user_id or 0
+        tr, preferences = (
+            await self.languages.of_person(user_id),
+            await self.people.preferences(user_id),
+        )
         ratings = await self._ratings(table.info)
-        return hand_card(self.tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
+        return hand_card(tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
 
     async def _ratings(self, info: TableInfo) -> RatingChanges:
         return await self.matches.rating_changes(info.id) if info.status is Status.FINISHED else {}

@@ -46,7 +46,7 @@ class Puzzle:
 
     @button("share")
     async def share(self, request: Request, day: date) -> None:
-        tr = request.tr
+        tr = request.shared_tr
         progress = await self.queries.puzzle_progress(request.user_id, day.toordinal())
         if not progress.solved:
             raise DeclinedError("There is nothing to share yet: close the ring first.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.i18n.translator import Translator
+from bot.i18n.languages import Languages
 from bot.storage.people import PeopleStore
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables import clock
@@ -22,7 +22,7 @@ class Alerts:
     _sender: MessageSender
     _store: PostStore
     _people: PeopleStore
-    _tr: Translator
+    _languages: Languages
     _panels: list[Panels]
     _posted: list[Post]
     _unsaved: Post | None = None
@@ -56,7 +56,7 @@ class Alerts:
 
     async def _send(self, table: Table, user_id: int, panels: Panels) -> Posted | None:
         """By DM, or where that fails as a mention at the table."""
-        tr, info = self._tr, table.info
+        tr, info = await self._languages.of_person(user_id), table.info
         when, here = time_until(clock.deadline(info)), info.venue.channel_id
         off = PREFER.button(tr("Turn alerts off"), "alerts", False)
         if (panel := panels.dm.posted) and not panels.dm_is_closed:

@@ -5,7 +5,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.i18n.translator import Translator
+from bot.i18n.languages import Languages
 from bot.runtime.background import Background
 from bot.tables.registry import Registry
 from bot.ui.cards import Notice
@@ -19,12 +19,16 @@ class ErrorNotifier:
     """One notice for each state of a match, however often the failed work is tried again."""
 
     def __init__(
-        self, registry: Registry, sender: MessageSender, background: Background, tr: Translator
+        self,
+        registry: Registry,
+        sender: MessageSender,
+        background: Background,
+        languages: Languages,
     ) -> None:
         self._registry = registry
         self._sender = sender
         self._background = background
-        self._tr = tr
+        self._languages = languages
         self._told_at_revision: LRUCache[int, int] = LRUCache(maxsize=10_000)
 
     def notify(self, match_id: int) -> None:
@@ -33,7 +37,7 @@ class ErrorNotifier:
     async def _tell(self, match_id: int) -> None:
         try:
             table = await self._registry.get(match_id)
-            tr, info = self._tr, table.info
+            tr, info = await self._languages.of_table(table.info), table.info
             if self._told_at_revision.get(match_id) != info.revision:
                 self._told_at_revision[match_id] = info.revision
                 text = tr(

@@ -9,7 +9,7 @@ from functools import partial
 import discord
 
 from bot.engine.rules import MAX_PLAYERS
-from bot.i18n.translator import Translator
+from bot.i18n.languages import Languages
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status
 from bot.storage.people import PeopleStore
@@ -43,7 +43,7 @@ class MessageLoader:
     posts: PostStore
     registry: Registry
     sender: MessageSender
-    tr: Translator
+    languages: Languages
 
     async def load(self, match_id: int, chatter: Counter[int]) -> "MatchMessages":
         stored = {(post.kind, post.seat): post for post in await self.posts.of_match(match_id)}
@@ -57,7 +57,15 @@ class MessageLoader:
             compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
             closed = (PostKind.CLOSED_DM, seat) in stored
             return Panels(
-                self.sender, self.posts, self.tr, seat, compose, follow_ups, dm, closed, closed
+                self.sender,
+                self.posts,
+                self.languages,
+                seat,
+                compose,
+                follow_ups,
+                dm,
+                closed,
+                closed,
             )
 
         panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]
@@ -69,7 +77,7 @@ class MessageLoader:
             partial(self.cards.table, match_id),
             partial(self.matches.note_shown, match_id),
             chatter,
-            Alerts(self.sender, self.posts, self.people, self.tr, panels, posted),
+            Alerts(self.sender, self.posts, self.people, self.languages, panels, posted),
             tracked(PostKind.TABLE, NO_SEAT),
             panels,
             follow_ups,

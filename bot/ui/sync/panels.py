@@ -7,7 +7,8 @@ from typing import Protocol
 
 import discord
 
-from bot.i18n.translator import Text, Translator
+from bot.i18n.languages import Languages
+from bot.i18n.translator import Text
 from bot.storage.models import TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
@@ -33,7 +34,7 @@ class MatchCards(Protocol):
 class Panels:
     _sender: MessageSender
     _store: PostStore
-    _tr: Translator
+    _languages: Languages
     _seat: int
     _compose: Compose
     _follow_ups: Mapping[int, FollowUp]
@@ -106,10 +107,9 @@ class Panels:
         )
 
     async def _tell_dms_are_closed(self, user_id: int, info: TableInfo) -> None:
-        text = self._tr(
-            "I cannot send you DMs, and that is fine: tap **My hand** to play this match."
-        )
-        buttons = (my_hand_button(self._tr, info.id),)
+        tr = await self._languages.of_person(user_id)
+        text = tr("I cannot send you DMs, and that is fine: tap **My hand** to play this match.")
+        buttons = (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
         if not (follow_up and await follow_up(Notice(text, buttons))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
