@@ -39,7 +39,7 @@ async def measure(path: Path, matches: int, players: int) -> None:
 
     database = await Database.open(path)
     boards, rng = BoardQueries(database), random.Random(2)
-    periods = {"all time": (0, ""), "month": (1, results.month_of(LONG_AGO + YEAR_SECONDS / 2))}
+    periods = {"all time": (0, ""), "month": (0, results.month_of(LONG_AGO + YEAR_SECONDS / 2))}
     print(f"{matches} finished matches among {players} players; ms for a page and the own row")
     print("period    order   median  worst")
     for (name, period), order in product(periods.items(), Order):

@@ -25,6 +25,7 @@ COMMANDS = {
     "bendomino-admin channels": "add remove everywhere",
     "bendomino-admin threads": "on",
     "bendomino-admin season": "",
+    "bendomino-admin timezone": "zone",
 }
 
 # A menu's chosen values follow its id's arguments.

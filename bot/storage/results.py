@@ -76,7 +76,7 @@ async def rebuild(database: Database) -> int:
 
 async def _add_to_totals(connection: AsyncConnection, match: Sequence[Row]) -> None:
     season, month = match[0].season, month_of(match[0].finished_at)
-    periods = [(ALL_SEASONS, WHOLE_SEASON), (season, WHOLE_SEASON), (season, month)]
+    periods = [(ALL_SEASONS, WHOLE_SEASON), (season, WHOLE_SEASON), (ALL_SEASONS, month)]
     totals = [
         {name: getattr(row, name) for name in ("scope_id", "board", "user_id", "name", "points")}
         | {"season": period_season, "month": period_month, "matches": 1, "wins": int(row.won)}

@@ -120,6 +120,8 @@ results = sa.Table(
     number("points"),
     number("best_round"),
     number("rings"),
+    # By a manager, and the same for all seats of a match. It then counts in no total.
+    flag("voided", server_default=sa.false()),
     sa.UniqueConstraint("match_id", "seat"),
     sa.Index("results_by_user", "user_id", "scope_id"),
     _partial_index("results_by_scope", "scope_id", IS_FIRST_SEAT),
@@ -132,7 +134,7 @@ standings = sa.Table(
     scope("scope_id", primary_key=True),
     text("board", primary_key=True),
     number("season", primary_key=True),
-    # Such as '2026-12' in UTC, or '' for the whole season.
+    # '' for the whole season, or under season 0 a month in UTC, such as '2026-12'.
     text("month", primary_key=True),
     person("user_id", Forget.ROW, primary_key=True),
     text("name"),
@@ -177,6 +179,7 @@ servers = sa.Table(
     # A manager's choice, and the language that Discord last gave for the server. Either may be ''.
     text("language", server_default=sa.text("''")),
     text("locale", server_default=sa.text("''")),
+    text("time_zone", server_default="UTC"),
 )
 
 preferences = sa.Table(
@@ -187,6 +190,7 @@ preferences = sa.Table(
     flag("text_mode", server_default=sa.false()),
     text("language", server_default=sa.text("''")),
     text("locale", server_default=sa.text("''")),
+    flag("in_daily_post", server_default=sa.true()),
 )
 
 puzzle_days = sa.Table(
@@ -197,4 +201,47 @@ puzzle_days = sa.Table(
     number("day", primary_key=True),
     number("undos", server_default=sa.text("0")),
     flag("solved", server_default=sa.false()),
+    # The moves that lie on the board, so that starting again cannot hide an undo.
+    text("line", server_default=sa.text("''")),
+)
+
+# Where a puzzle was solved, for the next daily post there. Older days are deleted.
+puzzle_solvers = sa.Table(
+    "puzzle_solvers",
+    metadata,
+    thing("guild_id", primary_key=True),
+    number("day", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+)
+
+# What each person has lately posted with a Share button. Older days are deleted.
+shares = sa.Table(
+    "shares",
+    metadata,
+    scope("scope_id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    number("day", primary_key=True),
+    text("digest", primary_key=True),
+)
+
+# People whom a manager keeps from play and boards.
+exclusions = sa.Table(
+    "exclusions",
+    metadata,
+    thing("guild_id", primary_key=True),
+    # The row follows a forgotten person's results, which must stay out of others' ratings.
+    person("user_id", Forget.ID, primary_key=True),
+)
+
+daily_posts = sa.Table(
+    "daily_posts",
+    metadata,
+    thing("guild_id", primary_key=True),
+    # NULL when it is off. The row stays, so that off and on again does not post twice.
+    thing("channel_id", nullable=True),
+    # In the server's time zone.
+    number("hour"),
+    real("chosen_at"),
+    real("posted_at", server_default=sa.text("0")),
 )

@@ -2,6 +2,7 @@
 
 import json
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -17,6 +18,7 @@ class ServerSettings(NamedTuple):
     own_thread: bool = False
     season: int = 1
     channels: tuple[int, ...] = ()
+    time_zone: ZoneInfo = ZoneInfo("UTC")
 
 
 _SETTINGS = sa.select(*servers.c[ServerSettings._fields]).where(
@@ -32,5 +34,9 @@ class ServerStore:
         rows = await self._database.rows(_SETTINGS, {"guild": guild_id})
         if not rows:
             return ServerSettings()
-        target, pace, own_thread, season, channels = rows[0]
-        return ServerSettings(target, Pace(pace), own_thread, season, tuple(json.loads(channels)))
+        stored = rows[0]
+        return ServerSettings(*stored)._replace(
+            pace=Pace(stored.pace),
+            channels=tuple(json.loads(stored.channels)),
+            time_zone=ZoneInfo(stored.time_zone),
+        )

@@ -13,7 +13,7 @@ from tests.e2e.messages import answer, labels, parts
 
 SHOWN = {"content", "label", "placeholder", "description", "name"}
 # Names, the ends' letters, and what Discord fills in by itself.
-NEUTRAL = re.compile(r"Ann|Bob|Cy|Dee|Bendomino|\b[AB]\b|<t:\d+:\w>")
+NEUTRAL = re.compile(r"Ann|Bob|Cy|Dee|Bendomino|UTC|\b[AB]\b|<t:\d+:\w>")
 
 
 def pseudo(sentence):

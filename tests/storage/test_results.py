@@ -1,12 +1,15 @@
 import asyncio
 import random
+import shutil
 
 from bot.features.admin.queries import AdminQueries
 from bot.features.history.queries import HistoryQueries
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.storage import results
+from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
+from tests.games import DATA
 from tests.seeding import LONG_AGO, finished
 
 
@@ -68,3 +71,13 @@ async def test_history_and_rebuild_do_not_need_consecutive_ids(place, database):
         assert seated == [[3, 8, 9], [2, 8, 9], [1, 8, 9]]
     assert await results.rebuild(database) == 3
     assert totals(place) == running
+
+
+async def test_an_upgrade_joins_the_seasons_of_a_month(sqlite_place):
+    shutil.copy(DATA / "version-1.0.0.db", sqlite_place.location)
+    month = "FROM standings WHERE month != '' AND board = 'people' AND user_id = 12"
+    sqlite_place.sql(
+        f"INSERT INTO standings SELECT scope_id, board, 2, month, user_id, name, 3, 2, 100 {month}"
+    )
+    await (await Database.open(sqlite_place.location)).close()
+    assert sqlite_place.sql(f"SELECT season, matches, wins, points {month}") == [(0, 5, 3, 159)]

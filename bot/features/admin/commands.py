@@ -1,28 +1,22 @@
-"""`/bendomino-admin`: a server's defaults, channels, threads and seasons."""
+"""`/bendomino-admin`: a server's defaults, channels, threads, time zone and seasons."""
 
 from dataclasses import dataclass
 
 import discord
 from discord import app_commands
 
+from bot.features.admin import time_zones
 from bot.features.admin.queries import AdminQueries
-from bot.i18n.translator import translatable
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
 from bot.ui import permissions
 from bot.ui.buttons import button
-from bot.ui.commands import Command, Field, Group
+from bot.ui.commands import Command, Field
+from bot.ui.managers import MANAGERS, managed
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
 from bot.ui.terms import PACE, PACES, TARGET, Target
 from bot.ui.text import channel_mention, lines
-
-MANAGERS = Group(
-    "bendomino-admin",
-    translatable("Set up Bendomino on this server"),
-    app_commands.AppCommandContext(guild=True),
-    discord.Permissions(manage_guild=True),
-)
 
 _CHANNEL_LIMIT = 50
 
@@ -101,6 +95,16 @@ class ServerAdmin:
         await self._show(request)
 
     @Command(
+        "timezone",
+        "Set the time zone in which this server gives times of day",
+        MANAGERS,
+        zone=Field("Type a large city near you", suggestions=time_zones.suggest),
+    )
+    async def time_zone(self, request: Request, zone: str) -> None:
+        await self.queries.choose(managed(request), "time_zone", time_zones.named(zone))
+        await self._show(request)
+
+    @Command(
         "season", "Start a new season: the old board is archived, and nothing is deleted", MANAGERS
     )
     async def ask_for_season(self, request: Request) -> None:
@@ -145,13 +149,7 @@ class ServerAdmin:
             else tr(
                 "**Threads:** matches are played in the channel. To open a thread for each, I need the Create Public Threads permission."
             ),
+            tr("**Time zone:** {zone}", zone=time_zones.label(tr, settings.time_zone.key)),
             tr("**Season:** {season}", season=settings.season),
         )
         await request.reply.send((text,))
-
-
-def managed(request: Request) -> int:
-    """The server's id. Checked on every use, as a button outlives the right to press it."""
-    if request.venue.in_dm or not request.permissions.manage_guild:
-        raise DeclinedError("That needs the Manage Server permission: ask someone who has it.")
-    return request.venue.scope_id

@@ -15,7 +15,7 @@ class AdminQueries:
     async def choose(
         self,
         guild_id: int,
-        setting: Literal["target", "pace", "own_thread", "channels"],
+        setting: Literal["target", "pace", "own_thread", "channels", "time_zone"],
         value: int | str | list[int],
     ) -> None:
         await self._database.write(

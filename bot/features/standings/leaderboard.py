@@ -102,7 +102,7 @@ class Leaderboard:
         latest = (await self.servers.settings(request.venue.scope_id)).season
         season, month = ALL_SEASONS, WHOLE_SEASON
         if chosen.period == THIS_MONTH:
-            season, month = latest, month_of(discord.utils.utcnow().timestamp())
+            month = month_of(discord.utils.utcnow().timestamp())
         elif chosen.period != ALL_TIME:
             season = int(chosen.period)
         key = BoardKey(request.venue.scope_id, chosen.board, season, month)

@@ -71,3 +71,19 @@ async def test_a_new_season_archives_the_board_and_deletes_nothing(world, admin)
     await world.quick_match(world.ann, world.bob)
     assert "rating 1053? (+53)" in text(world.table())
     assert "2 matches" in said(await world.command(world.ann, "leaderboard", period="all"))
+    assert "2 matches" in said(await world.command(world.ann, "leaderboard", period="month"))
+
+
+async def test_the_time_zone_is_found_by_its_city(world, admin):
+    assert "**Time zone:** UTC, where it is 00:00 now" in said(await admin("show"))
+    offered = await admin.manager.autocomplete(
+        world.channel, "bendomino-admin timezone", "zone", "new y"
+    )
+    assert [(each["value"], each["name"]) for each in offered] == [
+        ("America/New_York", "America/New York, where it is 19:00 now")
+    ]
+    assert "Asia/Kolkata, where it is 05:30" in said(await admin("timezone", zone=" kolkata"))
+    for unknown in ("Narnia", "../../etc/passwd", "Etc/GMT+2", "Europe", "x" * 5000):
+        assert "do not know that time zone" in said(await admin("timezone", zone=unknown))
+    await world.restart()
+    assert "Asia/Kolkata" in said(await admin("show"))

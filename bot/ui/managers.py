@@ -1,0 +1,26 @@
+"""The managers' command group, to which several features add, and who may use it."""
+
+import discord
+from discord import app_commands
+
+from bot.i18n.translator import translatable
+from bot.ui.commands import Group
+from bot.ui.request import DeclinedError, Request
+
+MANAGERS = Group(
+    "bendomino-admin",
+    translatable("Set up Bendomino on this server"),
+    app_commands.AppCommandContext(guild=True),
+    discord.Permissions(manage_guild=True),
+)
+
+
+def is_manager(request: Request) -> bool:
+    return not request.venue.in_dm and request.permissions.manage_guild
+
+
+def managed(request: Request) -> int:
+    """The server's id. Checked on every use, as a button outlives the right to press it."""
+    if not is_manager(request):
+        raise DeclinedError("That needs the Manage Server permission: ask someone who has it.")
+    return request.venue.scope_id
