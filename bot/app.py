@@ -71,7 +71,7 @@ async def _running_parts(
         open_matches = await parts.get(MatchStore).open_matches()
         parts.get(Registry).hold_channels(open_matches)
         timekeeper = parts.make(Timekeeper, on_error=parts.get(ErrorNotifier).notify)
-        parts.get(MessageSync)
+        await parts.get(MessageSync).start()
         await timekeeper.start(open_matches)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)

@@ -42,8 +42,6 @@ def discord_errors() -> Iterator[None]:
         raise CommandError(f"Discord closed the connection with code {error.code}.") from None
     except discord.HTTPException as error:
         raise CommandError(f"Discord answered {error.status}. Try again in a while.") from None
-    except discord.RateLimited as error:
-        raise CommandError(f"Discord asks for a pause of {error.retry_after:.0f} s.") from None
     except (*NETWORK_ERRORS, discord.GatewayNotFound) as error:
         raise CommandError(
             f"Cannot reach Discord ({type(error).__name__}). Check the network and try again."

@@ -6,12 +6,16 @@ import logging
 import signal
 from contextlib import suppress
 
+import discord
+
 from bot.app import create_bot
 from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
 from bot.cli.logs import start_logging
 from bot.settings import Settings, load_settings
 
 _CLOSE_SECONDS = 8.0
+_CANCEL_AGAIN_SECONDS = 1.0
+_LOGIN_RETRY_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
 
@@ -42,17 +46,28 @@ def stop_signal() -> asyncio.Event:
 
 
 async def _serve(settings: Settings) -> None:
-    client = create_bot(settings)
     stopping = asyncio.create_task(stop_signal().wait())
+    while not stopping.done():
+        try:
+            await _run_client(settings, stopping)
+            break
+        except discord.DiscordServerError as error:
+            _log.warning("Discord answered %d: waiting for it to come back", error.status)
+            await asyncio.wait([stopping], timeout=_LOGIN_RETRY_SECONDS)
+    _log.info("Stopped")
+
+
+async def _run_client(settings: Settings, stopping: asyncio.Task[bool]) -> None:
+    client = create_bot(settings)
     running = asyncio.create_task(client.start(settings.token))
     try:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
     finally:
-        running.cancel()
-        await asyncio.wait([running])
+        # A shard that is reconnecting swallows a cancellation.
+        while running.cancel():
+            await asyncio.wait([running], timeout=_CANCEL_AGAIN_SECONDS)
         # The database closes first; a gateway that does not answer must not hold up the exit.
         with suppress(TimeoutError):
             await asyncio.wait_for(client.close(), _CLOSE_SECONDS)
-    _log.info("Stopped")

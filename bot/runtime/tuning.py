@@ -12,9 +12,10 @@ class Tuning(NamedTuple):
     catalogues: Catalogues = Catalogues()
     # Long enough for people to see one tile land before the next does.
     computer_seconds: float = 1.2
-    # After the last of these the next move, tap or restart tries again.
-    message_retry_seconds: tuple[float, ...] = (2, 10, 30, 120, 600)
+    # An outage is tried at the first of these. Other failures go through them and keep the last.
+    message_retry_seconds: tuple[float, ...] = (1, 10, 30, 120, 600)
     clock_retry_seconds: float = 15.0
+    gateway_answer_seconds: float = 5.0
     database_busy_seconds: float = 1.0
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300

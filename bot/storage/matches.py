@@ -12,7 +12,7 @@ from bot.engine.rules import Rules
 from bot.storage import results, schema
 from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, UnreadableMatchError
-from bot.storage.models import Cause, Entry, Pace, Result, Seat, Status, TableInfo, Venue
+from bot.storage.models import Cause, Entry, Pace, Result, Seat, Shard, Status, TableInfo, Venue
 from bot.storage.rating import Rating, RatingChange
 from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats
 
@@ -146,16 +146,20 @@ class MatchStore:
                 rows = [{"match": match, "shown_revision": at} for match, at in shown.items()]
                 await connection.execute(_UPDATE, rows)
 
-    async def credit_downtime(self, start: float, now: float, reshow: set[Pace]) -> None:
-        """Give every running clock back the time since `start`, and date the `reshow` messages."""
+    async def credit_downtime(
+        self, start: float, now: float, reshow: set[Pace], shard: Shard | None = None
+    ) -> None:
+        """Give running clocks back the time since `start`, and date the `reshow` messages."""
         since = matches.c.since
         credited = sa.case((since <= start, since + (now - start)), (since < now, now), else_=since)
         dated = sa.case((matches.c.pace.in_(reshow), 1), else_=0)
+        paused = matches.update().where(IS_OPEN)
+        if shard:
+            number = matches.c.scope_id.bitwise_rshift(sa.literal_column("22")) % shard.total
+            paused = paused.where(~matches.c.in_dm, number == shard.number)
         async with self._database.transaction() as connection:
             await connection.execute(
-                matches.update()
-                .where(IS_OPEN)
-                .values(
+                paused.values(
                     since=credited if now > start else since, revision=matches.c.revision + dated
                 )
             )

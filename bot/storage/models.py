@@ -48,6 +48,16 @@ class Venue(NamedTuple):
     in_dm: bool = False
 
 
+class Shard(NamedTuple):
+    """One of Discord's shares of the servers."""
+
+    number: int
+    total: int
+
+    def holds(self, venue: Venue) -> bool:
+        return not venue.in_dm and (venue.scope_id >> 22) % self.total == self.number
+
+
 @dataclass(frozen=True, slots=True)
 class Seat:
     """A person, or with no `user_id` a computer of some `level`."""

@@ -17,6 +17,11 @@ def deadline(info: TableInfo) -> float:
     return info.since + allowed[info.pace]
 
 
+def noticeable_seconds(pace: Pace) -> float:
+    """How much lost time is worth new messages with a new deadline."""
+    return max(3.0, TURN_SECONDS[pace] / 40)
+
+
 class Clock(NamedTuple):
     now: Callable[[], float]
     computer_seconds: float
@@ -39,6 +44,13 @@ class Clock(NamedTuple):
     def is_due(self, table: Table) -> bool:
         # Timers may fire a hair early by the wall clock.
         return (due := self.wake_at(table)) is not None and due <= self.now() + 0.01
+
+    def is_time_up(self, table: Table) -> bool:
+        """Whether running down now would cost someone their turn, or close a lobby."""
+        waits_for_people = table.on_turn is None or table.on_turn.is_present
+        return (
+            waits_for_people and self.is_due(table) and self.wake_at(table) == deadline(table.info)
+        )
 
     def stamped(self, table: Table, before: Table) -> Table:
         """The next revision. Its clock restarts with a new turn, or with any life in a lobby."""

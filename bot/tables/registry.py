@@ -20,6 +20,8 @@ Step = Callable[[Table], Table]
 Listener = Callable[[Table], None]
 
 _CACHED_TABLES = 1500
+# Enough for the last messages of those that have just ended, and for Replay.
+_CACHED_CLOSED_TABLES = 64
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +32,8 @@ class Registry:
         self._clock = clock
         self._deals = tuning.deals
         # Tables are replayed when first needed, so stored ones cost almost nothing.
-        self._cache: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_TABLES)
+        self._open: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_TABLES)
+        self._closed: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_CLOSED_TABLES)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._by_channel: dict[int, int] = {}
         self._listeners: list[Listener] = []
@@ -50,7 +53,7 @@ class Registry:
         return self._by_channel.get(channel_id)
 
     async def get(self, match_id: int) -> Table:
-        if (table := self._cache.get(match_id)) is not None:
+        if (table := self._cached(match_id)) is not None:
             return table
         async with self._lock(match_id):
             return await self._load(match_id)
@@ -63,7 +66,7 @@ class Registry:
             info = await self._store.create(change)
         except ConflictError:
             raise RefusedError(Refusal.CHANNEL_BUSY) from None
-        table = self._cache[info.id] = Table(info, table.log, table.match)
+        table = self._keep(Table(info, table.log, table.match))
         self._by_channel[info.venue.channel_id] = info.id
         return table
 
@@ -78,9 +81,21 @@ class Registry:
 
     async def reload(self) -> None:
         """Drop the tables in memory, after the database was changed behind them."""
-        for match_id in {*self._cache, *self._locks}:
+        for match_id in {*self._open, *self._closed, *self._locks}:
             async with self._lock(match_id):
-                self._cache.pop(match_id, None)
+                self._drop(match_id)
+
+    def _cached(self, match_id: int) -> Table | None:
+        return self._open.get(match_id) or self._closed.get(match_id)
+
+    def _keep(self, table: Table) -> Table:
+        self._drop(table.info.id)
+        (self._open if table.info.status.is_open else self._closed)[table.info.id] = table
+        return table
+
+    def _drop(self, match_id: int) -> None:
+        self._open.pop(match_id, None)
+        self._closed.pop(match_id, None)
 
     def _lock(self, match_id: int) -> asyncio.Lock:
         return self._locks.setdefault(match_id, asyncio.Lock())
@@ -94,22 +109,22 @@ class Registry:
         try:
             await self._store.save(_difference(before, after, self._clock.wait(after)))
         except (StorageError, asyncio.CancelledError):
-            self._cache.pop(match_id, None)
+            self._drop(match_id)
             raise
-        self._cache[match_id] = after
+        self._keep(after)
         if not after.info.status.is_open:
             self._free_channel(match_id, [after.info.venue.channel_id])
         self.announce(after)
         return after
 
     async def _load(self, match_id: int) -> Table:
-        if (table := self._cache.get(match_id)) is not None:
+        if (table := self._cached(match_id)) is not None:
             return table
         try:
             stored = await self._store.load(match_id)
             if stored is None:
                 raise RefusedError(Refusal.NO_SUCH_MATCH)
-            table = self._cache[match_id] = Table.replayed(*stored)
+            table = self._keep(Table.replayed(*stored))
         except UnreadableMatchError as error:
             _log.error("Setting match %d aside: %s", match_id, error)
             await self._store.set_aside(match_id)

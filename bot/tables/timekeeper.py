@@ -13,11 +13,12 @@ from bot.runtime.background import Background
 from bot.runtime.tuning import Tuning
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore, OpenMatch
-from bot.storage.models import Pace
+from bot.storage.models import TableInfo
 from bot.tables import turns
 from bot.tables.clock import Clock
+from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
-from bot.tables.registry import Registry
+from bot.tables.registry import Listener, Registry
 from bot.tables.table import Table
 
 # Never the hard level: leaving must not be a way to play better.
@@ -25,8 +26,6 @@ STAND_IN = Level.MEDIUM
 
 # After a crash, time since the last sign of life counts as downtime: the error favours players.
 _HEARTBEAT_SECONDS = 3600.0
-# Downtime that moves a shown deadline enough to be worth an edit.
-_NOTICEABLE_SECONDS = {Pace.LIVE: 5.0, Pace.SLOW: 1800.0}
 # Keeps a crowd of tables that fall due together from queueing ahead of people's moves.
 _WAKING_AT_ONCE = 8
 
@@ -35,10 +34,11 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class Timekeeper:
-    """Starts with people's clocks paused, as they have been since the bot was last alive."""
+    """Time runs out on nobody until it is confirmed that they could see their turn and answer."""
 
     _background: Background
     _clock: Clock
+    _pauses: Pauses
     _registry: Registry
     _store: MatchStore
     _thinker: Thinker
@@ -46,56 +46,51 @@ class Timekeeper:
     on_error: Callable[[int], None]
 
     def __post_init__(self) -> None:
-        self._paused_at: float | None = None
-        self._pauses = 0
-        self._resuming = asyncio.Lock()
         self._held: set[int] = set()
+        # By match, the number of the turn that is to have its full time again.
+        self._to_restart: dict[int, int] = {}
         self._unsaveable: set[int] = set()
+        # By match, the start of the clock that may run out.
+        self._confirmed: dict[int, float] = {}
+        self._time_up_listeners: list[Listener] = []
         self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
         self._registry.subscribe(self._rearm)
+        self._pauses.subscribe(self._wake_held)
 
     async def start(self, open_matches: Iterable[OpenMatch]) -> None:
-        self._paused_at = await self._store.last_alive()
+        self._pauses.begin(STARTING, since=await self._store.last_alive())
         for match in open_matches:
             self._arm(match.id, match.wake_at)
         self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
 
-    def pause(self) -> None:
-        """Stop people's clocks: their taps cannot reach the bot."""
-        self._pauses += 1
-        if self._paused_at is None:
-            self._paused_at = self._clock.now()
+    def subscribe_to_time_up(self, listener: Listener) -> None:
+        """The listener is asked again until it calls `let_time_run_out` or `restart_clock`."""
+        self._time_up_listeners.append(listener)
 
-    async def resume(self) -> bool:
-        """Give back the time spent paused. False if that must be tried again."""
-        # Several gateway events may announce one reconnection, which must be credited once.
-        async with self._resuming:
-            return await self._resume()
+    def let_time_run_out(self, info: TableInfo) -> None:
+        self._confirmed[info.id] = info.since
+        self._wake_now(info.id)
 
-    async def _resume(self) -> bool:
-        start, now, pauses = self._paused_at, self._clock.now(), self._pauses
-        if start is None:
-            return True
-        reshow = {pace for pace, seconds in _NOTICEABLE_SECONDS.items() if now - start > seconds}
-        try:
-            await self._store.credit_downtime(start, now, reshow)
-        except StorageError as error:
-            _log.warning("Clocks stay paused until the database can be written: %s", error)
-            return False
-        await self._registry.reload()
-        self._paused_at = None if pauses == self._pauses else now
-        held, self._held = self._held, set()
-        for match_id in held:
-            self._arm(match_id, now)
-        return True
+    def restart_clock(self, info: TableInfo) -> None:
+        """Give this turn its full time from now, unless play has moved on."""
+        self._to_restart[info.id] = info.turn_number
+        self._wake_now(info.id)
 
     async def save_heartbeat(self) -> None:
         with suppress(StorageError):
-            await self._store.heartbeat(self._paused_at or self._clock.now())
+            await self._store.heartbeat(self._pauses.earliest or self._clock.now())
 
     async def _beat(self) -> None:
         self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
         await self.save_heartbeat()
+
+    def _wake_held(self) -> None:
+        held, self._held = self._held, set()
+        for match_id in held:
+            self._wake_now(match_id)
+
+    def _wake_now(self, match_id: int) -> None:
+        self._background.spawn(lambda: self._wake(match_id))
 
     def _rearm(self, table: Table) -> None:
         self._arm(table.info.id, self._clock.wake_at(table))
@@ -116,8 +111,13 @@ class Timekeeper:
             if self._clock.is_due(table):
                 if table.on_turn and not table.on_turn.is_present:
                     await self._move_for_computer(table)
-                elif self._paused_at is not None:
+                elif self._pauses.covers(table.info.venue):
                     self._held.add(match_id)
+                    return
+                elif self._clock.is_time_up(table):
+                    self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
+                    for listener in self._time_up_listeners:
+                        listener(table)
                     return
             self._rearm(await self._registry.get(match_id))
         except RefusedError:
@@ -132,10 +132,17 @@ class Timekeeper:
             self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
 
     def _run_down(self, table: Table) -> Table:
-        if table.info.id in self._unsaveable and table.info.status.is_open:
+        info = table.info
+        turn_to_restart = self._to_restart.pop(info.id, None)
+        is_confirmed = self._confirmed.pop(info.id, None) == info.since
+        if info.status.is_open and info.id in self._unsaveable:
             # No move could be saved either, so whoever is on turn gets their time again.
             return table.with_new_turn()
-        return table if self._paused_at is not None else self._clock.run_down(table)
+        if info.status.is_open and turn_to_restart == info.turn_number:
+            return table.amended(since=self._clock.now())
+        if self._pauses.covers(info.venue) or (self._clock.is_time_up(table) and not is_confirmed):
+            return table
+        return self._clock.run_down(table)
 
     async def _move_for_computer(self, table: Table) -> None:
         match = table.running_match()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from functools import partial
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -16,14 +17,17 @@ from bot.runtime.parts import Parts
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status
 from bot.tables import presence
+from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.tables.timekeeper import Timekeeper
 from bot.ui.commands import add_commands
+from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.permissions import invite_link
 from bot.ui.router import Router
 from bot.ui.sync import troubles
 from bot.ui.sync.message_sync import MessageSync
+from bot.ui.sync.pacer import GlobalLimit
+from bot.ui.sync.sender import MessageSender
 
 OpenParts = Callable[[discord.Client], AbstractAsyncContextManager[Parts]]
 
@@ -40,13 +44,11 @@ class BendominoClient(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             max_messages=None,
-            max_ratelimit_timeout=30,
             # For simulators, which never connect. See launch_shards.
             shard_count=1,
         )
         self._open_parts = open_parts
         self._resources = AsyncExitStack()
-        self._shards_down: set[int] = set()
         self.tree = app_commands.CommandTree(self)
         self.tree.error(self._on_command_error)
         add_commands(
@@ -59,7 +61,9 @@ class BendominoClient(discord.AutoShardedClient):
         self.parts = parts = await self._resources.enter_async_context(self._open_parts(self))
         self._background, self._registry = parts.get(Background), parts.get(Registry)
         self._router, self._sync = parts.get(Router), parts.get(MessageSync)
-        self._timekeeper = parts.get(Timekeeper)
+        self._gateway = parts.get(GatewayWatch)
+        self.http.http_trace = trace = aiohttp.TraceConfig()
+        parts.get(GlobalLimit).govern(trace)
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -80,28 +84,32 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_ready(self) -> None:
         _log.info("Ready in %d servers", len(self.guilds))
-        await self._resume_clocks()
+        self.parts.get(Pauses).end(STARTING)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._gateway.connected(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         if not self._background.is_closing:
-            self._shards_down.add(shard_id)
-            self._timekeeper.pause()
+            self._gateway.lost(shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._shards_down.discard(shard_id)
-        await self._resume_clocks()
+        self._gateway.connected(shard_id)
+        self._gateway.regained(shard_id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        if shard_id in self._shards_down:
+        if shard_id in self._gateway.shards_down:
             self._sync.missed_events()
-            await self.on_shard_resumed(shard_id)
+            self._gateway.regained(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             await self._router.tap(interaction)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author != self.user:
+        if message.author == self.user:
+            self.parts.get(MessageSender).heard_own(message)
+        else:
             self._sync.heard_chat(message.channel.id)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -139,14 +147,6 @@ class BendominoClient(discord.AutoShardedClient):
                 raise
             _log.warning("Could not register the slash commands yet: %r", error)
             self._background.later("commands", _RETRY_SECONDS, self._register_commands)
-
-    async def _resume_clocks(self) -> None:
-        if self._shards_down or self._background.is_closing:
-            return
-        if await self._timekeeper.resume():
-            self._background.spawn(self._sync.catch_up)
-        else:
-            self._background.later("clocks", _RETRY_SECONDS, self._resume_clocks)
 
     async def _deleted(
         self, guild_id: int | None, channel_id: int, message_ids: Iterable[int]

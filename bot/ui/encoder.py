@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Hashable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import discord
@@ -10,6 +11,7 @@ from cachetools import LRUCache
 from discord import ui
 
 from bot.i18n.translator import Translator
+from bot.runtime.shared_work import SharedWork
 from bot.ui.cards import Button, Card, Download, Menu, Notice, Picture, Row
 from bot.ui.render_pool import RenderPool
 
@@ -17,6 +19,8 @@ V = TypeVar("V", ui.View, ui.LayoutView)
 
 # A round's last picture and a hand shown in two places are each sent several times.
 _RECENT_PICTURE_BYTES = 8 * 1024 * 1024
+# The scene that a picture is kept under.
+_KEY_BYTES = 8 * 1024
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +36,10 @@ class CardEncoder:
     def __init__(self, pictures: RenderPool, tr: Translator) -> None:
         self._pictures = pictures
         self._tr = tr
-        self._recent: LRUCache[Hashable, bytes] = LRUCache(_RECENT_PICTURE_BYTES, getsizeof=len)
+        self._recent: LRUCache[Hashable, bytes] = LRUCache(
+            _RECENT_PICTURE_BYTES, getsizeof=lambda data: len(data) + _KEY_BYTES
+        )
+        self._drawing: SharedWork[bytes] = SharedWork()
 
     async def encode(self, card: Card) -> Encoded:
         view = ui.LayoutView(timeout=None)
@@ -63,7 +70,7 @@ class CardEncoder:
         if (data := self._recent.get(key)) is not None:
             return data
         try:
-            data = await self._pictures.draw(picture)
+            data = await self._drawing.run(key, partial(self._pictures.draw, picture))
         except Exception:
             # The match goes on in words.
             _log.exception("Could not draw %s", picture.filename)

@@ -1,4 +1,7 @@
-"""Answers one interaction: always within Discord's three seconds, and privately by default."""
+"""Answers one interaction: always within Discord's three seconds, and privately by default.
+
+The first response never carries a file, as nothing else could be sent until its upload ended.
+"""
 
 import asyncio
 import logging
@@ -11,12 +14,16 @@ from typing import cast
 import discord
 
 from bot.i18n.translator import Text, Translator
-from bot.ui.cards import Card, Notice
+from bot.ui.cards import Card, Download, Notice, Picture
 from bot.ui.encoder import CardEncoder, notice_arguments
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import Posted, Token, is_recent
 
 _Callback = discord.InteractionCallbackResponse[discord.Client]
+
+_RESPONSE_ATTEMPTS = 3
+# Longer than this is one of Discord's limits, which can last for minutes.
+_THREAD_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
 
@@ -44,16 +51,12 @@ class Reply:
 
         A failure is not raised: the person still meant what they tapped.
         """
-        interaction = self._interaction
-        async with self._responding:
-            defer = partial(interaction.response.defer, ephemeral=True, thinking=not self.is_tap)
-            try:
-                if await self._respond_first(defer):
-                    self._is_thinking = not self.is_tap
-            except troubles.DISCORD_ERRORS as error:
-                _log.warning("Could not acknowledge an interaction: %r", error)
-                return None
-        message = interaction.message
+        try:
+            await self._defer(thinking=not self.is_tap)
+        except troubles.DISCORD_ERRORS as error:
+            _log.warning("Could not acknowledge an interaction: %r", error)
+            return None
+        message = self._interaction.message
         return self._original(message.id, None, message.flags.ephemeral) if message else None
 
     async def tell(self, notice: Text | Notice) -> None:
@@ -76,8 +79,22 @@ class Reply:
                 return True
         return False
 
+    async def placeholder(self, *, public: bool = False) -> Posted:
+        """An answer for a match's own job to fill in, so that the message has one writer.
+
+        A response has no nonce. Should this one be lost or repeated, it offers nothing to tap.
+        """
+        return await self.send((self.tr("One moment…"),), public=public)
+
     async def send(self, card: Card, *, public: bool = False) -> Posted:
         interaction, private = self._interaction, not public
+        if _has_files(card) and public:
+            posted = await self.placeholder(public=True)
+            view, files = await self._encoder.encode(card)
+            await cast(Token, posted.token).edit(view=view, attachments=files)
+            return posted
+        if _has_files(card):
+            await self._defer(thinking=True)
         view, files = await self._encoder.encode(card)
         async with self._responding:
             send = interaction.response.send_message
@@ -86,11 +103,12 @@ class Reply:
                 return self._original(message_id, card, private)
             if self._is_thinking:
                 # The private placeholder must be filled in before anything public can follow it.
-                self._is_thinking = False
                 if private:
                     edited = await interaction.edit_original_response(view=view, attachments=files)
+                    self._is_thinking = False
                     return self._original(edited.id, card, private)
                 await interaction.edit_original_response(content=self.tr("Here it is."))
+                self._is_thinking = False
             message = await interaction.followup.send(
                 view=view, files=files, ephemeral=private, wait=True
             )
@@ -103,6 +121,8 @@ class Reply:
         if not (message and message.flags.ephemeral and message.flags.components_v2):
             await self.send(card)
             return
+        if _has_files(card):
+            await self._defer(thinking=False)
         view, files = await self._encoder.encode(card)
         async with self._responding:
             edit = self._interaction.response.edit_message
@@ -111,19 +131,40 @@ class Reply:
 
     async def open_thread(self, name: str) -> int:
         channel = cast(discord.TextChannel, self._interaction.channel)
-        return (await channel.create_thread(name=name, type=discord.ChannelType.public_thread)).id
+        kind = discord.ChannelType.public_thread
+        # Never cancelled: discord.py would then not lift a global limit that it was waiting out.
+        opening = asyncio.ensure_future(channel.create_thread(name=name, type=kind))
+        await asyncio.wait([opening], timeout=_THREAD_SECONDS)
+        if not opening.done():
+            text = self.tr(
+                "Discord is making new threads wait. Your table will open as soon as it can."
+            )
+            await self.follow_up(Notice(text))
+        return (await opening).id
+
+    async def _defer(self, *, thinking: bool) -> None:
+        async with self._responding:
+            defer = partial(self._interaction.response.defer, ephemeral=True, thinking=thinking)
+            if await self._respond_first(defer):
+                self._is_thinking = thinking
 
     async def _respond_first(self, respond: Callable[[], Awaitable[_Callback | None]]) -> bool:
         """Make this the interaction's one response. False if it has had one."""
         if self._has_responded:
             return False
-        try:
-            callback = await respond()
-            self._first_message_id = callback.message_id if callback else None
-        except discord.HTTPException as error:
-            # Discord took the response but its answer was lost, so discord.py sent it again.
-            if error.code != troubles.ALREADY_ACKNOWLEDGED:
+        for attempt in range(1, _RESPONSE_ATTEMPTS + 1):
+            try:
+                callback = await respond()
+                self._first_message_id = callback.message_id if callback else None
+            except discord.HTTPException as error:
+                # Discord took an earlier attempt, whose answer was lost.
+                if error.code != troubles.ALREADY_ACKNOWLEDGED:
+                    raise
+            except troubles.NETWORK_ERRORS:
+                if attempt < _RESPONSE_ATTEMPTS:
+                    continue
                 raise
+            break
         self._has_responded = True
         return True
 
@@ -135,3 +176,7 @@ class Reply:
             self._received_at,
         )
         return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
+
+
+def _has_files(card: Card) -> bool:
+    return any(isinstance(block, Picture | Download) for block in card)

@@ -120,6 +120,10 @@ def _explained(request: Request, error: Exception) -> Text:
     if isinstance(error, StorageError):
         _log.warning("The database failed in match %s: %s", request.match_id, error)
         return tr(refusals.STORAGE.get(type(error), refusals.STORAGE[StorageError]))
+    if isinstance(error, discord.HTTPException) and error.code == troubles.TOO_MANY_THREADS:
+        return tr(
+            "This server has as many active threads as Discord allows: ask a manager to close some, then try again."
+        )
     if troubles.is_passing(error) or troubles.is_too_late(error):
         _log.warning("Discord failed in match %s: %r", request.match_id, error)
         return tr("Discord did not take my message: try again in a moment.")

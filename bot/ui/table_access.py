@@ -54,7 +54,7 @@ class TableAccess:
         table = await self.get(request, match_id)
         messages = await self.sync.heard_from(request, match_id)
         if tap:
-            messages.tapped(tap, table.require_seat(request.user_id) if is_hand else None)
+            messages.tapped(table, tap, table.require_seat(request.user_id) if is_hand else None)
         return table
 
     async def change_on_tap(

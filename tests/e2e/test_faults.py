@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 import threading
 from contextlib import closing
@@ -10,6 +11,8 @@ from bot.features.play import table_card as table_cards
 from bot.storage.database import Database
 from bot.tables import turns
 from bot.tables.clock import Clock
+from bot.tables.registry import Registry
+from bot.ui.sync.match_messages import MatchMessages
 from tests.e2e.messages import answer, labels, moves, said, text
 
 TOKENS_EXPIRE = 16 * 60
@@ -61,7 +64,7 @@ async def test_a_failed_edit_heals_by_itself(bobs_turn, status):
     assert moves(bobs_turn.dm(bobs_turn.ann))
 
 
-@pytest.mark.tuning(message_retry_seconds=())
+@pytest.mark.tuning(message_retry_seconds=(25,))
 async def test_what_was_never_shown_is_shown_after_a_restart(world):
     await world.begin(world.ann, world.bob, pace="slow")
     before = text(world.table())
@@ -171,14 +174,33 @@ async def test_a_channel_out_of_reach_frees_the_match_without_endless_retries(bo
     assert "can no longer post" in text(world.dm(world.ann))
 
 
-@pytest.mark.parametrize(("status", "code"), [(400, 50083), (429, 30046)])
-async def test_an_archived_thread_or_an_old_message_gets_a_new_one(bobs_turn, status, code):
-    world = bobs_turn
+@pytest.mark.parametrize(("status", "code", "is_new"), [(400, 50083, True), (429, 30046, False)])
+async def test_an_archived_thread_gets_a_new_message_and_an_old_one_waits(
+    bobs_turn, status, code, is_new
+):
+    world, before = bobs_turn, bobs_turn.table().id
     await world.restart()
     world.env.inject_error("PATCH", f"/channels/{world.channel.id}/*", status=status, code=code)
     await bob_moves(world)
     (table,) = world.posts()
     assert "Bob laid 2-6" in text(table)
+    assert (table.id != before) == is_new
+
+
+async def test_too_many_threads_is_explained_to_whoever_opens_a_table(world):
+    world.sql(f"INSERT INTO servers (guild_id, own_thread) VALUES ({world.guild.id}, true)")
+    channel = world.new_channel(create_public_threads=True)
+    world.env.inject_error("POST", "/channels/*/threads", status=400, code=160006)
+    assert "active threads" in said(await world.command(world.ann, "start", channel))
+
+
+async def test_a_finished_match_leaves_memory(world):
+    await world.quick_match(world.ann, world.bob)
+    gc.collect()
+    # By exact type: isinstance would wake every lazy proxy in the process.
+    held = [each for each in gc.get_objects() if type(each) is MatchMessages]
+    registry = world.env.bot.parts.get(Registry)
+    assert not [each for each in held if registry in vars(each).values()]
 
 
 @pytest.mark.parametrize("event", ["channel deleted", "thread locked", "thread deleted", "kicked"])

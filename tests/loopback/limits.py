@@ -12,6 +12,7 @@ class Limit(NamedTuple):
 
 GLOBAL = Limit(50, 1.0)
 PER_CHANNEL = Limit(5, 5.0)
+THREADS = Limit(50, 300.0)
 PER_TOKEN = Limit(5, 2.0)
 
 

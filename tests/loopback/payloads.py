@@ -21,6 +21,7 @@ APPLICATION = {
 }
 # View Channel, Send Messages, Embed Links, Attach Files and Send Messages in Threads.
 INVITED_PERMISSIONS = 274877959168
+_CREATE_PUBLIC_THREADS = 1 << 35
 
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _MEMBERSHIP = {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "deaf": False, "mute": False}
@@ -48,6 +49,14 @@ def channel(where):
         "position": 0,
         "permission_overwrites": [],
     }
+
+
+def thread(where, parent):
+    archive = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _LONG_AGO}
+    counts = {"message_count": 0, "member_count": 1, "thread_metadata": archive}
+    return (
+        channel(where) | counts | {"type": 11, "parent_id": str(parent.id), "owner_id": BOT["id"]}
+    )
 
 
 def guild(guild_id, channels):
@@ -124,7 +133,7 @@ def _interaction(interaction):
         "token": interaction.token,
         "version": 1,
         "attachment_size_limit": 10 * 2**20,
-        "app_permissions": str(INVITED_PERMISSIONS),
+        "app_permissions": str(INVITED_PERMISSIONS | _CREATE_PUBLIC_THREADS),
         "channel": channel(where),
         **place(where),
         **({"member": {**who, **_MEMBERSHIP, "permissions": "0"}} if where.guild_id else who),

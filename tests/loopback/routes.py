@@ -67,6 +67,11 @@ def open_dm(world, call):
     return payloads.channel(world.users[int(call.body["recipient_id"])].dm)
 
 
+def open_thread(world, call):
+    parent = _open_channel(world, call)
+    return payloads.thread(world.add_channel(parent.guild_id), parent)
+
+
 def post_message(world, call):
     return payloads.message(world.post(_open_channel(world, call), call.body, call.files))
 
@@ -161,6 +166,7 @@ ROUTES = (
     Route(Kind.LOGIN, "GET", "/gateway/bot", gateway_address),
     Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
     Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
+    Route(Kind.BOT, "POST", "/channels/{channel}/threads", open_thread),
     Route(Kind.BOT, "POST", _MESSAGES, post_message),
     Route(Kind.BOT, "PATCH", _MESSAGES + "/{message}", edit_message),
     Route(Kind.BOT, "DELETE", _MESSAGES + "/{message}", delete_message),

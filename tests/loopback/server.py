@@ -11,9 +11,9 @@ from aiohttp import web
 
 from tests.loopback import captions
 from tests.loopback.faults import Fault, Faults
-from tests.loopback.limits import PER_CHANNEL, PER_TOKEN, Limits, RateLimitedError
+from tests.loopback.limits import PER_CHANNEL, PER_TOKEN, THREADS, Limits, RateLimitedError
 from tests.loopback.model import File, Refusal, RefusedError
-from tests.loopback.routes import ROUTES, Call, Kind, Route, open_dm
+from tests.loopback.routes import ROUTES, Call, Kind, Route, open_dm, open_thread
 from tests.loopback.world import World
 
 TOKEN = "made-up.token.for-the-loopback-server"
@@ -116,7 +116,8 @@ class Server:
                 raise RateLimitedError(seconds, "global")
             self._limits.spend_global()
         if "channel" in path:
-            return self._limits.spend(PER_CHANNEL, route.answer.__name__, path["channel"])
+            limit = THREADS if route.answer is open_thread else PER_CHANNEL
+            return self._limits.spend(limit, route.answer.__name__, path["channel"])
         if route.kind is Kind.TOKEN:
             return self._limits.spend(PER_TOKEN, "webhook", path["token"])
         return {}

@@ -1,6 +1,7 @@
 """Steps that several tests of the real process share."""
 
 import asyncio
+from functools import partial
 
 from tests.loopback.audit import audit
 from tests.loopback.ledger import read_ledger
@@ -37,6 +38,18 @@ async def long_match(world, bot):
     party = Party.gather(world, target=500)
     await play_a_move(bot, party)
     return party
+
+
+def shows_the_log(bot, party):
+    """Whether the table is up to date, and so is the hand of whoever is on turn."""
+    match = stored_match(bot, party)
+    (on_turn,) = (person for person in party.people if person.id == match.on_turn)
+    messages = (party.table, party.hand(on_turn))
+    return all(each and match.position_of(each.shown) == len(match.log) for each in messages)
+
+
+async def catches_up(bot, party):
+    await soon(party.see(partial(shows_the_log, bot, party)))
 
 
 def harm_done(world, bot):

@@ -14,19 +14,7 @@ from tests.loopback.faults import Fault
 from tests.loopback.party import Party
 from tests.loopback.process import until
 from tests.loopback.server import TOKEN
-from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log, stored_match
-
-
-def shows_the_log(bot, party):
-    """Whether the table is up to date, and so is the hand of whoever is on turn."""
-    match = stored_match(bot, party)
-    (on_turn,) = (person for person in party.people if person.id == match.on_turn)
-    messages = (party.table, party.hand(on_turn))
-    return all(each and match.position_of(each.shown) == len(match.log) for each in messages)
-
-
-async def catches_up(bot, party):
-    await soon(party.see(partial(shows_the_log, bot, party)))
+from tests.process.playing import catches_up, harm_done, long_match, play_a_move, soon, stored_log
 
 
 async def heals_after(world, bot, mishap):

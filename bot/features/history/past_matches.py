@@ -16,6 +16,7 @@ from bot.ui import endings, scenes
 from bot.ui.buttons import button, menu
 from bot.ui.cards import Card, Download, Option, Picture, rows
 from bot.ui.commands import Command, Field, PersonOption
+from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import REPLAY
 from bot.ui.terms import rules_text
@@ -31,6 +32,9 @@ _EVERYONE = 0
 class History:
     queries: HistoryQueries
     registry: Registry
+
+    def __post_init__(self) -> None:
+        self._replays = PersonLimit(12, per_seconds=60)
 
     @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
     async def history(self, request: Request, player: PersonOption = None) -> None:
@@ -87,6 +91,7 @@ class History:
         await request.reply.update(card)
 
     async def _replay(self, request: Request, match_id: int, round_number: int) -> None:
+        self._replays.spend(request)
         request.match_id = match_id
         tr, table = request.tr, await self.registry.get(match_id)
         info, view = table.info, table_view(table)

@@ -1,6 +1,7 @@
 """Showing is catching up: one job per message, run until it has shown the newest state."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,72 +16,106 @@ _log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class CoalescingJob:
-    """Requests made while the job runs merge into one more run, so none can overtake another."""
+    """Requests made while the job runs merge into one more run, so none can overtake another.
 
-    _background: Background
-    _errors: ErrorNotifier
-    _retry_seconds: tuple[float, ...]
+    It never gives up. `_on_rest` is called whenever it stops, caught up or not.
+    """
+
+    _retries: "CoalescingJobs"
     _match_id: int
     _job: Job
-    _on_caught_up: Callable[[], None]
+    _on_rest: Callable[[], None]
     _wanted: bool = False
     _running: bool = False
     _failures: int = 0
+    _met_outage: bool = False
 
     @property
     def is_caught_up(self) -> bool:
         return not (self._wanted or self._running)
 
-    @property
-    def is_busy(self) -> bool:
-        return self._running or 0 < self._failures <= len(self._retry_seconds)
-
     def request(self) -> None:
         self._wanted = True
         if not self._running:
             self._running = True
-            self._background.cancel(self)
-            self._background.spawn(self._run)
+            self._retries.withdraw(self)
+            self._retries.background.spawn(self._run)
+
+    async def retry(self) -> None:
+        self.request()
 
     async def _run(self) -> None:
         try:
             while self._wanted:
-                self._wanted = False
+                self._wanted, began = False, time.monotonic()
                 await self._job()
+                if self._met_outage:
+                    self._retries.retry_all()
+                self._failures, self._met_outage = 0, False
         except RefusedError:
             # The match itself is gone, so there is nothing left to show.
-            self._wanted, self._failures = False, 0
+            self._wanted = False
         except Exception as error:
-            self._failed(error)
-        else:
-            self._failures = 0
-            self._running = False
-            self._on_caught_up()
+            self._failed(error, began)
         finally:
             self._running = False
+        self._on_rest()
 
-    def _failed(self, error: Exception) -> None:
-        if troubles.is_passing(error):
-            _log.warning("A message of match %d is delayed: %r", self._match_id, error)
-        else:
+    def _failed(self, error: Exception, began: float) -> None:
+        if not troubles.is_passing(error):
             _log.error("Unexpected error showing match %d", self._match_id, exc_info=error)
-            self._errors.notify(self._match_id)
-        # A request that came in meanwhile is news, and deserves the first, short delay.
-        self._failures = 1 if self._wanted else self._failures + 1
+            self._retries.errors.notify(self._match_id)
+        elif not (self._met_outage and troubles.is_outage(error)):
+            _log.warning("A message of match %d is delayed: %r", self._match_id, error)
+        self._met_outage = troubles.is_outage(error)
+        if self._met_outage:
+            self._retries.retry_in_turn(self, began)
+        else:
+            # A request that came in meanwhile is news, and deserves the first, short delay.
+            self._failures = 1 if self._wanted else self._failures + 1
+            self._retries.retry_later(self, self._failures)
         self._wanted = True
-        if self._failures <= len(self._retry_seconds):
-            self._background.later(self, self._retry_seconds[self._failures - 1], self._retry)
-
-    async def _retry(self) -> None:
-        self.request()
 
 
-@dataclass
+@dataclass(eq=False)
 class CoalescingJobs:
+    """Makes jobs, and decides when those that failed try again.
+
+    In an outage they take turns, one each short delay however many there are, and the first to
+    get through brings all the others.
+    """
+
     background: Background
     errors: ErrorNotifier
     tuning: Tuning
 
-    def new(self, match_id: int, job: Job, on_caught_up: Callable[[], None]) -> CoalescingJob:
-        retries = self.tuning.message_retry_seconds
-        return CoalescingJob(self.background, self.errors, retries, match_id, job, on_caught_up)
+    def __post_init__(self) -> None:
+        self._in_turn: dict[CoalescingJob, None] = {}
+
+    def new(self, match_id: int, job: Job, on_rest: Callable[[], None]) -> CoalescingJob:
+        return CoalescingJob(self, match_id, job, on_rest)
+
+    def retry_later(self, job: CoalescingJob, failures: int) -> None:
+        self.background.later(job, self.tuning.message_retry_seconds[:failures][-1], job.retry)
+
+    def retry_in_turn(self, job: CoalescingJob, began: float) -> None:
+        if not self._in_turn:
+            # discord.py may have spent the delay on retries of its own.
+            delay = self.tuning.message_retry_seconds[0] - (time.monotonic() - began)
+            self.background.later(self, delay, self._retry_next)
+        self._in_turn[job] = None
+
+    def retry_all(self) -> None:
+        for job in list(self._in_turn):
+            job.request()
+
+    def withdraw(self, job: CoalescingJob) -> None:
+        self.background.cancel(job)
+        self._in_turn.pop(job, None)
+        if not self._in_turn:
+            self.background.cancel(self)
+
+    async def _retry_next(self) -> None:
+        if self._in_turn:
+            self.background.later(self, self.tuning.message_retry_seconds[0], self._retry_next)
+            next(iter(self._in_turn)).request()

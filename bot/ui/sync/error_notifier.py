@@ -10,7 +10,7 @@ from bot.runtime.background import Background
 from bot.tables.registry import Registry
 from bot.ui.cards import Notice
 from bot.ui.shared_buttons import my_hand_button
-from bot.ui.sync.sender import MessageSender
+from bot.ui.sync.sender import MessageSender, nonce_for
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ class ErrorNotifier:
                     match=match_id,
                 )
                 buttons = (my_hand_button(tr, match_id),) if table.on_turn else ()
-                await self._sender.notify(info.venue.channel_id, Notice(text, buttons))
+                nonce = nonce_for(match_id, "error", info.revision)
+                await self._sender.notify(info.venue.channel_id, Notice(text, buttons), nonce)
         except Exception as error:
             _log.warning("Could not tell match %d of its error: %r", match_id, error)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,19 +10,22 @@ import discord
 
 from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
-from bot.storage.matches import MatchStore
-from bot.storage.models import Status
+from bot.storage.models import Status, TableInfo
 from bot.storage.people import PeopleStore
 from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.tables import presence
+from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.table import Table
+from bot.tables.timekeeper import Timekeeper
+from bot.ui.cards import Notice
 from bot.ui.sync import troubles
 from bot.ui.sync.alerts import Alerts
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.panels import FollowUp, MatchCards, Panels
+from bot.ui.sync.panels import FollowUp, MatchCards, Panels, is_worth_a_post
 from bot.ui.sync.sender import Compose, MessageSender, Posted
 from bot.ui.sync.tracked_message import TrackedMessage
+from bot.ui.sync.turn_watch import TurnWatch
 
 BURIED_AFTER_MESSAGES = 6
 _REPOSTS_PER_MOVE = 6
@@ -37,15 +40,18 @@ class MessageLoader:
     """Finds a match's stored messages again, and puts each together with what it needs."""
 
     cards: MatchCards
+    clock: Clock
     jobs: CoalescingJobs
-    matches: MatchStore
     people: PeopleStore
     posts: PostStore
     registry: Registry
     sender: MessageSender
+    timekeeper: Timekeeper
     languages: Languages
 
-    async def load(self, match_id: int, chatter: Counter[int]) -> "MatchMessages":
+    async def load(
+        self, match_id: int, chatter: Counter[int], on_all_shown: Callable[[TableInfo], None]
+    ) -> "MatchMessages":
         stored = {(post.kind, post.seat): post for post in await self.posts.of_match(match_id)}
         follow_ups: dict[int, FollowUp] = {}
 
@@ -75,7 +81,9 @@ class MessageLoader:
             self.jobs,
             match_id,
             partial(self.cards.table, match_id),
-            partial(self.matches.note_shown, match_id),
+            on_all_shown,
+            self.languages,
+            TurnWatch(self.clock, self.timekeeper),
             chatter,
             Alerts(self.sender, self.posts, self.people, self.languages, panels, posted),
             tracked(PostKind.TABLE, NO_SEAT),
@@ -90,23 +98,30 @@ class MatchMessages:
     _jobs: CoalescingJobs
     _match_id: int
     _compose_table: Compose
-    _note_shown: Callable[[int], None]
+    _on_all_shown: Callable[[TableInfo], None]
+    _languages: Languages
+    _turn: TurnWatch
     _chatter: Counter[int]
     _alerts: Alerts
     table: TrackedMessage
     panels: list[Panels]
     follow_ups: dict[int, FollowUp]
     _showing: dict[Show, CoalescingJob] = field(default_factory=dict)
-    _revision: int = 0
+    _latest: Table | None = None
     _deletions: int = 0
+    _told_of_threads: bool = False
 
     @property
     def is_busy(self) -> bool:
-        return any(job.is_busy for job in self._showing.values())
+        return not all(job.is_caught_up for job in self._showing.values())
 
     def refresh(self, table: Table) -> None:
-        if table.info.revision > self._revision:
-            self._revision, self._deletions = table.info.revision, 0
+        revision = self._latest.info.revision if self._latest else 0
+        if table.info.revision > revision:
+            self._deletions = 0
+        if table.info.revision >= revision:
+            self._latest = table
+        self._turn.fell_behind()
         if table.match is None:
             self._show(self._show_table)
             return
@@ -117,6 +132,24 @@ class MatchMessages:
         for step in range(1, players):
             self._show_panels(table, (on_turn - step) % players)
         self._show(self._alerts.show)
+
+    def check_turn(self, table: Table) -> None:
+        """Send the turn once more, to learn whether its player can still see it."""
+        if not self._turn.is_checking:
+            panels = self._panels_on_turn(table)
+            if panels:
+                panels.forget_shown()
+            if self.table.posted and (panels is None or panels.lacks_dm):
+                self.table.posted.shown = None
+            self._turn.check(self._place_of_turn(table))
+            self.refresh(table)
+
+    def open_hand(self, table: Table, seat: int, placeholder: Posted) -> None:
+        self.panels[seat].take_ephemeral(placeholder)
+        if table.info.status.is_open:
+            self.refresh(table)
+        else:
+            self._show(self.panels[seat].show_ephemeral)
 
     def refresh_hand(self, table: Table, seat: int) -> None:
         """Redraw one person's panels, even where no move calls for it."""
@@ -131,10 +164,12 @@ class MatchMessages:
         else:
             self._show_panels(table, seat)
 
-    def tapped(self, tap: Posted, seat: int | None) -> None:
+    def tapped(self, table: Table, tap: Posted, seat: int | None) -> None:
         """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
-        if self.table.posted and self.table.holds(tap.message_id):
-            self.table.posted.token = tap.token
+        # In a match played in a DM, the one lasting hand is the table.
+        is_own_hand = seat is not None and table.info.venue.in_dm and not tap.is_ephemeral
+        if is_own_hand or self.table.holds(tap.message_id):
+            self.table.take(tap)
         elif seat is not None:
             self.panels[seat].tapped(tap)
 
@@ -158,25 +193,43 @@ class MatchMessages:
             panels = self.panels[seat]
             if panels.ephemeral:
                 self._show(panels.show_ephemeral)
-            self._show(panels.show_dm, self._after_panel)
+            self._show(panels.show_dm)
 
-    def _show(self, show: Show, then: Callable[[], None] | None = None) -> None:
+    def _show(self, show: Show) -> None:
         async def show_newest() -> None:
             await show(await self._registry.get(self._match_id))
 
         if show not in self._showing:
-            self._showing[show] = self._jobs.new(self._match_id, show_newest, then or self._note)
+            self._showing[show] = self._jobs.new(
+                self._match_id, show_newest, partial(self._rested, show)
+            )
         self._showing[show].request()
 
-    def _after_panel(self) -> None:
-        if self._alerts.awaits_panel:
+    def _rested(self, show: Show) -> None:
+        if self._alerts.awaits_panel and show != self._alerts.show:
             self._alerts.awaits_panel = False
             self._show(self._alerts.show)
-        self._note()
+        if (table := self._latest) and self._is_turn_shown(table):
+            self._turn.caught_up(table.info, self._place_of_turn(table))
+        if table and not self.is_busy:
+            self._on_all_shown(table.info)
 
-    def _note(self) -> None:
-        if all(job.is_caught_up for job in self._showing.values()):
-            self._note_shown(self._revision)
+    def _panels_on_turn(self, table: Table) -> Panels | None:
+        """None where the table's own message is all that there is to see."""
+        if table.match and table.on_turn and not table.info.venue.in_dm:
+            return self.panels[table.match.round.turn]
+        return None
+
+    def _is_turn_shown(self, table: Table) -> bool:
+        panels, needed = self._panels_on_turn(table), list[Show]([self._alerts.show])
+        needed.append(panels.show_dm if panels and not panels.lacks_dm else self._show_table)
+        needed += [panels.show_ephemeral] if panels else []
+        return all(self._showing[show].is_caught_up for show in needed if show in self._showing)
+
+    def _place_of_turn(self, table: Table) -> Hashable:
+        panels = self._panels_on_turn(table)
+        posted = (panels.dm if panels and not panels.lacks_dm else self.table).posted
+        return posted.message_id if posted else 0
 
     async def _show_table(self, table: Table) -> None:
         info, channel_id = table.info, table.info.venue.channel_id
@@ -187,14 +240,14 @@ class MatchMessages:
             return channel_id
 
         is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
-        # That a table closed unscored is not worth a new message.
-        may_post = info.status.is_open or info.status is Status.FINISHED
         before = self.table.posted
         try:
             await self.table.show(
-                self._compose_table, find_channel if may_post else None, move=is_buried
+                self._compose_table, find_channel if is_worth_a_post(info) else None, move=is_buried
             )
         except discord.HTTPException as error:
+            if error.code == troubles.TOO_MANY_THREADS:
+                await self._tell_of_threads()
             if not troubles.is_shut(error):
                 raise
             _log.info("Match %d has lost its channel (code %d)", self._match_id, error.code)
@@ -204,3 +257,13 @@ class MatchMessages:
         finally:
             if self.table.posted is not before or not info.status.is_open:
                 del self._chatter[channel_id]
+
+    async def _tell_of_threads(self) -> None:
+        if not self._told_of_threads:
+            self._told_of_threads = True
+            for user_id, follow_up in list(self.follow_ups.items()):
+                tr = await self._languages.of_person(user_id)
+                text = tr(
+                    "This match's thread went to sleep, and the server has too many active threads to wake it. The table will catch up once a manager closes some."
+                )
+                await follow_up(Notice(text))

@@ -7,35 +7,44 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.runtime.background import Background
+from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore
+from bot.storage.models import TableInfo
 from bot.storage.posts import PostStore
+from bot.tables.clock import Clock
+from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
+from bot.tables.timekeeper import Timekeeper
+from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.request import Request
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.ui.sync.match_messages import MatchMessages, MessageLoader
-from bot.ui.sync.panels import MatchCards
 from bot.ui.sync.sender import MessageSender
 
 _IDLE_SECONDS = 60.0
 # As long as the token of a tap can save requests.
 _TAPPED_SECONDS = 900.0
-# Leaves most of the request limit to the matches that people are playing.
-_CATCH_UPS_PER_SECOND = 4
+# Catching up gives way to the matches that people are playing, once requests queue this long.
+_CATCH_UP_BACKLOG_SECONDS = 0.2
+_CATCH_UPS_PER_SECOND = 20
 _FIRST_CATCH_UPS = 20
 
 
 @dataclass(eq=False)
 class MessageSync:
     _background: Background
-    _cards: MatchCards
+    _clock: Clock
+    _gateway: GatewayWatch
     _jobs: CoalescingJobs
     _loader: MessageLoader
     _matches: MatchStore
+    _pauses: Pauses
     _posts: PostStore
     _registry: Registry
     _sender: MessageSender
+    _timekeeper: Timekeeper
 
     def __post_init__(self) -> None:
         self._loaded: dict[int, MatchMessages] = {}
@@ -43,7 +52,16 @@ class MessageSync:
         self._chatter: Counter[int] = Counter()
         self._in_doubt: set[int] = set()
         self._catch_up_run = 0
+        self._never_shown: set[int] = set()
         self._registry.subscribe(self.refresh)
+        self._pauses.subscribe(lambda: self._background.spawn(self._catch_up))
+        self._timekeeper.subscribe_to_time_up(
+            lambda table: self._background.spawn(partial(self._check_turn, table))
+        )
+
+    async def start(self) -> None:
+        """Note the turns that the last run may have ended without showing."""
+        self._never_shown = set(await self._matches.unshown())
 
     def refresh(self, table: Table) -> None:
         match_id = table.info.id
@@ -51,11 +69,10 @@ class MessageSync:
             messages.refresh(table)
             return
         if match_id not in self._loading:
-            load, done = (
-                partial(self.refresh_match, match_id),
-                partial(self._loading.__delitem__, match_id),
+            load = partial(self.refresh_match, match_id)
+            self._loading[match_id] = self._jobs.new(
+                match_id, load, partial(self._rest_loading, match_id)
             )
-            self._loading[match_id] = self._jobs.new(match_id, load, done)
         self._loading[match_id].request()
 
     async def refresh_match(self, match_id: int) -> None:
@@ -73,17 +90,18 @@ class MessageSync:
         return messages
 
     async def answer_with_table(self, request: Request, table: Table) -> None:
-        """The answer takes the place of the table's earlier message."""
-        posted = await request.reply.send(await self._cards.table(table.info.id), public=True)
-        (await self.heard_from(request, table.info.id)).table.take(posted)
-        del self._chatter[posted.channel_id]
+        """The answer takes the place of the table's earlier message, at the next refresh."""
+        placeholder = await request.reply.placeholder(public=True)
+        (await self.heard_from(request, table.info.id)).table.take(placeholder)
+        del self._chatter[placeholder.channel_id]
 
     async def answer_with_hand(self, request: Request, table: Table) -> None:
         match_id, seat = table.info.id, table.require_seat(request.user_id)
-        posted = await request.reply.send(await self._cards.hand(match_id, seat))
-        (await self.heard_from(request, match_id)).panels[seat].take_ephemeral(posted)
-        if table.info.status.is_open:
-            await self.refresh_match(match_id)
+        if table.match is None:
+            table.running_match()
+        placeholder = await request.reply.placeholder()
+        messages = await self.heard_from(request, match_id)
+        messages.open_hand(await self._registry.get(match_id), seat, placeholder)
 
     def heard_chat(self, channel_id: int) -> None:
         if self._registry.open_at(channel_id) is not None:
@@ -102,13 +120,31 @@ class MessageSync:
         """Any message may have been deleted unnoticed, which only an edit will reveal."""
         self._in_doubt.update(self._loaded)
 
-    async def catch_up(self) -> None:
+    async def _check_turn(self, table: Table) -> None:
+        """Time is up. It runs out only if taps can arrive and the turn can be shown."""
+        if await self._gateway.is_hearing(table.info.venue):
+            # After a failure the timekeeper asks again.
+            with suppress(RefusedError, StorageError):
+                messages = await self._load(table.info.id)
+                table = await self._registry.get(table.info.id)
+                if not self._restart_if_never_shown(table) and self._clock.is_time_up(table):
+                    messages.check_turn(table)
+
+    def _restart_if_never_shown(self, table: Table) -> bool:
+        is_owed = table.info.id in self._never_shown and table.info.status.is_open
+        self._never_shown.discard(table.info.id)
+        if is_owed:
+            self._timekeeper.restart_clock(table.info)
+        return is_owed
+
+    async def _catch_up(self) -> None:
         """Show whatever a crash or an outage left unshown. A later call takes over."""
         self._catch_up_run = run = self._catch_up_run + 1
         lagging = [*self._in_doubt, *await self._matches.unshown()]
         for count, match_id in enumerate(dict.fromkeys(lagging)):
             if count >= _FIRST_CATCH_UPS:
-                await asyncio.sleep(1 / _CATCH_UPS_PER_SECOND)
+                backlog = self._sender.backlog_seconds - _CATCH_UP_BACKLOG_SECONDS
+                await asyncio.sleep(max(backlog, 1 / _CATCH_UPS_PER_SECOND))
             if run != self._catch_up_run or self._background.is_closing:
                 return
             with suppress(RefusedError):
@@ -117,11 +153,24 @@ class MessageSync:
                 if match_id in self._in_doubt and table.info.status.is_open:
                     messages.forget_shown()
                 self._in_doubt.discard(match_id)
-                messages.refresh(table)
+                # A restarted clock is announced, and so shown.
+                if not self._restart_if_never_shown(table):
+                    messages.refresh(table)
+
+    def _rest_loading(self, match_id: int) -> None:
+        if self._loading[match_id].is_caught_up:
+            del self._loading[match_id]
+
+    def _all_shown(self, info: TableInfo) -> None:
+        self._matches.note_shown(info.id, info.revision)
+        if not info.status.is_open:
+            self._drop_when_idle(info.id, 0)
+            # Or a crash would have every match of the last hour shown again.
+            self._background.spawn(self._timekeeper.save_heartbeat)
 
     async def _load(self, match_id: int) -> MatchMessages:
         if match_id not in self._loaded:
-            messages = await self._loader.load(match_id, self._chatter)
+            messages = await self._loader.load(match_id, self._chatter, self._all_shown)
             if self._loaded.setdefault(match_id, messages) is messages:
                 self._drop_when_idle(match_id, _IDLE_SECONDS)
         return self._loaded[match_id]

@@ -1,16 +1,29 @@
-"""Spaces requests out, first come first served."""
+"""Keeps all the bot's requests within Discord's global limit, and silent while it is refused."""
 
 import asyncio
 import time
 
+import aiohttp
+from aiohttp import TraceRequestEndParams, TraceRequestStartParams
+
 
 class Pacer:
-    """Lets at most `per_second + burst` through in any second."""
+    """Lets at most `per_second + burst` through in any second, first come first served."""
 
     def __init__(self, per_second: float, burst: int) -> None:
         self._gap = 1 / per_second
         self._slack = (burst - 1) * self._gap
         self._next_turn = 0.0
+        self._held_until = 0.0
+
+    @property
+    def backlog_seconds(self) -> float:
+        return max(0.0, self._next_turn - time.monotonic())
+
+    def hold(self, seconds: float) -> None:
+        """Let nobody through for this long, even those who had booked."""
+        self._held_until = max(self._held_until, time.monotonic() + seconds)
+        self._next_turn = max(self._next_turn, self._held_until)
 
     async def wait(self) -> bool:
         """Book the next free moment and sleep until it. True if that meant waiting."""
@@ -19,4 +32,35 @@ class Pacer:
         self._next_turn = turn + self._gap
         if turn > now:
             await asyncio.sleep(turn - now)
+            if turn < self._held_until:
+                await self.wait()
         return turn > now
+
+
+class GlobalLimit:
+    """Discord allows 50 requests in any second.
+
+    A message waits in the `queue` before it is drawn, so that its picture is fresh. Every request
+    waits again as it leaves, since drawing, retries and discord.py's own waits bunch them up.
+    """
+
+    def __init__(self) -> None:
+        self.queue = Pacer(per_second=44, burst=5)
+        self._door = Pacer(per_second=45, burst=4)
+
+    def govern(self, trace: aiohttp.TraceConfig) -> None:
+        trace.on_request_start.append(self._before)
+        trace.on_request_end.append(self._after)
+
+    async def _before(self, _session: object, _: object, request: TraceRequestStartParams) -> None:
+        # Answers to interactions carry no token of the bot's, and do not count.
+        if "Authorization" in request.headers:
+            await self._door.wait()
+
+    async def _after(self, _session: object, _: object, request: TraceRequestEndParams) -> None:
+        headers = request.response.headers
+        # A refusal that did not come through Discord's proxy is a ban by Cloudflare.
+        is_global = "X-RateLimit-Global" in headers or "Via" not in headers
+        if request.response.status == 429 and is_global:
+            for pacer in (self.queue, self._door):
+                pacer.hold(float(headers.get("Retry-After", 1)))

@@ -8,14 +8,14 @@ from typing import Protocol
 import discord
 
 from bot.i18n.languages import Languages
-from bot.i18n.translator import Text
-from bot.storage.models import TableInfo
+from bot.i18n.translator import Text, translatable
+from bot.storage.models import Status, TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.ui.cards import Card, Notice
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
-from bot.ui.sync.sender import Compose, MessageSender, Posted
+from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
 from bot.ui.sync.tracked_message import TrackedMessage
 
 # Answers a person's last tap privately. False if it is too late for that.
@@ -44,19 +44,28 @@ class Panels:
     ephemeral: Posted | None = None
     _gist_shown: Hashable = None
     _old_ephemerals: list[Posted] = field(default_factory=list)
+    # Discord would not open the DM yet, and the person has been told of My hand.
+    _dm_is_late: bool = False
+
+    @property
+    def lacks_dm(self) -> bool:
+        return self.dm_is_closed or self._dm_is_late
 
     def take_ephemeral(self, posted: Posted) -> None:
-        if self.ephemeral and self.ephemeral.message_id != posted.message_id:
+        if self.ephemeral and self.ephemeral.message_id == posted.message_id:
+            self.ephemeral.token = posted.token
+            return
+        if self.ephemeral:
             self._old_ephemerals.append(self.ephemeral)
         self.ephemeral = posted
 
     def tapped(self, tap: Posted) -> None:
-        for posted in (self.ephemeral, None if self.dm_is_closed else self.dm.posted):
-            if posted and posted.message_id == tap.message_id:
-                posted.token = tap.token
-                return
-        # A panel that the bot no longer follows: it is kept fresh while this token lasts.
-        self.take_ephemeral(replace(tap, is_ephemeral=True))
+        if tap.is_ephemeral or self.dm_is_closed:
+            # A panel in closed DMs too is kept fresh only while this token lasts.
+            self.take_ephemeral(replace(tap, is_ephemeral=True))
+        else:
+            # The tap can come before the reply to the post, or after that was lost.
+            self.dm.take(tap)
 
     def forget_shown(self) -> None:
         """A stale tap proves that a panel shows something other than what was last sent."""
@@ -72,18 +81,20 @@ class Panels:
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
         is_cheap = posted and posted.live_token and not self._sender.is_stretched
-        is_needed = not posted or is_cheap or gist != self._gist_shown
+        is_needed = not (posted and posted.shown) or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
-            may_post = table.info.status.is_open and not seat.away
+            may_post = is_worth_a_post(table.info) and not seat.away
             find_channel = partial(self._sender.dm_channel, user_id) if may_post else None
             self._gist_shown = None
             try:
                 await self.dm.show(self._compose, find_channel, move=False)
             except discord.HTTPException as error:
+                if error.code == troubles.DMS_OPENED_TOO_FAST:
+                    await self._tell_dm_is_late(user_id, table.info)
                 if not troubles.is_shut(error):
                     raise
                 self.dm_is_closed = True
-            self._gist_shown = gist
+            self._gist_shown, self._dm_is_late = gist, False
         if self.dm_is_closed and not self._was_told and table.info.status.is_open:
             await self._tell_dms_are_closed(user_id, table.info)
 
@@ -91,7 +102,10 @@ class Panels:
         if self.ephemeral and self.ephemeral.live_token:
             await self._sender.edit(self.ephemeral, self._compose)
         while self._old_ephemerals:
-            await self._sender.delete(self._old_ephemerals.pop())
+            old = self._old_ephemerals[0]
+            if not (self.ephemeral and self.ephemeral.message_id == old.message_id):
+                await self._sender.delete(old)
+            del self._old_ephemerals[0]
 
     def _gist(self, table: Table) -> Hashable:
         """Changes whenever the panel has something that its owner must see or act on."""
@@ -107,16 +121,34 @@ class Panels:
         )
 
     async def _tell_dms_are_closed(self, user_id: int, info: TableInfo) -> None:
+        text = translatable(
+            "I cannot send you DMs, and that is fine: tap **My hand** to play this match."
+        )
+        await self._point_to_my_hand(user_id, info, text)
+        self._was_told = True
+        await self._store.save(info.id, Post(PostKind.CLOSED_DM, self._seat))
+
+    async def _tell_dm_is_late(self, user_id: int, info: TableInfo) -> None:
+        if not self._dm_is_late and info.status.is_open:
+            text = translatable("Discord will not let me DM you just now: tap **My hand** to play.")
+            await self._point_to_my_hand(user_id, info, text)
+        self._dm_is_late = True
+
+    async def _point_to_my_hand(self, user_id: int, info: TableInfo, sentence: str) -> None:
         tr = await self._languages.of_person(user_id)
-        text = tr("I cannot send you DMs, and that is fine: tap **My hand** to play this match.")
-        buttons = (my_hand_button(tr, info.id),)
+        text, buttons = tr(sentence), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
         if not (follow_up and await follow_up(Notice(text, buttons))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
             try:
-                await self._sender.notify(info.venue.channel_id, notice)
+                await self._sender.notify(
+                    info.venue.channel_id, notice, nonce_for(info.id, notice.text)
+                )
             except discord.HTTPException as error:
                 if not troubles.is_shut(error):
                     raise
-        self._was_told = True
-        await self._store.save(info.id, Post(PostKind.CLOSED_DM, self._seat))
+
+
+def is_worth_a_post(info: TableInfo) -> bool:
+    """That a table closed unscored is shown only in the messages that it already has."""
+    return info.status.is_open or info.status is Status.FINISHED

@@ -1,6 +1,7 @@
 """Sends, edits and deletes messages, by the cheapest route and within Discord's global limit."""
 
 import asyncio
+import hashlib
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -13,12 +14,13 @@ from cachetools import LRUCache
 from bot.ui.cards import Card, Notice
 from bot.ui.encoder import CardEncoder, Encoded, notice_arguments
 from bot.ui.sync import troubles
-from bot.ui.sync.pacer import Pacer
+from bot.ui.sync.pacer import GlobalLimit
 
 Compose = Callable[[], Awaitable[Card]]
 
 _ENCODING_AT_ONCE = 4
 _STRETCHED_BACKLOG = 8
+_DM_REST_SECONDS = 10.0
 # A token lasts 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60
 
@@ -54,18 +56,23 @@ class Posted:
         return self.token if self.token and self.token.is_alive else None
 
 
+def nonce_for(*what: object) -> str:
+    """For a few minutes, Discord answers a post with a nonce it knows by the earlier message."""
+    return hashlib.blake2s(" ".join(map(str, what)).encode(), digest_size=12).hexdigest()
+
+
 class MessageSender:
-    def __init__(self, client: discord.Client, encoder: CardEncoder) -> None:
+    def __init__(self, client: discord.Client, encoder: CardEncoder, limit: GlobalLimit) -> None:
         self._client = client
         self._encoder = encoder
         self._encoding = asyncio.Semaphore(_ENCODING_AT_ONCE)
         self._backlog = 0
         # The news of a deletion can arrive before the answer to the post itself.
         self.recently_deleted: deque[int] = deque(maxlen=1000)
-        # Discord allows 50 requests in any second. They wait their turn before being drawn, so
-        # that the picture is fresh, and again after, as a slow spell of drawing bunches them up.
-        self._queue = Pacer(per_second=44, burst=5)
-        self._door = Pacer(per_second=45, burst=4)
+        # The gateway tells of a post even when its reply is lost.
+        self._heard: LRUCache[str | None, Posted] = LRUCache(maxsize=1000)
+        self._queue = limit.queue
+        self._dm_refusal: tuple[float, discord.HTTPException] | None = None
         # discord.py remembers only 128.
         self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)
 
@@ -73,24 +80,57 @@ class MessageSender:
     def is_stretched(self) -> bool:
         return self._backlog >= _STRETCHED_BACKLOG
 
+    @property
+    def backlog_seconds(self) -> float:
+        return self._queue.backlog_seconds
+
+    def heard_own(self, message: discord.Message) -> None:
+        if message.nonce:
+            self._heard[str(message.nonce)] = Posted(message.channel.id, message.id)
+
+    def found_by(self, nonce: str | None) -> Posted | None:
+        """The message that a post with this nonce is known to have made. Told once."""
+        return self._heard.pop(nonce, None)
+
     async def dm_channel(self, user_id: int) -> int:
+        """After Discord says that DMs are opened too fast, none is asked for for a while."""
         if user_id not in self._dm_channels:
-            await self._wait_for_turn()
-            self._dm_channels[user_id] = (await self._client.create_dm(discord.Object(user_id))).id
+            if self._dm_refusal and time.monotonic() < self._dm_refusal[0]:
+                raise self._dm_refusal[1].with_traceback(None)
+            await self._queue.wait()
+            try:
+                channel = await self._client.create_dm(discord.Object(user_id))
+            except discord.HTTPException as error:
+                if error.code == troubles.DMS_OPENED_TOO_FAST:
+                    self._dm_refusal = (time.monotonic() + _DM_REST_SECONDS, error)
+                raise
+            self._dm_channels[user_id] = channel.id
         return self._dm_channels[user_id]
 
-    async def post(self, channel_id: int, compose: Compose) -> Posted:
+    async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted:
         await self._queue.wait()
         card, (view, files) = await self._encode(compose)
-        await self._door.wait()
-        message = await self._channel(channel_id).send(view=view, files=files)
-        return Posted(channel_id, message.id, shown=card)
+        message = await self._channel(channel_id).send(view=view, files=files, nonce=nonce)
+        # The answer to a repeat is the first message, which may show an older state.
+        texts = [
+            part.content for part in message.components if isinstance(part, discord.TextDisplay)
+        ]
+        is_this_card = texts == [block for block in card if isinstance(block, str)]
+        return Posted(channel_id, message.id, shown=card if is_this_card else None)
 
-    async def notify(self, channel_id: int, notice: Notice, nonce: str | None = None) -> Posted:
-        """Discord drops a second message with the same nonce, such as one resent after a crash."""
-        await self._wait_for_turn()
-        message = await self._channel(channel_id).send(**notice_arguments(notice), nonce=nonce)  # type: ignore[arg-type]
+    async def notify(self, channel_id: int, notice: Notice, nonce: str) -> Posted:
+        await self._queue.wait()
+        message = await self._channel(channel_id).send(**notice_arguments(notice), nonce=nonce)
         return Posted(channel_id, message.id)
+
+    async def reword(self, posted: Posted, notice: Notice) -> None:
+        """Change a notice, which notifies nobody again. One that is gone stays gone."""
+        await self._queue.wait()
+        try:
+            await self._message(posted).edit(**notice_arguments(notice))
+        except discord.HTTPException as error:
+            if not troubles.is_beyond_editing(error):
+                raise
 
     async def edit(self, posted: Posted, compose: Compose) -> None:
         card = await compose()
@@ -109,7 +149,6 @@ class MessageSender:
         if not posted.is_ephemeral:
             waited = await self._queue.wait()
             card, encoded = await self._encode(compose, None if waited else card)
-            await self._door.wait()
             await _apply(self._message(posted).edit, posted, card, encoded)
 
     async def delete(self, posted: Posted) -> None:
@@ -119,7 +158,7 @@ class MessageSender:
                 if token := posted.live_token:
                     await token.delete()
             else:
-                await self._wait_for_turn()
+                await self._queue.wait()
                 await self._message(posted).delete()
         except discord.HTTPException as error:
             if troubles.is_passing(error):
@@ -141,10 +180,6 @@ class MessageSender:
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._channel(posted.channel_id).get_partial_message(posted.message_id)
-
-    async def _wait_for_turn(self) -> None:
-        await self._queue.wait()
-        await self._door.wait()
 
 
 async def _apply(

@@ -1,4 +1,9 @@
-"""A lasting message: posted once, edited in place, and posted again when it is lost."""
+"""A lasting message: posted once, edited in place, and posted again when it is lost.
+
+A crash or a lost reply at any step leaves one message. An old one is deleted before its
+successor is posted or filled in, and a post's nonce follows from what is stored, so that Discord
+answers a repeat with the first message.
+"""
 
 from collections.abc import Awaitable, Callable
 
@@ -6,7 +11,7 @@ import discord
 
 from bot.storage.posts import Post, PostStore
 from bot.ui.sync import troubles
-from bot.ui.sync.sender import Compose, MessageSender, Posted
+from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
 
 
 class TrackedMessage:
@@ -18,16 +23,21 @@ class TrackedMessage:
         self._sender = sender
         self._store = store
         self._leftovers: list[Posted] = []
+        self._unanswered_nonce: str | None = None
         self.posted = Posted(stored.channel_id, stored.message_id) if stored.message_id else None
 
     def holds(self, message_id: int) -> bool:
         return self.posted is not None and self.posted.message_id == message_id
 
     def take(self, posted: Posted) -> None:
-        """Make this the tracked message. The next `show` stores it and deletes the one before."""
-        if self.posted and not self.holds(posted.message_id):
-            self._leftovers.append(self.posted)
-        self.posted = posted
+        """Of two messages the newer is kept. The next `show` stores it and deletes the other."""
+        if self.posted is None:
+            self.posted = posted
+        elif self.holds(posted.message_id):
+            self.posted.token = posted.token or self.posted.token
+        else:
+            older, self.posted = sorted((self.posted, posted), key=lambda each: each.message_id)
+            self._leftovers.append(older)
 
     def lose(self, message_id: int) -> None:
         if self.holds(message_id):
@@ -37,9 +47,27 @@ class TrackedMessage:
         self, compose: Compose, find_channel: Callable[[], Awaitable[int]] | None, *, move: bool
     ) -> None:
         """With no `find_channel`, only edit. With `move`, post anew at the bottom."""
-        edited = not (move and find_channel) and await self._edited(compose)
-        if find_channel and not edited:
-            self.take(await self._sender.post(await find_channel(), compose))
+        if found := self._sender.found_by(self._unanswered_nonce):
+            self.take(found)
+        elif move and find_channel and self.posted:
+            self._leftovers.append(self.posted)
+            self.posted = None
+        await self._tidy()
+        if await self._edited(compose) or not find_channel:
+            return
+        channel_id, (kind, seat, _, replaced, *_) = await find_channel(), self._stored
+        self._unanswered_nonce = nonce_for(self._match_id, kind, seat, channel_id, replaced)
+        self.take(await self._sender.post(channel_id, compose, self._unanswered_nonce))
+        self._unanswered_nonce = None
+        await self._tidy()
+        if not (self.posted and self.posted.shown) and not await self._edited(compose):
+            raise troubles.VanishedError
+
+    async def _tidy(self) -> None:
+        while self._leftovers:
+            if not self.holds(self._leftovers[0].message_id):
+                await self._sender.delete(self._leftovers[0])
+            del self._leftovers[0]
         if self.posted and not self.holds(self._stored.message_id):
             post = self._stored._replace(
                 channel_id=self.posted.channel_id, message_id=self.posted.message_id
@@ -49,21 +77,17 @@ class TrackedMessage:
             if post.message_id in self._sender.recently_deleted:
                 self.lose(post.message_id)
                 raise troubles.VanishedError
-        while self._leftovers:
-            await self._sender.delete(self._leftovers[0])
-            del self._leftovers[0]
 
     async def _edited(self, compose: Compose) -> bool:
         if (posted := self.posted) is None:
             return False
         try:
             await self._sender.edit(posted, compose)
-        except discord.RateLimited:
-            # A wait this long is the cap on editing old messages, which a new one escapes.
-            return False
         except discord.HTTPException as error:
             if not troubles.is_beyond_editing(error):
                 raise
+            if error.code == troubles.UNKNOWN_MESSAGE:
+                self.lose(posted.message_id)
             # A message that took this one's place meanwhile is as good as a new one.
             return self.posted is not None and self.posted is not posted
         return True

@@ -6,21 +6,23 @@ import discord
 from bot.storage.errors import StorageError
 
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
-DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, *NETWORK_ERRORS)
+DISCORD_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
 
+UNKNOWN_MESSAGE = 10008
+DMS_OPENED_TOO_FAST = 40003
 ALREADY_ACKNOWLEDGED = 40060
+TOO_MANY_THREADS = 160006
 _UNKNOWN_CHANNEL = 10003
 _UNKNOWN_SERVER = 10004
-_UNKNOWN_MESSAGE = 10008
 _UNKNOWN_USER = 10013
 _OLD_MESSAGE_EDIT_LIMIT = 30046
-_DMS_OPENED_TOO_FAST = 40003
 _CLOSED_DM = 50007
 _ARCHIVED_THREAD = 50083
 _NO_SHARED_SERVER = 50278
 _LOCKED_THREAD = 160005
 
 _SPENT_INTERACTION = {10015, 10062, 50027}
+_LIMITS = {_OLD_MESSAGE_EDIT_LIMIT, DMS_OPENED_TOO_FAST, TOO_MANY_THREADS}
 _SHUT = {
     _UNKNOWN_CHANNEL,
     _UNKNOWN_SERVER,
@@ -36,11 +38,18 @@ class VanishedError(Exception):
     """A message was deleted as soon as it was posted."""
 
 
+def is_outage(error: BaseException) -> bool:
+    """Something that every message depends on is down, and may be back at any moment."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500
+    return isinstance(error, (*NETWORK_ERRORS, StorageError))
+
+
 def is_passing(error: BaseException) -> bool:
     """The same request may well succeed later."""
-    if isinstance(error, discord.HTTPException):
-        return error.status >= 500 or error.status == 429 or error.code == _DMS_OPENED_TOO_FAST
-    return isinstance(error, (*NETWORK_ERRORS, discord.RateLimited, StorageError, VanishedError))
+    if isinstance(error, discord.HTTPException) and error.status < 500:
+        return error.status == 429 or error.code in _LIMITS
+    return is_outage(error) or isinstance(error, VanishedError)
 
 
 def is_shut(error: discord.HTTPException) -> bool:
@@ -50,7 +59,7 @@ def is_shut(error: discord.HTTPException) -> bool:
 
 def is_beyond_editing(error: discord.HTTPException) -> bool:
     """Only a new message can help. Sending one reopens an archived thread, or finds it shut."""
-    return error.code in (_UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT) or is_shut(error)
+    return error.code == UNKNOWN_MESSAGE or is_shut(error)
 
 
 def is_too_late(error: BaseException) -> bool:
