@@ -34,7 +34,7 @@ BUTTONS = """
     rematch:1 move:1:7:draw hand:1 refresh:1 hint:1:7 last:1 back:1 stop:1:yes rules
     board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 past:1 replay:1
     round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
-    share:2027-01-04 lesson:1 lesson:1:2-4B
+    share:2027-01-04 lesson:1 lesson:1:2-4B rules:1 today
 """
 
 

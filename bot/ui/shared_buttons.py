@@ -18,8 +18,9 @@ MY_HAND = ButtonVerb[int]("hand")
 PREFER = ButtonVerb[Setting, bool]("prefer")
 REMATCH = ButtonVerb[int]("rematch")
 REPLAY = ButtonVerb[int]("replay")
-RULES = ButtonVerb[()]("rules")
+RULES = ButtonVerb[int | None]("rules")
 STOP_VOTE = ButtonVerb[int, Literal["yes", "no"]]("stop")
+TODAYS_PUZZLE = ButtonVerb[()]("today")
 
 # The same colours as the ends have in pictures.
 SIDE_STYLES = {Side.A: ButtonStyle.primary, Side.B: ButtonStyle.success}

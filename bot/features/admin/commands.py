@@ -11,6 +11,7 @@ from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
 from bot.ui import permissions
 from bot.ui.buttons import button
+from bot.ui.channels import AllowedChannels
 from bot.ui.commands import Command, Field
 from bot.ui.managers import MANAGERS, managed
 from bot.ui.request import DeclinedError, Request
@@ -42,6 +43,7 @@ ChannelOption = app_commands.Transform[int | None, _AsChannelId]
 class ServerAdmin:
     servers: ServerStore
     queries: AdminQueries
+    allowed: AllowedChannels
 
     @Command("show", "Show this server's settings", MANAGERS)
     async def show(self, request: Request) -> None:
@@ -72,7 +74,7 @@ class ServerAdmin:
         remove: ChannelOption = None,
         everywhere: bool = False,
     ) -> None:
-        current = (await self.servers.settings(managed(request))).channels
+        current = await self.allowed.of(managed(request))
         allowed = [] if everywhere else [each for each in current if each not in (add, remove)]
         allowed += [add] if add else []
         if len(allowed) > _CHANNEL_LIMIT:
@@ -132,13 +134,17 @@ class ServerAdmin:
 
     async def _show(self, request: Request) -> None:
         tr, settings = request.tr, await self.servers.settings(managed(request))
-        pace = tr(PACES[settings.pace])
+        pace, channels = tr(PACES[settings.pace]), await self.allowed.of(managed(request))
         text = lines(
             tr("## Bendomino on this server"),
             tr("**Default match:** to {target} points. {pace}.", target=settings.target, pace=pace),
             tr(
                 "**Channels:** {channels}",
-                channels=tr.listed(map(channel_mention, settings.channels)),
+                channels=tr.listed(map(channel_mention, channels)),
+            )
+            if channels
+            else tr(
+                "**Channels:** those that were listed are deleted, so matches may start anywhere."
             )
             if settings.channels
             else tr("**Channels:** matches may start anywhere."),

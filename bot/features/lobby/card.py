@@ -25,7 +25,7 @@ def lobby_card(tr: Translator, info: TableInfo) -> Card:
         Seating.join.button(tr("Join"), info.id, style=ButtonStyle.primary),
         Seating.leave.button(tr("Leave"), info.id),
         Seating.start.button(tr("Start"), info.id, style=ButtonStyle.success),
-        RULES.button(tr("Rules")),
+        RULES.button(tr("Rules"), info.id),
     ]
     computers = [
         Seating.remove_computer.button(

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from bot.computer.levels import Level
 from bot.engine.rules import Rules
 from bot.storage.models import Pace, Seat, Status
-from bot.storage.servers import ServerSettings, ServerStore
+from bot.storage.servers import ServerStore
 from bot.tables import lobby
 from bot.tables.admission import Admission
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui import permissions
+from bot.ui.channels import AllowedChannels
 from bot.ui.commands import Command, Field
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import REMATCH
@@ -31,6 +32,7 @@ _LEVEL = Field(
 @dataclass
 class Opening:
     admission: Admission
+    channels: AllowedChannels
     registry: Registry
     servers: ServerStore
     sync: MessageSync
@@ -81,7 +83,8 @@ class Opening:
         server = await self.servers.settings(venue.scope_id)
         opens_thread = server.own_thread and request.can_hold_threads
         if not venue.in_dm:
-            _require_welcome(request, server, opens_thread=opens_thread)
+            elsewhere = await self.channels.instead_of_here(request)
+            _require_welcome(request, elsewhere, opens_thread=opens_thread)
         if opens_thread:
             await self.admission.require_room(venue.scope_id, request.user_id)
             venue = venue._replace(channel_id=await request.reply.open_thread("Bendomino"))
@@ -110,11 +113,11 @@ class Opening:
             await self.sync.answer_with_hand(request, table)
 
 
-def _require_welcome(request: Request, server: ServerSettings, *, opens_thread: bool) -> None:
-    if server.channels and not {request.venue.channel_id, request.parent_id} & set(server.channels):
+def _require_welcome(request: Request, elsewhere: list[int], *, opens_thread: bool) -> None:
+    if elsewhere:
         raise DeclinedError(
             "This server keeps matches to certain channels: start yours in {channels}.",
-            channels=request.tr.listed(map(channel_mention, server.channels)),
+            channels=request.tr.listed(map(channel_mention, elsewhere)),
         )
     needed = permissions.IN_THREAD if request.parent_id else permissions.IN_CHANNEL
     permissions.require(request, permissions.FOR_OWN_THREAD if opens_thread else needed)

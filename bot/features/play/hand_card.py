@@ -137,7 +137,7 @@ def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> lis
         buttons.append(Hints.hint.button(tr("Hint"), info.id, view.table.position))
     if offers_round:
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
-    return [*buttons, RULES.button(tr("Rules")), *_link(tr, info)]
+    return [*buttons, RULES.button(tr("Rules"), info.id), *_link(tr, info)]
 
 
 def _link(tr: Translator, info: TableInfo) -> list[Button]:

@@ -29,7 +29,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
     # The last round stays up until everyone has had a turn in the new one.
     is_fresh = len(view.turns) < len(names)
     stop_text, stop_buttons = stop_request(tr, info)
-    buttons = [my_hand_button(tr, info.id), RULES.button(tr("Rules")), *stop_buttons]
+    buttons = [my_hand_button(tr, info.id), RULES.button(tr("Rules"), info.id), *stop_buttons]
     if view.finished and not is_fresh:
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
     if any(seat.away and not seat.is_forgotten for seat in info.seats):

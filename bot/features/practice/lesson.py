@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.engine.errors import IllegalMoveError
 from bot.engine.moves import Lay
-from bot.features.practice.board import board_card
+from bot.features.practice.board import board_card, gap_text
 from bot.i18n.translator import translatable
 from bot.puzzles import lesson
 from bot.puzzles.lesson import Topic
@@ -73,7 +73,11 @@ class Lesson:
             mistakes = [tr(refusals.MOVE[error.fault])]
         title = tr("## Learn Bendomino · {step} of {steps}", step=topic.value, steps=len(Topic))
         text_mode = (await self.people.preferences(request.user_id)).text_mode
-        board = board_card(tr, position, text_mode=text_mode)
+        # Until a first try, the moves would give the answer away. A double has no wrong one.
+        shows_moves = move is not None or topic is Topic.DOUBLE
+        board = board_card(tr, position, text_mode=text_mode, shows_moves=shows_moves)
+        if text_mode and topic is Topic.RING and position.hand:
+            board += (gap_text(tr, position),)
         card = (
             lines(title, tr(text)),
             *board,

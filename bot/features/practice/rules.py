@@ -1,9 +1,15 @@
 """The rules, on one screen."""
 
+from contextlib import suppress
+from dataclasses import dataclass
+
 from discord import ButtonStyle
 
+from bot.engine.rules import Rules
 from bot.features.practice.lesson import Lesson
-from bot.i18n.translator import Translator
+from bot.i18n.translator import Translator, translatable
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
 from bot.ui.cards import Card, Picture, rows
 from bot.ui.commands import Command
 from bot.ui.request import Request
@@ -12,15 +18,35 @@ from bot.ui.text import lines
 from renderer.pictures import draw_rules
 from renderer.scene import RulesScene
 
+_HOUSE_RULES = translatable(
+    {
+        "must_lay": "**Must lay.** Whoever can lay a tile has to, even one just drawn.",
+        "teams": "**Teams.** Seats 1 and 3 play against 2 and 4. Either partner going out wins for both, a blocked round compares the teams' pips, and only the losing team's pips are scored.",
+        "two_sided": "**Two-sided tiles.** Every tile can be turned over, so you choose its bend.",
+        "single_round": "**Single round.** Whoever wins the round wins the match.",
+    }
+)
 
+
+@dataclass
 class RulesPage:
+    registry: Registry
+
     @Command("rules", "How to play, in half a minute")
     async def command(self, request: Request) -> None:
-        await request.reply.send(_card(request.tr))
+        await self._show(request, None)
 
     @RULES.handler
-    async def tap(self, request: Request) -> None:
-        await request.reply.send(_card(request.tr))
+    async def tap(self, request: Request, match_id: int | None = None) -> None:
+        await self._show(request, match_id)
+
+    async def _show(self, request: Request, match_id: int | None) -> None:
+        """The rules of that match, or else of the one in this channel, or else the standard ones."""
+        rules = None
+        if match_id := match_id or self.registry.open_at(request.venue.channel_id):
+            with suppress(RefusedError):
+                rules = (await self.registry.get(match_id)).info.rules
+        await request.reply.send(_card(request.tr, rules))
 
 
 def rules_scene(tr: Translator) -> RulesScene:
@@ -35,20 +61,34 @@ def rules_scene(tr: Translator) -> RulesScene:
     )
 
 
-def _card(tr: Translator) -> Card:
-    rules = lines(
+def _card(tr: Translator, in_play: Rules | None) -> Card:
+    rules = in_play or Rules(no_stalling=True)
+    text = lines(
         tr(
-            "## How to play\nBe first to lay all your tiles, and score the pips left in everyone else's hand."
+            "## How to play\nBe first to lay all your tiles, and score the pips left in your opponents' hands."
         ),
         tr("**1. Match.** Lay a tile at end A or B. It must show that end's number."),
         tr(
+            "**2. Fit.** Tiles are curved, and in this match each may bend either way. It may not run into the chain."
+        )
+        if rules.two_sided
+        else tr(
             "**2. Fit.** Tiles are curved. A tile bends **right** if its numbers go up and **left** if they go down; a double goes either way. It may not run into the chain."
         ),
-        tr("**3. Or draw** one tile, which you may lay at once."),
+        _drawing(tr, rules),
         tr(
             "If nothing more can be laid, or the two ends meet in a ring, the stock is dealt out and fewest pips wins the round."
         ),
     )
+    own = [tr(_HOUSE_RULES[name]) for name in rules.house_rules]
+    if in_play and not rules.single_round:
+        own.append(
+            tr.plural(
+                "The first to {count} point wins.",
+                "The first to {count} points wins.",
+                rules.target,
+            )
+        )
     alt = tr(
         "How tiles bend: right when the numbers go up, left when they go down, and a double either way. A tile that would run into the chain does not fit."
     )
@@ -60,4 +100,20 @@ def _card(tr: Translator) -> Card:
     )
     learn = Lesson.step.button(tr("Learn by playing"), 1, None, style=ButtonStyle.primary)
     picture = Picture("how-tiles-bend.png", alt, draw_rules, rules_scene(tr))
-    return (rules, picture, footer, *rows([learn]))
+    # The picture teaches fixed bends. What is particular goes last, where a phone shows it.
+    pictures = [] if rules.two_sided else [picture]
+    particular = [lines(tr("### In this match"), *own)] if own else []
+    return (text, *pictures, *particular, footer, *rows([learn]))
+
+
+def _drawing(tr: Translator, rules: Rules) -> str:
+    if rules.must_lay:
+        return tr("**3. If you cannot lay, draw** one tile.")
+    return lines(
+        tr(
+            "**3. Or draw** one tile, which you may lay at once. You may **hold a tile back**: draw although you could lay, or pass once the stock is empty."
+        ),
+        tr("When everyone has passed in a row without drawing, the next who can lay must.")
+        if rules.no_stalling
+        else tr("When everyone has passed in a row without drawing, fewest pips wins the round."),
+    )

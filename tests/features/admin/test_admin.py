@@ -42,6 +42,22 @@ async def test_matches_can_be_kept_to_channels(world, admin):
     assert len(world.sql("SELECT * FROM matches")) == 2
 
 
+async def test_deleted_channels_drop_off_the_list(world, admin):
+    first, second = world.new_channel(), world.new_channel()
+    for channel in (first, second):
+        await admin("channels", add=channel)
+    world.env.backend.delete_channel(first.id)
+    assert said(await world.command(world.ann, "start")).endswith(f"yours in {second.mention}.")
+    assert first.mention not in said(await admin("show"))
+
+    await world.env.bot.close()
+    world.env.backend.delete_channel(second.id)
+    await world.restart()
+    assert "deleted, so matches may start anywhere" in said(await admin("show"))
+    await world.lobby(world.ann)
+    assert "Ann (host)" in text(world.table())
+
+
 async def test_each_match_can_open_its_own_thread(world, admin):
     assert "**Create Public Threads**" in said(await admin("threads", on=True))
     parent = world.new_channel(create_public_threads=True)

@@ -1,0 +1,98 @@
+"""Who has solved which puzzle, and where. A day is its date's ordinal."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import exclusions, preferences, puzzle_days, puzzle_solvers
+from bot.storage.statements import upsert
+
+_NOTE = upsert(puzzle_days, replace=["solved", "line"], add=["undos"], where=~puzzle_days.c.solved)
+_NOTE_SOLVER = upsert(puzzle_solvers, replace=["name"])
+
+
+class PuzzleProgress(NamedTuple):
+    """`streak` counts the days solved in a row up to this one, or up to the day before.
+
+    `line` is the moves on the board while the puzzle is unsolved.
+    """
+
+    solved: bool
+    undos: int
+    streak: int
+    line: list[str]
+
+
+class Solver(NamedTuple):
+    """Whoever keeps their name out of the daily post has none."""
+
+    name: str | None
+    streak: int
+
+
+class PuzzleStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def note_line(self, user_id: int, day: int, line: Sequence[str], *, solved: bool) -> None:
+        """Each move that has left the board is one undo, by whichever button it went.
+
+        The first solution stands: playing a solved puzzle again changes nothing.
+        """
+        key = {"user_id": user_id, "day": day}
+        async with self._database.transaction() as connection:
+            before = _moves(await connection.scalar(sa.select(puzzle_days.c.line).filter_by(**key)))
+            undos = sum(before[:at] != list(line[:at]) for at in range(1, len(before) + 1))
+            state = {"undos": undos, "solved": solved, "line": "" if solved else ",".join(line)}
+            await connection.execute(_NOTE, key | state)
+
+    async def progress(self, user_id: int, day: int) -> PuzzleProgress:
+        rows = await self._database.rows(
+            sa.select(puzzle_days).where(puzzle_days.c.user_id == user_id, puzzle_days.c.day <= day)
+        )
+        solved_days = {row.day for row in rows if row.solved}
+        streak = _streak(solved_days, day if day in solved_days else day - 1)
+        undos, line = next(((row.undos, row.line) for row in rows if row.day == day), (0, ""))
+        return PuzzleProgress(day in solved_days, undos, streak, _moves(line))
+
+    async def note_solver(self, guild_id: int, day: int, user_id: int, name: str) -> None:
+        solver = {"guild_id": guild_id, "day": day, "user_id": user_id, "name": name}
+        async with self._database.transaction() as connection:
+            await connection.execute(puzzle_solvers.delete().where(puzzle_solvers.c.day < day - 1))
+            await connection.execute(_NOTE_SOLVER, solver)
+
+    async def solvers(self, guild_id: int, day: int) -> list[Solver]:
+        """Those who had that day's puzzle solved in this server, the longest streak first."""
+        who = puzzle_solvers.c.user_id
+        excluded = sa.select(exclusions.c.user_id).where(exclusions.c.guild_id == guild_id)
+        here = [puzzle_solvers.c.guild_id == guild_id, puzzle_solvers.c.day == day]
+        is_named = sa.func.coalesce(preferences.c.in_daily_post, sa.true())
+        people = await self._database.rows(
+            sa.select(who, sa.case((is_named, puzzle_solvers.c.name)))
+            .outerjoin_from(puzzle_solvers, preferences, preferences.c.user_id == who)
+            .where(*here, who.not_in(excluded))
+            .order_by(who)
+        )
+        solved_days = defaultdict(set)
+        for user_id, solved_day in await self._database.rows(
+            sa.select(who, puzzle_days.c.day)
+            .join_from(puzzle_solvers, puzzle_days, puzzle_days.c.user_id == who)
+            .where(*here, puzzle_days.c.solved)
+        ):
+            solved_days[user_id].add(solved_day)
+        found = [Solver(name, _streak(solved_days[user_id], day)) for user_id, name in people]
+        return sorted(found, key=lambda solver: -solver.streak)
+
+
+def _streak(solved_days: Container[int], latest: int) -> int:
+    streak = 0
+    while latest - streak in solved_days:
+        streak += 1
+    return streak
+
+
+def _moves(line: str | None) -> list[str]:
+    return line.split(",") if line else []
