@@ -5,42 +5,64 @@ import asyncio
 import random
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from statistics import median
 
+from sqlalchemy import Table
+
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.features.standings.leaderboard import ALL_TIME, Filter, leaderboard_card
 from bot.i18n.translator import ENGLISH
-from bot.storage import results
+from bot.storage import results, schema, transfer
 from bot.storage.database import Database
-from bot.storage.matches import MatchStore
-from tests.seeding import LONG_AGO, finished
+from bot.storage.location import Location, parse_location
+from tests import postgres
+from tests.seeding import LONG_AGO
 
 SERVER = 1
 YEAR_SECONDS = 365 * 86_400
+ALIKE = {"scope_id": SERVER, "status": "finished", "season": 1, "rated": True, "board": "people"}
 
 
-async def fill(store: MatchStore, matches: int, players: int) -> None:
+async def fill(path: Path, matches: int, players: int) -> None:
+    """Results are written in bulk and then totalled, as saving each would take minutes."""
     rng = random.Random(1)
-    for number in range(matches):
-        seated = rng.sample(range(1, players + 1), rng.randint(2, 4))
-        placed = [(player, rng.randrange(100 - 25 * at)) for at, player in enumerate(seated)]
+    rows: dict[Table, list[dict[str, object]]] = defaultdict(list)
+    for number in range(1, matches + 1):
         at = LONG_AGO + YEAR_SECONDS * number / matches
-        await store.create(finished(SERVER, placed, at))
-
-
-async def measure(path: Path, matches: int, players: int) -> None:
+        rows[schema.matches].append({"id": number, "since": at})
+        for seat, player in enumerate(rng.sample(range(1, players + 1), rng.randint(2, 4))):
+            who = {"match_id": number, "seat": seat, "user_id": player}
+            rows[schema.seats].append(who | {"name": f"P{player}"})
+            outcome = {"place": seat + 1, "won": not seat, "points": rng.randrange(100 - 25 * seat)}
+            rows[schema.results].append(who | outcome | {"finished_at": at})
     database = await Database.open(path)
-    # Only the filling is hurried: what is measured below does not write.
-    await database._writer.execute("PRAGMA synchronous = OFF")
-    await fill(MatchStore(database), matches, players)
+    async with database.transaction() as connection:
+        for table, particular in rows.items():
+            given = {"id", *particular[0]}
+            rest = {c.name: c.type.python_type() for c in table.c if c.name not in given}
+            rest |= {name: value for name, value in ALIKE.items() if name in rest}
+            await connection.execute(table.insert().values(rest), particular)
+    with timed("Rebuilt the totals on SQLite"):
+        await results.rebuild(database)
     await database.close()
 
-    database = await Database.open(path)
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    began = time.perf_counter()
+    yield
+    print(f"{what} in {time.perf_counter() - began:.0f} s")
+
+
+async def measure(location: Location, players: int) -> None:
+    database = await Database.open(location)
     boards, rng = BoardQueries(database), random.Random(2)
     periods = {"all time": (0, ""), "month": (0, results.month_of(LONG_AGO + YEAR_SECONDS / 2))}
-    print(f"{matches} finished matches among {players} players; ms for a page and the own row")
     print("period    order   median  worst")
     for (name, period), order in product(periods.items(), Order):
         key, timings = BoardKey(SERVER, results.PEOPLE_BOARD, *period), []
@@ -53,10 +75,24 @@ async def measure(path: Path, matches: int, players: int) -> None:
     await database.close()
 
 
+def run(path: Path, matches: int, players: int) -> None:
+    print(f"{matches} finished matches among {players} players; ms for a page and the own row")
+    asyncio.run(fill(path, matches, players))
+    asyncio.run(measure(path, players))
+    if not postgres.programs():
+        print("PostgreSQL's server is not installed.")
+        return
+    with postgres.Postgres(durable=True) as server:
+        url = parse_location(postgres.create_database(server.port))
+        with timed("Copied to PostgreSQL"):
+            asyncio.run(transfer.copy(path, url, lambda *_: None))
+        asyncio.run(measure(url, players))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=100_000)
     parser.add_argument("--players", type=int, default=10_000)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(measure(Path(folder) / "bench.db", arguments.matches, arguments.players))
+        run(Path(folder) / "bench.db", arguments.matches, arguments.players)

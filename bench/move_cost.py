@@ -52,8 +52,7 @@ def _read(bot: Bot) -> tuple[int, float]:
     return moves, sum(sum(psutil.Process(each).cpu_times()[:2]) for each in bot.family)
 
 
-async def compare(other: Path, seconds: float) -> None:
-    checkouts = {"other": other.resolve(), "this": Path(__file__).resolve().parents[1]}
+async def compare(checkouts: dict[str, Path], seconds: float) -> None:
     costs = await asyncio.gather(*(cost(checkout, seconds) for checkout in checkouts.values()))
     for name, (moves, cpu) in zip(checkouts, costs, strict=True):
         print(f"{name:5} {moves:6,} moves {1000 * cpu / moves:6.1f} ms of CPU each")
@@ -66,4 +65,5 @@ if __name__ == "__main__":
     parser.add_argument("other", type=Path, help="a checkout, such as that of a release")
     parser.add_argument("--seconds", type=float, default=150.0)
     arguments = parser.parse_args()
-    asyncio.run(compare(arguments.other, arguments.seconds))
+    both = {"other": arguments.other.resolve(), "this": Path(__file__).resolve().parents[1]}
+    asyncio.run(compare(both, arguments.seconds))
