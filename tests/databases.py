@@ -1,7 +1,14 @@
-"""A pytest plugin: the `place` fixture runs a test once on SQLite and once on PostgreSQL."""
+"""A pytest plugin: the `place` fixture runs a test once on SQLite and once on PostgreSQL.
 
+Tests of the whole bot are dear, so unless `--thorough` is given their PostgreSQL twins are thinned:
+only the first case of a parametrized test has one, a test marked `long` has none, and they draw
+each kind of picture only once.
+"""
+
+import asyncio
 import sqlite3
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import psycopg
@@ -19,9 +26,9 @@ _PORT = pytest.StashKey[int]()
 class Place:
     """Where a test's database is. `setting` is what BENDOMINO_DB would hold."""
 
-    def __init__(self, setting):
-        self.setting = str(setting)
-        self.location = parse_location(self.setting)
+    def __init__(self, where):
+        self.location = parse_location(where) if isinstance(where, str) else where
+        self.setting = str(self.location).replace("//bot@", f"//bot:{postgres.PASSWORD}@")
         self.is_sqlite = isinstance(self.location, Path)
 
     def connect(self):
@@ -29,6 +36,12 @@ class Place:
         if self.is_sqlite:
             return closing(sqlite3.connect(self.location, isolation_level=None))
         return psycopg.connect(self.setting, autocommit=True)
+
+    @contextmanager
+    def locked(self):
+        with self.connect() as other:
+            other.execute("BEGIN EXCLUSIVE" if self.is_sqlite else "BEGIN; LOCK TABLE matches")
+            yield
 
     def sql(self, query, *parameters):
         """Parameters are written as ? for both databases."""
@@ -43,11 +56,14 @@ def pytest_addoption(parser):
     parser.addoption(
         "--require-postgres", action="store_true", help="fail, not skip, without its server"
     )
+    parser.addoption("--thorough", action="store_true", help="thin no tests on PostgreSQL")
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "long: on PostgreSQL only with --thorough")
     config.stash[_SERVERS] = ExitStack()
     config.add_cleanup(config.stash[_SERVERS].close)
+    config.addinivalue_line("markers", "only_on(kind): run on sqlite or on postgres, not on both")
     if config.getoption("--require-postgres") and not postgres.programs():
         raise pytest.UsageError(f"{_MISSING}.")
 
@@ -57,6 +73,26 @@ def pytest_configure_node(node):
     """The workers of `pytest -n` share one server."""
     if postgres.programs():
         node.workerinput["postgres_port"] = _shared_port(node.config)
+
+
+def pytest_generate_tests(metafunc):
+    if "place" in metafunc.fixturenames:
+        only = metafunc.definition.get_closest_marker("only_on")
+        metafunc.parametrize("place", only.args if only else ["sqlite", "postgres"], indirect=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_thinned(item):
+        if "env" not in getattr(item, "fixturenames", ()) or not item.name.endswith("]"):
+            return False
+        if item.callspec.params.get("place") != "postgres" or item.get_closest_marker("only_on"):
+            return False
+        is_first = twins.setdefault(item.function, item) is item
+        return item.get_closest_marker("long") or not is_first
+
+    twins = {}
+    if not config.getoption("--thorough"):
+        items[:] = [item for item in items if not is_thinned(item)]
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -86,9 +122,29 @@ def own_server(postgres_installed):
         yield server
 
 
+@pytest.fixture(scope="session")
+def postgres_port(postgres_installed, pytestconfig):
+    return _shared_port(pytestconfig)
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgres_port):
+    """Copying a database is quicker than migrating one."""
+
+    async def migrate():
+        await (await Database.open(parse_location(address))).close()
+
+    address = postgres.create_database(postgres_port)
+    # On a thread, so as to leave the tests' event loop alone.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, migrate()).result()
+    return address.rpartition("/")[2]
+
+
 @pytest.fixture
-def postgres_place(postgres_installed, pytestconfig):
-    address = postgres.create_database(_shared_port(pytestconfig))
+def postgres_place(postgres_port):
+    """With no tables yet."""
+    address = postgres.create_database(postgres_port)
     yield Place(address)
     postgres.drop_database(address)
 
@@ -98,9 +154,15 @@ def sqlite_place(tmp_path):
     return Place(tmp_path / "bendomino.db")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def place(request):
-    return request.getfixturevalue(f"{request.param}_place")
+@pytest.fixture
+def place(request, sqlite_place):
+    if request.param == "sqlite":
+        yield sqlite_place
+        return
+    port, template = map(request.getfixturevalue, ("postgres_port", "migrated_template"))
+    address = postgres.create_database(port, template)
+    yield Place(address)
+    postgres.drop_database(address)
 
 
 @pytest.fixture

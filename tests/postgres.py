@@ -27,10 +27,10 @@ def url(port, name):
     return f"postgresql://bot:{PASSWORD}@127.0.0.1:{port}/{name}"
 
 
-def create_database(port):
+def create_database(port, template="template1"):
     """Returns its URL. Its owner is no superuser, as on a managed host."""
     name = f"test_{secrets.token_hex(6)}"
-    _execute(url(port, "postgres"), f"CREATE DATABASE {name}")
+    _execute(url(port, "postgres"), f"CREATE DATABASE {name} TEMPLATE {template}")
     return url(port, name)
 
 

@@ -22,11 +22,16 @@ def finished(scope_id, placed, at=LONG_AGO):
     return Change(info, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
 
 
+async def add_finished_matches(store, scope_id, matches):
+    for number, placed in enumerate(matches):
+        await store.create(finished(scope_id, placed, LONG_AGO + number * 600))
+
+
 async def store_finished_matches(location, scope_id, matches):
+    """For a database that no bot has open."""
     database = await Database.open(location)
     try:
-        for number, placed in enumerate(matches):
-            await MatchStore(database).create(finished(scope_id, placed, LONG_AGO + number * 600))
+        await add_finished_matches(MatchStore(database), scope_id, matches)
     finally:
         await database.close()
 

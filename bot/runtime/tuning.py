@@ -16,7 +16,8 @@ class Tuning(NamedTuple):
     message_retry_seconds: tuple[float, ...] = (1, 10, 30, 120, 600)
     clock_retry_seconds: float = 15.0
     gateway_answer_seconds: float = 5.0
-    database_busy_seconds: float = 1.0
+    # What Litestream asks for, as its checkpoints lock the file.
+    database_busy_seconds: float = 5.0
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0

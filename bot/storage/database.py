@@ -18,7 +18,6 @@ from bot.storage.sqlite import SqliteFile
 Parameters = Mapping[str, object] | None
 Row = sa.Row[*tuple[Any, ...]]
 
-# What Litestream asks for, as its checkpoints lock the file.
 _BUSY_SECONDS = 5.0
 # After a failed connection the others in the queue fail at once, and do not each wait in turn.
 _REDIAL_SECONDS = 0.5
@@ -76,11 +75,8 @@ class Database:
         async with self._reader.use() as connection:
             return (await connection.execute(query, parameters)).all()
 
-    async def write(
-        self, statement: sa.Executable | str, parameters: Parameters = None
-    ) -> Sequence[Row]:
+    async def write(self, statement: sa.Executable, parameters: Parameters = None) -> Sequence[Row]:
         """Run and commit one statement."""
-        statement = sa.text(statement) if isinstance(statement, str) else statement
         async with self.transaction() as connection:
             result = await connection.execute(statement, parameters)
             return result.all() if result.returns_rows else ()

@@ -9,8 +9,11 @@ from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
 from bot.runtime.tuning import Tuning
 from bot.settings import load_settings
+from bot.ui.render_pool import RenderPool
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
+
+_FIRST_PICTURES = {}
 
 
 class Dealer(random.Random):
@@ -65,13 +68,28 @@ def tuning(request, dealer):
 
 
 @pytest.fixture
-def settings(empty_folder, monkeypatch):
+def settings(empty_folder, place, monkeypatch):
+    monkeypatch.setenv("BENDOMINO_DB", place.setting)
     monkeypatch.setenv("DISCORD_TOKEN", "test-token")
     return load_settings()
 
 
 @pytest.fixture
-async def env(settings, monkeypatch, tuning, errors):
+def fewer_pictures(place, pytestconfig, monkeypatch):
+    """Drawing is most of a test's cost, and no different on PostgreSQL."""
+    draw = RenderPool.draw
+
+    async def draw_once(pool, picture):
+        if picture.is_slow or picture.draw not in _FIRST_PICTURES:
+            _FIRST_PICTURES[picture.draw] = await draw(pool, picture)
+        return _FIRST_PICTURES[picture.draw]
+
+    if not (place.is_sqlite or pytestconfig.getoption("--thorough")):
+        monkeypatch.setattr(RenderPool, "draw", draw_once)
+
+
+@pytest.fixture
+async def env(settings, monkeypatch, tuning, errors, fewer_pictures):
     # The simulator idles after each tap, and has no setting for how long.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
     # Long enough for a worker process to start, and shorter than any alert.

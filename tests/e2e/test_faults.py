@@ -1,10 +1,9 @@
 import gc
-import sqlite3
 import threading
-from contextlib import closing
 
 import discord
 import pytest
+import sqlalchemy as sa
 
 from bot.features.play import cards
 from bot.features.play import table_card as table_cards
@@ -224,16 +223,16 @@ async def test_losing_a_place_frees_its_match_at_once(world, event):
 
 
 @pytest.mark.tuning(database_busy_seconds=0.05)
-async def test_a_locked_database_refuses_the_move_and_loses_nothing(bobs_turn):
+async def test_a_locked_database_refuses_the_move_and_loses_nothing(bobs_turn, place):
     world = bobs_turn
-    with closing(sqlite3.connect(world.settings.database)) as other:
-        other.execute("BEGIN EXCLUSIVE")
+    with place.locked():
         assert "database is locked" in said(await bob_moves(world))
         assert "Bob laid" not in text(world.table())
     await bob_moves(world)
     assert world.log()[1:] == [("2-6 B", "chosen")]
 
 
+@pytest.mark.only_on("sqlite")
 async def test_a_full_disk_refuses_the_move_and_loses_nothing(bobs_turn):
     world = bobs_turn
     # SQLite reports its page limit exactly as it does a full disk.
@@ -243,11 +242,11 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(bobs_turn):
            BEGIN INSERT INTO ballast VALUES (zeroblob(100000)); END"""
     )
     stored = world.env.bot.parts.get(Database)
-    await stored.write("PRAGMA max_page_count = 1")
+    await stored.write(sa.text("PRAGMA max_page_count = 1"))
     assert "disk is full" in said(await bob_moves(world))
     await world.env.advance_time(121)
     assert len(world.log()) == 1
-    await stored.write("PRAGMA max_page_count = 100000")
+    await stored.write(sa.text("PRAGMA max_page_count = 100000"))
     await world.env.advance_time(60)
     await bob_moves(world)
     assert world.log()[1:] == [("2-6 B", "chosen")]
@@ -319,6 +318,7 @@ async def test_an_error_in_the_clock_is_told_once_and_heals(bobs_turn, monkeypat
     assert bobs_turn.log()[1][1] == "timeout"
 
 
+@pytest.mark.only_on("sqlite")
 async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monkeypatch, errors):
     monkeypatch.setattr(table_cards, "draw_table", lambda scene: 1 / 0)
     await bob_moves(bobs_turn)
@@ -326,6 +326,7 @@ async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monk
     assert errors() == ["Could not draw match-1-table.png"]
 
 
+@pytest.mark.only_on("sqlite")
 async def test_pictures_are_drawn_off_the_event_loop(bobs_turn, monkeypatch):
     threads, draw = [], table_cards.draw_table
     monkeypatch.setattr(

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from bot.app import tuned_bot
+from bot.storage import transfer
 from tests.e2e.messages import answer, moves, said, text
 from tests.games import DATA
 
@@ -30,12 +31,15 @@ def renumber(path, ids):
 
 
 @pytest.mark.parametrize("name", ["version-1.0.0.db"])
-async def test_a_released_database_opens_whole_and_plays_on(world, name):
+async def test_a_released_database_opens_whole_and_plays_on(world, place, name, tmp_path):
     ann, bob, cy, lobby = world.ann, world.bob, world.cy, world.new_channel()
     await world.env.bot.close()
-    shutil.copy(DATA / name, world.settings.database)
+    file = place.location if place.is_sqlite else tmp_path / name
+    shutil.copy(DATA / name, file)
     ids = {1: world.guild, 2: world.channel, 3: lobby, 11: ann, 12: bob, 13: cy}
-    renumber(world.settings.database, {old: new.id for old, new in ids.items()})
+    renumber(file, {old: new.id for old, new in ids.items()})
+    if not place.is_sqlite:
+        await transfer.copy(file, place.location, lambda *_: None)
     await world.env.restart_bot(tuned_bot(world.settings, world.tuning))
 
     board = said(await world.command(ann, "leaderboard"))

@@ -2,6 +2,8 @@
 
 import hashlib
 
+import pytest
+
 from bot.engine.match import Match
 from bot.engine.moves import parse_move
 from bot.engine.record import parse_deal
@@ -29,6 +31,7 @@ def tiles_named(message, finished_round):
     return set(TILE.findall("\n".join([text(message), *captions, *labels(message), *ids, *names])))
 
 
+@pytest.mark.long
 async def test_no_message_names_a_tile_that_its_reader_may_not_see(world):
     players = (world.ann, world.bob, world.cy)
     world.close_dms(world.cy)

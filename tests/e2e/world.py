@@ -1,15 +1,16 @@
 """The real bot in a simulated server, driven by commands and taps alone."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import discord
 
 from bot.app import tuned_bot
 from bot.engine.record import replay
+from bot.storage.matches import MatchStore
 from bot.ui.permissions import IN_CHANNEL, IN_THREAD
+from tests.databases import Place
 from tests.e2e.messages import answer, labels, menu, moves, text
+from tests.seeding import add_finished_matches
 
 # Ann opens with 6-6, so Bob is on turn, with 0-6, 1-6 and 2-6 to lay.
 ANN_OPENS = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  0-6 1-6 2-6 1-1 1-2 1-3 1-4"
@@ -135,9 +136,11 @@ class World:
         await self.env.advance_time(downtime)
         await self.env.restart_bot(tuned_bot(self.settings, self.tuning))
 
+    async def add_finished_matches(self, matches):
+        await add_finished_matches(self.env.bot.parts.get(MatchStore), self.guild.id, matches)
+
     def sql(self, query, *parameters):
-        with closing(sqlite3.connect(self.settings.database)) as connection, connection:
-            return connection.execute(query, parameters).fetchall()
+        return Place(self.settings.database).sql(query, *parameters)
 
     def status(self):
         return self.sql("SELECT status FROM matches ORDER BY id DESC")[0][0]

@@ -60,6 +60,7 @@ class OnlyPseudo(Catalogues):
 
 
 @pytest.mark.tuning(catalogues=OnlyPseudo())
+@pytest.mark.long
 async def test_no_word_bypasses_the_translator(world, monkeypatch):
     drawn, write = [], Art.write
     monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))

@@ -87,10 +87,8 @@ async def test_the_database_refuses_a_second_write_of_the_same_move_or_result(pl
 async def test_another_programs_lock_refuses_the_write_and_not_the_next(place):
     database = await Database.open(place.location, busy_seconds=0.05)
     store = MatchStore(database)
-    with place.connect() as other:
-        other.execute("BEGIN EXCLUSIVE" if place.is_sqlite else "BEGIN; LOCK TABLE matches")
-        with pytest.raises(DatabaseBusyError):
-            await store.create(finished(1, [(1, 100), (2, 0)]))
+    with place.locked(), pytest.raises(DatabaseBusyError):
+        await store.create(finished(1, [(1, 100), (2, 0)]))
     await store.create(finished(1, [(1, 100), (2, 0)]))
     await database.close()
     assert place.sql("SELECT count(*) FROM matches") == [(1,)]

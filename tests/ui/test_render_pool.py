@@ -17,6 +17,7 @@ from renderer.pictures import draw_rating_chart
 from tests.e2e.messages import text
 
 pytestmark = [
+    pytest.mark.only_on("sqlite"),
     pytest.mark.skipif(os.name != "posix", reason="stops processes with signals"),
     pytest.mark.tuning(busy_pictures=8, busy_seconds=1000),
 ]

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from bot.storage.schema import metadata
 from tests.e2e.messages import answer, moves, said, text
 from tests.features.practice.test_practice import solve
 
@@ -51,6 +52,6 @@ async def test_forget_leaves_no_trace_and_keeps_the_others_whole(world):
     assert "Bob won" in text(world.table())
     assert "Zebedee" not in said(await world.command(world.bob, "leaderboard"))
     ids = {leaver.id, leaver.user.dm_channel.id}
-    for (table,) in world.sql("SELECT name FROM sqlite_master WHERE type = 'table'"):
+    for table in metadata.tables:
         assert not any(ids & set(row) for row in world.sql(f"SELECT * FROM {table}")), table
     assert not any(b"Zebedee" in file.read_bytes() for file in Path().glob("*.db*"))  # noqa: ASYNC240

@@ -6,7 +6,6 @@ from PIL import Image
 
 from bot.engine.record import replay
 from tests.e2e.messages import answer, said, text
-from tests.seeding import store_finished_matches
 
 
 async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_match(world):
@@ -32,7 +31,7 @@ async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_matc
 
 async def test_history_pages(world):
     results = [[(1, 100 + n), (2, 0)] for n in range(7)]
-    await store_finished_matches(world.settings.database, world.guild.id, results)
+    await world.add_finished_matches(results)
     page = answer(await world.command(world.ann, "history"))
     assert re.findall(r"P1\*\* (\d+)", text(page)) == [str(n) for n in range(106, 100, -1)]
     await world.tap(world.ann, page, "Next")

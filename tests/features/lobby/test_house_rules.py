@@ -16,7 +16,7 @@ async def test_teams_win_together_and_are_unrated(world):
     _, match = await world.exported(world.ann)
     pair = {(0, 2): "Ann and Cy", (1, 3): "Bob and Dee"}[match.winners]
     assert f"{pair} won the match" in text(world.table())
-    assert world.sql("SELECT sum(won), sum(rated) FROM results") == [(2, 0)]
+    assert world.sql("SELECT won, rated FROM results ORDER BY won") == [(0, 0)] * 2 + [(1, 0)] * 2
 
 
 async def test_two_sided_tiles_offer_both_bends(world, dealer):

@@ -43,7 +43,11 @@ async def test_computers_are_added_and_removed_in_the_lobby(world):
     await add_computer(world, "Hard")
     assert "Add computer" not in labels(world.table())
     await world.tap(world.ann, world.table(), "Remove computer (hard)")
-    assert [level for (level,) in world.sql("SELECT level FROM seats")] == [None, None, "easy"]
+    assert [level for (level,) in world.sql("SELECT level FROM seats ORDER BY seat")] == [
+        None,
+        None,
+        "easy",
+    ]
 
     await world.tap(world.ann, world.table(), "Start")
     assert "Hint" not in labels(world.panel(world.on_turn(world.ann, world.bob)))

@@ -37,7 +37,7 @@ async def test_someone_away_at_the_end_is_last_even_if_the_stand_in_won(world, d
     _, match = await world.exported(world.ann)
     assert match.winners == (1,)
     assert "Ann won the match" in text(world.table())
-    assert world.sql("SELECT place, won FROM results") == [(1, 1), (2, 0)]
+    assert world.sql("SELECT place, won FROM results ORDER BY seat") == [(1, 1), (2, 0)]
 
 
 async def test_computers_do_not_play_on_alone(world):

@@ -11,6 +11,7 @@ from tests.e2e.world import ANN_OPENS
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.long
 async def test_a_whole_match_to_100(world, count):
     players = [world.ann, world.bob, world.cy, world.dee][:count]
     await world.begin(*players)
@@ -77,6 +78,7 @@ async def test_a_match_in_a_thread(world, kind):
     assert "won the match" in text(world.table(thread))
 
 
+@pytest.mark.only_on("sqlite")
 async def test_each_move_brings_a_new_picture_with_alt_text(world, dealer):
     dealer.stack(ANN_OPENS)
     await world.begin(world.ann, world.bob)

@@ -1,7 +1,6 @@
 import re
 
 from tests.e2e.messages import alts, answer, labels, said, text
-from tests.seeding import store_finished_matches
 
 
 def ranked(page):
@@ -24,7 +23,7 @@ async def test_the_end_of_a_match_shows_each_rating_change(world):
 async def test_the_leaderboard_pages_and_always_has_the_askers_row(world):
     # Player n has n wins over Ann, and scores less the more they win.
     results = [[(n, 200 - 16 * n), (world.ann.id, 0)] for n in range(1, 13) for _ in range(n)]
-    await store_finished_matches(world.settings.database, world.guild.id, results)
+    await world.add_finished_matches(results)
     board = answer(await world.command(world.ann, "leaderboard", by="wins"))
     assert ranked(text(board)) == [(str(13 - n), f"P{n}") for n in range(12, 2, -1)]
     assert re.search(r"\*\*You\*\*\n13\\\..*\n-# 0 wins · 78 matches · 0%", text(board))
@@ -53,7 +52,7 @@ async def test_each_server_has_its_own_board(world):
 async def test_stats(world):
     ann, bob = world.ann.id, world.bob.id
     results = [[(ann, 100), (bob, 5)]] * 3 + [[(bob, 100), (ann, 5)], [(ann, 100), (7, 0)]]
-    await store_finished_matches(world.settings.database, world.guild.id, results)
+    await world.add_finished_matches(results)
     stats = answer(await world.command(world.bob, "stats", player=world.ann))
     assert "4 wins in 5 matches (80%)" in text(stats)
     assert "1 now, 3 at best" in text(stats)
