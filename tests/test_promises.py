@@ -10,7 +10,7 @@ COMMANDS = {
     "bendomino leaderboard": "by period board season",
     "bendomino stats": "player",
     "bendomino history": "player",
-    "bendomino settings": "alerts text_mode",
+    "bendomino settings": "alerts text_mode language",
     "bendomino hand": "",
     "bendomino table": "",
     "bendomino leave": "",
@@ -24,6 +24,7 @@ COMMANDS = {
     "bendomino-admin defaults": "target pace",
     "bendomino-admin channels": "add remove everywhere",
     "bendomino-admin threads": "on",
+    "bendomino-admin language": "language",
     "bendomino-admin season": "",
     "bendomino-admin timezone": "zone",
 }

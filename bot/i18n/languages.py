@@ -21,9 +21,10 @@ class Languages:
 
     async def of_person(self, user_id: int) -> Translator:
         stored = await self._people.preferences(user_id)
-        return self.catalogues.translator(stored.language or stored.locale)
+        return self.catalogues.translator(stored.language or stored.locale, stored.locale)
 
     async def of_server(self, guild_id: int) -> Translator:
+        """It names commands in English, which every reader's Discord accepts."""
         stored = await self._servers.get(guild_id)
         return self.catalogues.translator(stored.language or stored.locale)
 
@@ -41,7 +42,7 @@ class Languages:
             chosen = stored.language
             if stored.locale != code:
                 await self._people.prefer(user_id, "locale", code)
-        return self.catalogues.translator(chosen or code)
+        return self.catalogues.translator(chosen or code, code)
 
     async def heard_server(self, guild_id: int, locale: str) -> Translator:
         code, chosen = self.catalogues.match(locale), ""

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from discord import ButtonStyle
 
-from bot.i18n.translator import Text
+from bot.i18n.translator import ENGLISH, Text, Translator
 
 V = TypeVar("V")
 
@@ -46,6 +46,8 @@ class Picture(NamedTuple):
     draw: Callable[[Any], bytes]
     scene: Hashable
     is_slow: bool = False
+    # For the apology, should it fail to draw.
+    tr: Translator = ENGLISH
 
 
 class Download(NamedTuple):

@@ -20,6 +20,7 @@ from bot.tables import presence
 from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
+from bot.ui.command_translator import CommandTranslator
 from bot.ui.commands import add_commands
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.permissions import invite_link
@@ -51,9 +52,7 @@ class BendominoClient(discord.AutoShardedClient):
         self._resources = AsyncExitStack()
         self.tree = app_commands.CommandTree(self)
         self.tree.error(self._on_command_error)
-        add_commands(
-            self.tree, lambda *command: self._router.command(*command), catalogues.translator("")
-        )
+        add_commands(self.tree, lambda *command: self._router.command(*command), catalogues)
 
     async def login(self, token: str) -> None:
         # First, so that a database that must be refused costs none of the day's logins.
@@ -68,6 +67,7 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         _log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
+        await self.tree.set_translator(self.parts.get(CommandTranslator))
         await self._register_commands()
 
     async def launch_shards(self) -> None:

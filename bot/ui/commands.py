@@ -8,7 +8,9 @@ import discord
 from discord import app_commands
 from discord.app_commands import AppCommandContext, Choice
 
-from bot.i18n.translator import Translator, translatable
+from bot.i18n.catalogues import Catalogues
+from bot.i18n.translator import translatable
+from bot.ui.command_translator import in_every_language
 from bot.ui.request import Handler, Request
 
 _COMMANDS: list["Command"] = []
@@ -39,7 +41,7 @@ class Field(NamedTuple):
     """An option. Its type is the handler's, and `choices` gives each allowed text its label."""
 
     description: str
-    choices: Mapping[Any, str] = {}
+    choices: Mapping[Any, str] | Callable[[Catalogues], Mapping[Any, str]] | None = None
     suggestions: Suggestions | None = None
 
 
@@ -82,38 +84,43 @@ PersonOption = app_commands.Transform[Person | None, _AsPerson]
 Route = Callable[[discord.Interaction, Handler, dict[str, object]], Awaitable[Any]]
 
 
-def add_commands(tree: app_commands.CommandTree, route: Route, tr: Translator) -> None:
+def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catalogues) -> None:
     for group in dict.fromkeys(command.group.name for command in _COMMANDS):
         commands = [command for command in _COMMANDS if command.group.name == group]
         _, description, contexts, permissions = commands[0].group
         parent = app_commands.Group(
             name=group,
-            description=tr(description),
+            description=in_every_language(description),
             allowed_contexts=contexts,
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             default_permissions=permissions,
         )
         for command in commands:
-            _add(parent, command, route, tr)
+            _add(parent, command, route, catalogues)
         tree.add_command(parent)
 
 
-def _add(parent: app_commands.Group, command: Command, route: Route, tr: Translator) -> None:
+def _add(
+    parent: app_commands.Group, command: Command, route: Route, catalogues: Catalogues
+) -> None:
     async def callback(interaction: discord.Interaction, /, **options: object) -> None:
         await route(interaction, command, options)
 
     _, *parameters = inspect.signature(command.function).parameters.values()
     for at, parameter in enumerate(parameters[1:], 1):
         name, (description, choices, suggestions) = parameter.name, command.fields[parameter.name]
-        app_commands.describe(**{name: tr(description)})(callback)
-        if choices:
+        app_commands.describe(**{name: in_every_language(description)})(callback)
+        if choices := choices(catalogues) if callable(choices) else choices:
             parameters[at] = parameter.replace(annotation=_AsChoice(choices))
-            offered = [Choice(name=tr(label), value=str(value)) for value, label in choices.items()]
+            offered = [
+                Choice(name=in_every_language(label), value=str(value))
+                for value, label in choices.items()
+            ]
             app_commands.choices(**{name: offered})(callback)
         if suggestions:
             app_commands.autocomplete(**{name: _suggesting(suggestions, route)})(callback)
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    parent.command(name=command.name, description=tr(command.description))(callback)
+    parent.command(name=command.name, description=in_every_language(command.description))(callback)
 
 
 def _suggesting(suggestions: Suggestions, route: Route) -> Any:  # noqa: ANN401

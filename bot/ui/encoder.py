@@ -10,7 +10,6 @@ import discord
 from cachetools import LRUCache
 from discord import ui
 
-from bot.i18n.translator import Translator
 from bot.runtime.shared_work import SharedWork
 from bot.ui.cards import Button, Card, Download, Menu, Notice, Picture, Row
 from bot.ui.render_pool import RenderPool
@@ -33,9 +32,8 @@ class Encoded(NamedTuple):
 
 
 class CardEncoder:
-    def __init__(self, pictures: RenderPool, tr: Translator) -> None:
+    def __init__(self, pictures: RenderPool) -> None:
         self._pictures = pictures
-        self._tr = tr
         self._recent: LRUCache[Hashable, bytes] = LRUCache(
             _RECENT_PICTURE_BYTES, getsizeof=lambda data: len(data) + _KEY_BYTES
         )
@@ -59,7 +57,7 @@ class CardEncoder:
                 item = discord.MediaGalleryItem(files[-1].uri, description=block.alt)
                 view.add_item(ui.MediaGallery(item))
             else:
-                note = self._tr(
+                note = block.tr(
                     "-# Something went wrong with the picture, and has been logged. It would show this:"
                 )
                 view.add_item(ui.TextDisplay(f"{note}\n{block.alt}"))

@@ -34,7 +34,7 @@ def round_card(
     filename = f"match-{info.id}-round-{finished.number}.png"
     return (
         account,
-        Picture(filename, alt, draw_round_end, scenes.round_end(tr, finished, info.rules)),
+        Picture(filename, alt, draw_round_end, scenes.round_end(tr, finished, info.rules), tr=tr),
     )
 
 

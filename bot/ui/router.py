@@ -84,7 +84,8 @@ class Router:
     def _request(self, interaction: discord.Interaction) -> Request:
         user, channel, guild_id = interaction.user, interaction.channel, interaction.guild_id
         venue = Venue(guild_id or user.id, interaction.channel_id or 0, in_dm=guild_id is None)
-        tr = self.languages.catalogues.translator(interaction.locale.value)
+        locale = interaction.locale.value
+        tr = self.languages.catalogues.translator(locale, locale)
         return Request(
             user_id=user.id,
             name=user.display_name,

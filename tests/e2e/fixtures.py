@@ -1,5 +1,6 @@
 import logging
 import random
+from pathlib import Path
 
 import pytest
 import simcord
@@ -7,6 +8,7 @@ import simcord
 from bot.app import tuned_bot
 from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
+from bot.i18n.catalogues import Catalogues
 from bot.runtime.tuning import Tuning
 from bot.settings import load_settings
 from bot.ui.render_pool import RenderPool
@@ -14,6 +16,7 @@ from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
 
 _FIRST_PICTURES = {}
+ENGLISH_ONLY = Catalogues(Path(__file__).parent)
 
 
 class Dealer(random.Random):
@@ -61,6 +64,8 @@ def tuning(request, dealer):
         computer_seconds=0,
         # Simulated time stands still, so every long match would pass for a rush.
         busy_seconds=-1,
+        # Registering the commands in every language would slow the start of every test.
+        catalogues=ENGLISH_ONLY,
     )
     for mark in request.node.iter_markers("tuning"):
         tuning = tuning._replace(**mark.kwargs)

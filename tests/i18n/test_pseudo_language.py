@@ -1,41 +1,38 @@
 """In a language with no Latin letters, any that reach a player have bypassed the translator."""
 
-import gettext
 import re
 
 import pytest
 
 from bot.i18n.catalogues import Catalogues
-from bot.i18n.translator import Translator
 from renderer.art import Art
 from renderer.pictures import free_memory
 from tests.e2e.messages import answer, labels, parts
+from tests.i18n.speaking import speak, write_catalogue
 
 SHOWN = {"content", "label", "placeholder", "description", "name"}
 # Names, the ends' letters, and what Discord fills in by itself.
-NEUTRAL = re.compile(r"Ann|Bob|Cy|Dee|Bendomino|UTC|\b[AB]\b|<t:\d+:\w>")
+NEUTRAL = re.compile(r"`/[^`]*`|Ann|Bob|Cy|Dee|Bendomino|UTC|\b[AB]\b|<t:\d+:\w>")
 
 
 def pseudo(sentence):
     wide = {
         letter: letter + 0xFEE0 for letter in range(ord("A"), ord("z") + 1) if chr(letter).isalpha()
     }
-    return re.sub(r"(\{\w+\})|[^{]+", lambda found: found[1] or found[0].translate(wide), sentence)
+    kept = r"(\{\w+\}|`/[^`]*`)|."
+    return re.sub(kept, lambda found: found[1] or found[0].translate(wide), sentence)
 
 
-class Pseudo(gettext.NullTranslations):
-    def gettext(self, message):
-        return pseudo(message)
-
-    def ngettext(self, one, many, count):
-        return pseudo(one if count == 1 else many)
+@pytest.fixture
+def tuning(tuning, tmp_path):
+    # Japanese, because Babel's lists and dates have no Latin letters there either.
+    write_catalogue(tmp_path, "ja", pseudo)
+    return tuning._replace(catalogues=Catalogues(tmp_path))
 
 
 def shown(value, key=None):
     if isinstance(value, dict):
-        # A command's name and an option's are what is typed, and stay as they are.
-        skipped = "name" if "value" not in value else None
-        return [s for key, each in value.items() if key != skipped for s in shown(each, key)]
+        return [s for key, each in value.items() for s in shown(each, key)]
     if isinstance(value, list):
         return [s for each in value for s in shown(each)]
     return [value] if key in SHOWN and isinstance(value, str) else []
@@ -53,18 +50,12 @@ def test_the_check_can_fail():
     assert latin(shown({"components": [{"label": pseudo("Join {n}").format(n="us")}]})) == {"us"}
 
 
-class OnlyPseudo(Catalogues):
-    def translator(self, locale):
-        # Japanese, because Babel's lists and dates have no Latin letters there either.
-        return Translator("ja", Pseudo())
-
-
-@pytest.mark.tuning(catalogues=OnlyPseudo())
 @pytest.mark.long
 async def test_no_word_bypasses_the_translator(world, monkeypatch):
     drawn, write = [], Art.write
     monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))
     free_memory()
+    speak(world, "ja")
     ann, bob = players = world.ann, world.bob
 
     async def tap(player, message, label):
@@ -107,7 +98,8 @@ async def test_no_word_bypasses_the_translator(world, monkeypatch):
         )
     await tap_everything(ann, answer(await world.command(ann, "forget")))
 
-    texts = shown([request.json for request in world.env.http_requests])
-    assert len(set(texts)) > 150
+    # tests/i18n/test_command_tree.py looks at the commands.
+    texts = shown([r.json for r in world.env.http_requests if not r.path.endswith("/commands")])
+    assert len(set(texts)) > 100
     assert pseudo("stock") in drawn
     assert latin(texts + drawn) == set()

@@ -3,12 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.i18n.catalogues import OWN_NAME
+from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore, Preferences
 from bot.tables.refusals import RefusedError
 from bot.ui.cards import Card, rows
 from bot.ui.commands import Command, Field
+from bot.ui.language_option import language_choices, stored
 from bot.ui.request import Request
 from bot.ui.shared_buttons import PREFER, Setting
 from bot.ui.sync.message_sync import MessageSync
@@ -20,30 +23,43 @@ class PersonalSettings:
     people: PeopleStore
     matches: MatchStore
     sync: MessageSync
+    languages: Languages
 
     @Command(
         "settings",
-        "Your turn alerts, and text mode for screen readers",
+        "Your turn alerts, your language, and text mode for screen readers",
         alerts=Field("Be notified when a table is waiting for you"),
         text_mode=Field("Describe the board in words instead of pictures"),
+        language=Field("The language of your hand and of my answers to you", language_choices),
     )
     async def settings(
-        self, request: Request, alerts: bool | None = None, text_mode: bool | None = None
+        self,
+        request: Request,
+        alerts: bool | None = None,
+        text_mode: bool | None = None,
+        language: str | None = None,
     ) -> None:
-        await self._change(request, {"alerts": alerts, "text_mode": text_mode})
+        if language:
+            await self.people.prefer(request.user_id, "language", stored(language))
+            request.tr = await self.languages.of_person(request.user_id)
+        await self._change(
+            request, {"alerts": alerts, "text_mode": text_mode}, redraw=bool(language)
+        )
 
     @PREFER.handler
     async def prefer(self, request: Request, setting: Setting, on: bool) -> None:
         await self._change(request, {setting: on})
 
-    async def _change(self, request: Request, wanted: dict[Setting, bool | None]) -> None:
+    async def _change(
+        self, request: Request, wanted: dict[Setting, bool | None], *, redraw: bool = False
+    ) -> None:
         changes = {setting: on for setting, on in wanted.items() if on is not None}
         for setting, on in changes.items():
             await self.people.prefer(request.user_id, setting, on)
         await request.reply.update(
             _card(request.tr, await self.people.preferences(request.user_id))
         )
-        for match_id in await self.matches.open_for(request.user_id) if changes else ():
+        for match_id in await self.matches.open_for(request.user_id) if changes or redraw else ():
             with suppress(RefusedError):
                 await self.sync.redraw_hand(match_id, request.user_id)
 
@@ -59,6 +75,10 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         if text_mode
         else tr(
             "**Text mode is off.** Turn it on to have the board in words, for a screen reader."
+        ),
+        tr(
+            "**Language:** {language}. To change it, use `/bendomino settings language:`.",
+            language=tr(OWN_NAME),
         ),
     )
     text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.features.admin import time_zones
+from bot.features.admin.language import language_line
 from bot.features.admin.queries import AdminQueries
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
@@ -156,6 +157,7 @@ class ServerAdmin:
                 "**Threads:** matches are played in the channel. To open a thread for each, I need the Create Public Threads permission."
             ),
             tr("**Time zone:** {zone}", zone=time_zones.label(tr, settings.time_zone.key)),
+            language_line(tr, request.shared_tr),
             tr("**Season:** {season}", season=settings.season),
         )
         await request.reply.send((text,))

@@ -42,7 +42,7 @@ def named(typed: str) -> str:
 
 def label(tr: Translator, zone: str) -> Text:
     now = discord.utils.utcnow().astimezone(ZoneInfo(zone))
-    return tr("{zone}, where it is {time} now", zone=zone.replace("_", " "), time=f"{now:%H:%M}")
+    return tr("{zone}, where it is {time} now", zone=zone.replace("_", " "), time=tr.time(now))
 
 
 @Suggestions

@@ -119,7 +119,9 @@ class History:
                 endings.standings_text(tr, info, view.result, {}).replace("## ", "### ", 1),
                 endings.round_text(tr, info, finished),
             ),
-            Picture(filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True),
+            Picture(
+                filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True, tr=tr
+            ),
             self.pick_round.menu(options, info.id, prompt=tr("Watch another round")),
             _record_file(info, table.match),
             *rows([self.turn_page.button(tr("All matches"), _EVERYONE, 1)]),

@@ -38,7 +38,7 @@ def hand_card(
     alt = describe.board_alt(tr, view.seat.public, view.table.turns)
     tiles = describe.hand_text(tr, view.seat.hand)
     scene = scenes.hand(tr, view.seat, view.kept_tile)
-    picture = Picture(f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene)
+    picture = Picture(f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr)
     chain, playable = view.seat.public.chain, view.seat.playable_tiles if moves else ()
     notes = describe.lay_notes(tr, chain, playable) if text_mode else []
     notes += describe.misfit_notes(tr, chain, playable)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from bot.engine.errors import InvalidError
 from bot.engine.moves import Lay, Move, parse_move
 from bot.engine.tiles import Tile
+from bot.features.play import typed_moves
 from bot.tables import turns
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui.buttons import button
 from bot.ui.commands import Command, Field, Suggestions
+from bot.ui.describe import move_label
 from bot.ui.request import DeclinedError, Request
 from bot.ui.sync.message_sync import MessageSync
 from bot.ui.table_access import TableAccess
@@ -33,18 +35,12 @@ class Moving:
 
     @Suggestions
     async def suggest(self, request: Request, typed: str) -> dict[str, str]:
-        """The legal moves that hold every word typed so far, with a tile either way round."""
         try:
             legal = _legal_moves(request, await self._table_to_move_at(request))
         except (DeclinedError, RefusedError):
             return {}
-
-        def spelling(move: Move) -> str:
-            turned = f" {move.tile.high}-{move.tile.low}" if isinstance(move, Lay) else ""
-            return f" {move}{turned}".lower().replace("-", "- ")
-
-        wanted = typed.lower().replace("-", "- ").split()
-        return {str(m): str(m) for m in legal if all(f" {word}" in spelling(m) for word in wanted)}
+        tr = request.tr
+        return {str(m): move_label(tr, m) for m in legal if typed_moves.is_suggested(tr, m, typed)}
 
     @Command(
         "play",
@@ -53,6 +49,7 @@ class Moving:
     )
     async def type_move(self, request: Request, move: str) -> None:
         table = await self._table_to_move_at(request)
+        move = typed_moves.in_english(request.tr, move)
         try:
             typed = parse_move(move)
         except InvalidError:

@@ -42,7 +42,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
             f"-# {dotted(rules_text(tr, info), stock_text(tr, public))}",
             *seat_lines(tr, info, public),
         ),
-        Picture(f"match-{info.id}-table.png", alt, draw_table, scenes.table(tr, public)),
+        Picture(f"match-{info.id}-table.png", alt, draw_table, scenes.table(tr, public), tr=tr),
         lines(
             *(f"-# {move}" for move in moves[-len(names) :]),
             f"{SEAT_MARKS[on_turn]} {turn}",

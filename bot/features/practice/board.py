@@ -23,7 +23,7 @@ def board_card(
     if text_mode:
         return (lines(alt, tiles, *describe.lay_notes(tr, chain, tried), *notes),)
     scene = scenes.practice(tr, chain, tried)._replace(hand=hand)
-    picture = Picture("board.png", f"{alt} {tiles}".strip(), draw_hand, scene)
+    picture = Picture("board.png", f"{alt} {tiles}".strip(), draw_hand, scene, tr=tr)
     return (picture, lines(*notes)) if notes else (picture,)
 
 

@@ -99,7 +99,7 @@ def _card(tr: Translator, in_play: Rules | None) -> Card:
         ),
     )
     learn = Lesson.step.button(tr("Learn by playing"), 1, None, style=ButtonStyle.primary)
-    picture = Picture("how-tiles-bend.png", alt, draw_rules, rules_scene(tr))
+    picture = Picture("how-tiles-bend.png", alt, draw_rules, rules_scene(tr), tr=tr)
     # The picture teaches fixed bends. What is particular goes last, where a phone shows it.
     pictures = [] if rules.two_sided else [picture]
     particular = [lines(tr("### In this match"), *own)] if own else []

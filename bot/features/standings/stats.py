@@ -50,7 +50,7 @@ def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture
     days = tuple(tr.day(datetime.fromtimestamp(times[at], UTC)) for at in (0, count // 2, -1))
     after = tr.plural("after {count} match", "after {count} matches", count)
     scene = ChartScene(ratings, after, tr("best {rating}", rating=best), days)
-    return Picture("rating.png", alt, draw_rating_chart, scene, is_slow=True)
+    return Picture("rating.png", alt, draw_rating_chart, scene, is_slow=True, tr=tr)
 
 
 def _card(tr: Translator, name: str, stats: Stats, rivalry: HeadToHead | None) -> Card:
