@@ -1,5 +1,6 @@
 """Wires the parts into a bot."""
 
+import logging
 import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -19,11 +20,13 @@ from bot.runtime.tuning import Tuning
 from bot.runtime.workers import WorkerPool
 from bot.settings import Settings
 from bot.storage.database import Database
+from bot.storage.errors import DatabaseAwayError
 from bot.storage.matches import MatchStore
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.client import BendominoClient
+from bot.ui.monitor import Monitor
 from bot.ui.render_pool import RenderPool
 from bot.ui.sync.error_notifier import ErrorNotifier
 from bot.ui.sync.message_sync import MessageSync
@@ -32,6 +35,8 @@ from bot.ui.sync.panels import MatchCards
 __all__ = ["create_bot"]
 
 _SHUTDOWN_GRACE_SECONDS = 4.0
+
+_log = logging.getLogger(__name__)
 
 # Importing a feature declares its commands and buttons.
 for _module in pkgutil.walk_packages(features.__path__, "bot.features."):
@@ -56,15 +61,16 @@ async def _running_parts(
     settings: Settings, tuning: Tuning, client: discord.Client
 ) -> AsyncIterator[Parts]:
     async with AsyncExitStack() as resources:
-        database = await Database.open(settings.database, busy_seconds=tuning.database_busy_seconds)
+        database = await Database.open(settings.database, tuning.database_busy_seconds, wait=True)
         resources.push_async_callback(database.close)
+        _log.info("The database is %s", settings.database)
         workers = WorkerPool()
         resources.push_async_callback(workers.close)
         pictures = RenderPool(workers, tuning)
         resources.callback(pictures.close)
         parts = Parts({discord.Client: client, Catalogues: tuning.catalogues})
         clock = Clock(_now, tuning.computer_seconds)
-        parts.add(tuning, database, workers, pictures, clock)
+        parts.add(tuning, database, workers, pictures, clock, Background((DatabaseAwayError,)))
         parts.add(Thinker(workers, tuning.computer_seeds))
         parts.made[MatchCards] = parts.make(PlayCards, lobby_card=lobby_card)
 
@@ -75,6 +81,8 @@ async def _running_parts(
         await timekeeper.start(open_matches)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
+        if settings.http:
+            await resources.enter_async_context(parts.get(Monitor).serving(settings.http))
         yield parts
 
 

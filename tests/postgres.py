@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -21,6 +22,11 @@ def programs():
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
     return Path(found).resolve().parent if found else None
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def url(port, name):
@@ -39,6 +45,19 @@ def drop_database(address):
     _execute(f"{server}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@contextmanager
+def out_of_reach(address):
+    """An outage of one database, which spares the others on its server."""
+    server, _, name = address.rpartition("/")
+    cut = f"""SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+              WHERE datname = '{name}' AND usename = current_user"""
+    _execute(f"{server}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS false", cut)
+    try:
+        yield
+    finally:
+        _execute(f"{server}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
 def _execute(address, *statements):
     with psycopg.connect(address, autocommit=True) as connection:
         for statement in statements:
@@ -54,8 +73,7 @@ class Postgres:
         self._folder = Path(tempfile.mkdtemp(prefix="bendomino-postgres-"))
         self._settings = [] if durable else _HURRIED.split()
         self.data = self._folder / "data"
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
 
     def __enter__(self):
         (self._folder / "password").write_text(PASSWORD)

@@ -10,10 +10,17 @@ _log = logging.getLogger(__name__)
 
 
 class Background:
-    def __init__(self) -> None:
+    """A task that ends in one of the `expected` errors is worth a warning, and no traceback."""
+
+    def __init__(self, expected: tuple[type[Exception], ...] = ()) -> None:
+        self._expected = expected
         self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
         self.is_closing = False
+
+    @property
+    def task_count(self) -> int:
+        return len(self._tasks)
 
     def spawn(self, job: Job) -> None:
         self.track(asyncio.create_task(job()))
@@ -53,5 +60,8 @@ class Background:
 
     def _finished(self, task: asyncio.Task[object]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, self._expected):
+            _log.warning("A background task was given up: %r", error)
+        elif error:
             _log.error("Unexpected error in a background task", exc_info=error)

@@ -18,6 +18,7 @@ class Tuning(NamedTuple):
     gateway_answer_seconds: float = 5.0
     # What Litestream asks for, as its checkpoints lock the file.
     database_busy_seconds: float = 5.0
+    database_retry_seconds: float = 2.0
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0

@@ -1,6 +1,8 @@
 """The open database: one writer and one reader, in the one process that has claimed it."""
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from pathlib import Path
@@ -11,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import migrations
 from bot.storage.backend import Backend
-from bot.storage.errors import DatabaseAwayError, StorageError
+from bot.storage.errors import DatabaseAwayError, DiskFullError, StorageError
 from bot.storage.location import Location
 from bot.storage.sqlite import SqliteFile
 
@@ -21,6 +23,7 @@ Row = sa.Row[*tuple[Any, ...]]
 _BUSY_SECONDS = 5.0
 # After a failed connection the others in the queue fail at once, and do not each wait in turn.
 _REDIAL_SECONDS = 0.5
+_LATELY_SECONDS = 60.0
 
 
 class Database:
@@ -46,6 +49,7 @@ class Database:
         # Its own connection, so that a read never sees a transaction that may yet roll back.
         self._reader = _Link(self.backend, self._lost, writes=False)
         self._resources = AsyncExitStack()
+        self._full_at = -math.inf
 
     @classmethod
     async def open(
@@ -84,14 +88,23 @@ class Database:
     @asynccontextmanager
     async def transaction(self, *, is_long: bool = False) -> AsyncIterator[AsyncConnection]:
         """Unless it `is_long`, one that takes many seconds is taken for a lost connection."""
-        async with self._writer.use(is_long) as connection, connection.begin():
-            await self.backend.begin(connection)
-            yield connection
+        try:
+            async with self._writer.use(is_long) as connection, connection.begin():
+                await self.backend.begin(connection)
+                yield connection
+        except DiskFullError:
+            self._full_at = time.monotonic()
+            raise
+
+    @property
+    def was_lately_full(self) -> bool:
+        return time.monotonic() - self._full_at < _LATELY_SECONDS
 
     async def check(self) -> None:
         """Raises StorageError unless the database is there, and still this process's to write."""
-        async with self._writer.use() as connection, connection.begin():
+        async with self.transaction() as connection:
             await connection.execute(sa.select(1))
+        await self.rows(sa.select(1))
 
     async def flush_deleted(self, tables: Sequence[sa.Table]) -> None:
         await self.backend.flush_deleted(tables)
@@ -136,13 +149,12 @@ class _Link:
         if self.connection and await self._backend.is_open(self.connection):
             return self.connection
         await self._drop()
-        clock = asyncio.get_running_loop().time
-        if self._failure and clock() < self._failure[0] + _REDIAL_SECONDS:
+        if self._failure and time.monotonic() < self._failure[0] + _REDIAL_SECONDS:
             raise self._failure[1].with_traceback(None)
         try:
             self.connection = await self._backend.connect(writes=self._writes)
         except DatabaseAwayError as error:
-            self._failure = clock(), error
+            self._failure = time.monotonic(), error
             raise
         return self.connection
 

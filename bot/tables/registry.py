@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.runtime import metrics
 from bot.runtime.tuning import Tuning
-from bot.storage.errors import ConflictError, StorageError, UnreadableMatchError
+from bot.storage.errors import ConflictError, DatabaseAwayError, StorageError, UnreadableMatchError
 from bot.storage.matches import Change, MatchStore, OpenMatch
-from bot.storage.models import Status
+from bot.storage.models import Cause, Status
 from bot.tables import scoring, turns
 from bot.tables.clock import Clock
 from bot.tables.refusals import Refusal, RefusedError
@@ -37,6 +39,13 @@ class Registry:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._by_channel: dict[int, int] = {}
         self._listeners: list[Listener] = []
+        # A write that lost its connection may have been kept.
+        self._matches_in_doubt: set[int] = set()
+        self._channels_in_doubt: set[int] = set()
+
+    @property
+    def open_count(self) -> int:
+        return len(self._by_channel)
 
     def hold_channels(self, open_matches: Iterable[OpenMatch]) -> None:
         self._by_channel = {match.channel_id: match.id for match in open_matches}
@@ -66,6 +75,9 @@ class Registry:
             info = await self._store.create(change)
         except ConflictError:
             raise RefusedError(Refusal.CHANNEL_BUSY) from None
+        except DatabaseAwayError:
+            self._channels_in_doubt.add(table.info.venue.channel_id)
+            raise
         table = self._keep(Table(info, table.log, table.match))
         self._by_channel[info.venue.channel_id] = info.id
         return table
@@ -84,6 +96,20 @@ class Registry:
         for match_id in {*self._open, *self._closed, *self._locks}:
             async with self._lock(match_id):
                 self._drop(match_id)
+
+    async def settle_doubts(self) -> None:
+        """Once the database is back, announce whatever it holds of the writes that were cut off."""
+        if channels := set(self._channels_in_doubt):
+            for match in await self._store.open_matches():
+                if match.channel_id in channels and match.channel_id not in self._by_channel:
+                    self._by_channel[match.channel_id] = match.id
+                    self._matches_in_doubt.add(match.id)
+            self._channels_in_doubt -= channels
+        for match_id in list(self._matches_in_doubt):
+            async with self._lock(match_id):
+                with suppress(RefusedError):
+                    self._committed(await self._load(match_id))
+                self._matches_in_doubt.discard(match_id)
 
     def _cached(self, match_id: int) -> Table | None:
         return self._open.get(match_id) or self._closed.get(match_id)
@@ -107,15 +133,23 @@ class Registry:
             return before
         after = self._clock.stamped(after, before)
         try:
-            await self._store.save(_difference(before, after, self._clock.wait(after)))
-        except (StorageError, asyncio.CancelledError):
+            with metrics.SAVE_DELAY.time():
+                await self._store.save(_difference(before, after, self._clock.wait(after)))
+        except (StorageError, asyncio.CancelledError) as error:
             self._drop(match_id)
+            if isinstance(error, DatabaseAwayError):
+                self._matches_in_doubt.add(match_id)
             raise
-        self._keep(after)
-        if not after.info.status.is_open:
-            self._free_channel(match_id, [after.info.venue.channel_id])
-        self.announce(after)
+        for _, cause in after.log[before.position :]:
+            if cause is not Cause.DEAL:
+                metrics.MOVES.labels(cause.value).inc()
+        self._committed(self._keep(after))
         return after
+
+    def _committed(self, table: Table) -> None:
+        if not table.info.status.is_open:
+            self._free_channel(table.info.id, [table.info.venue.channel_id])
+        self.announce(table)
 
     async def _load(self, match_id: int) -> Table:
         if (table := self._cached(match_id)) is not None:

@@ -12,8 +12,10 @@ from discord import app_commands
 
 from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import translatable
+from bot.runtime import metrics
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
+from bot.storage.errors import DatabaseAwayError, DatabaseRefusedError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status
 from bot.tables import presence
@@ -22,6 +24,7 @@ from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.ui.command_translator import CommandTranslator
 from bot.ui.commands import add_commands
+from bot.ui.database_watch import DatabaseWatch
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.permissions import invite_link
 from bot.ui.router import Router
@@ -50,6 +53,7 @@ class BendominoClient(discord.AutoShardedClient):
         )
         self._open_parts = open_parts
         self._resources = AsyncExitStack()
+        self._giving_way: asyncio.Task[None] | None = None
         self.tree = app_commands.CommandTree(self)
         self.tree.error(self._on_command_error)
         add_commands(self.tree, lambda *command: self._router.command(*command), catalogues)
@@ -63,7 +67,16 @@ class BendominoClient(discord.AutoShardedClient):
         self._gateway = parts.get(GatewayWatch)
         self.http.http_trace = trace = aiohttp.TraceConfig()
         parts.get(GlobalLimit).govern(trace)
+        metrics.count_requests(trace)
+        parts.make(DatabaseWatch, on_taken=self._give_way)
         await super().login(token)
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        await super().connect(reconnect=reconnect)
+        if self._giving_way:
+            raise DatabaseRefusedError(
+                "Another Bendomino process took over the database while it was out of reach."
+            )
 
     async def setup_hook(self) -> None:
         _log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
@@ -129,7 +142,12 @@ class BendominoClient(discord.AutoShardedClient):
             await self._free([self._registry.open_at(event.thread_id)])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._free(await self.parts.get(MatchStore).open_in(guild.id))
+        with suppress(DatabaseAwayError):
+            await self._free(await self.parts.get(MatchStore).open_in(guild.id))
+
+    def _give_way(self) -> None:
+        # Not a background task, as closing waits for those.
+        self._giving_way = asyncio.create_task(self.close())
 
     async def _on_command_error(self, interaction: discord.Interaction, error: Exception) -> None:
         """Handlers answer their own errors, so this is a command that never reached one."""
@@ -158,6 +176,7 @@ class BendominoClient(discord.AutoShardedClient):
     async def _free(self, match_ids: Iterable[int | None]) -> None:
         for match_id in match_ids:
             if match_id is not None:
-                with suppress(RefusedError):
+                # What an outage hides is found out by the match's next edit.
+                with suppress(RefusedError, DatabaseAwayError):
                     step = partial(presence.end, status=Status.UNREACHABLE)
                     await self._registry.change(match_id, step)

@@ -14,6 +14,7 @@ from typing import cast
 import discord
 
 from bot.i18n.translator import Text, Translator
+from bot.runtime import metrics
 from bot.ui.cards import Card, Download, Notice, Picture
 from bot.ui.encoder import CardEncoder, notice_arguments
 from bot.ui.sync import troubles
@@ -166,6 +167,7 @@ class Reply:
                 raise
             break
         self._has_responded = True
+        metrics.ANSWER_DELAY.observe(time.monotonic() - self._received_at)
         return True
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:

@@ -10,6 +10,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from tests.databases import Place
 from tests.loopback.launcher import Setup
 from tests.loopback.server import TOKEN
 
@@ -31,6 +32,8 @@ class Bot:
     def __init__(self, server, folder):
         self.folder = folder
         self.database = folder / "bendomino.db"
+        # A PostgreSQL URL, to use in place of that file.
+        self.postgres = None
         self.setup = Setup()
         self.process = None
         self.spawned_at = 0.0
@@ -95,6 +98,8 @@ class Bot:
         return process.returncode, output.decode()
 
     def sql(self, query, *parameters):
+        if self.postgres:
+            return Place(self.postgres).sql(query, *parameters)
         # Read-only, so that tidying up after a crash is left to the bot.
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
             return connection.execute(query, parameters).fetchall()
@@ -102,6 +107,8 @@ class Bot:
     async def _spawn(self, command_line, output, environment):
         # Nothing else is inherited, so neither a real token nor a real database can slip in.
         settings = {"PATH": os.environ["PATH"], "PYTHONPATH": str(_PROJECT), "DISCORD_TOKEN": TOKEN}
+        if self.postgres:
+            settings["BENDOMINO_DB"] = self.postgres
         process = await asyncio.create_subprocess_exec(
             *command_line,
             cwd=self.folder,

@@ -1,6 +1,7 @@
 """All the messages of one match. Each catches up by itself, so a slow one holds up no other."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ import discord
 
 from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
+from bot.runtime import metrics
 from bot.storage.models import Status, TableInfo
 from bot.storage.people import PeopleStore
 from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
@@ -109,6 +111,7 @@ class MatchMessages:
     _showing: dict[Show, CoalescingJob] = field(default_factory=dict)
     _latest: Table | None = None
     _deletions: int = 0
+    _table_behind_since: float | None = None
     _told_of_threads: bool = False
 
     @property
@@ -119,6 +122,7 @@ class MatchMessages:
         revision = self._latest.info.revision if self._latest else 0
         if table.info.revision > revision:
             self._deletions = 0
+            self._table_behind_since = self._table_behind_since or time.monotonic()
         if table.info.revision >= revision:
             self._latest = table
         self._turn.fell_behind()
@@ -206,6 +210,10 @@ class MatchMessages:
         self._showing[show].request()
 
     def _rested(self, show: Show) -> None:
+        is_table_shown = show == self._show_table and self._showing[show].is_caught_up
+        if is_table_shown and self._table_behind_since:
+            metrics.TABLE_DELAY.observe(time.monotonic() - self._table_behind_since)
+            self._table_behind_since = None
         if self._alerts.awaits_panel and show != self._alerts.show:
             self._alerts.awaits_panel = False
             self._show(self._alerts.show)

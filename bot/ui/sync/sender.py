@@ -81,6 +81,10 @@ class MessageSender:
         return self._backlog >= _STRETCHED_BACKLOG
 
     @property
+    def pictures_waiting(self) -> int:
+        return self._backlog
+
+    @property
     def backlog_seconds(self) -> float:
         return self._queue.backlog_seconds
 
