@@ -13,7 +13,7 @@ import psycopg
 
 PASSWORD = "hunter2-secret"
 
-_HURRIED = "fsync=off synchronous_commit=off full_page_writes=off autovacuum=off"
+_HURRIED = "fsync=off synchronous_commit=off full_page_writes=off"
 
 
 def programs():

@@ -35,6 +35,9 @@ class Backend(Protocol):
     async def flush_deleted(self, tables: Sequence[Table]) -> None:
         """Rid the disk of the copies that it keeps of deleted rows, as far as can be done now."""
 
+    async def note_filled(self, connection: AsyncConnection, table: Table) -> None:
+        """Called after a table was filled in bulk."""
+
     async def last_id(self, connection: AsyncConnection, table: Table) -> int:
         """The highest id that the table ever gave out, though its row may be gone."""
 

@@ -32,8 +32,15 @@ _CONNECT_SECONDS = 10.0
 _WAITING_SECONDS = 0.5
 # Rewriting a table holds up whoever needs it: about a tenth of a second at this size.
 _REWRITTEN_BYTES = 8_000_000
-# With these, the server drops the lock of a machine that has vanished within about 25 seconds.
-_KEEPALIVES = {"tcp_keepalives_idle": 10, "tcp_keepalives_interval": 5, "tcp_keepalives_count": 3}
+_SETTINGS = {
+    # With these, the server drops the lock of a machine that has vanished within about 25 seconds.
+    "tcp_keepalives_idle": 10,
+    "tcp_keepalives_interval": 5,
+    "tcp_keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+    # A plan made for the average server can be ruinous for a large one.
+    "plan_cache_mode": "force_custom_plan",
+}
 
 _OWN_TABLES = sa.text(
     """SELECT relname FROM pg_class JOIN pg_namespace AS space ON space.oid = relnamespace
@@ -143,6 +150,10 @@ class PostgresServer:
                         f'"{table.name}"'
                     )
 
+    async def note_filled(self, connection: AsyncConnection, table: sa.Table) -> None:
+        # With no statistics, a large leaderboard is joined row by row, and takes minutes.
+        await connection.exec_driver_sql(f'ANALYZE "{table.name}"')
+
     async def last_id(self, connection: AsyncConnection, table: sa.Table) -> int:
         last = sa.func.pg_sequence_last_value(sa.cast(_sequence_of(table), REGCLASS))
         return await connection.scalar(sa.select(last)) or 0
@@ -161,7 +172,7 @@ class PostgresServer:
                 server_settings={"application_name": "bendomino"},
             )
             # Not among the server_settings, as connection poolers refuse those they do not know.
-            settings = _KEEPALIVES | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
+            settings = _SETTINGS | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
             await driver.execute("".join(f"SET {key} = {to};" for key, to in settings.items()))
         except (*postgres_errors.KNOWN, ValueError) as error:
             raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None

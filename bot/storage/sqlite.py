@@ -112,6 +112,9 @@ class SqliteFile:
             async with self._engine.connect() as connection:
                 await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    async def note_filled(self, connection: AsyncConnection, table: sa.Table) -> None:
+        """SQLite plans well with no statistics."""
+
     async def last_id(self, connection: AsyncConnection, table: sa.Table) -> int:
         counter = sa.select(_COUNTERS.c.seq).where(_COUNTERS.c.name == table.name)
         highest = sa.select(sa.func.max(table.autoincrement_column))

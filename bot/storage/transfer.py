@@ -100,6 +100,7 @@ async def _fill(
                         copied += await _copy_table(table, reading, writing, progress)
                 except StorageError as error:
                     raise StorageError(f"in the table {table.name}, {error}") from None
+                await database.backend.note_filled(writing, table)
                 if table.autoincrement_column is not None:
                     last_id = await source.last_id(reading, table)
                     await database.backend.set_last_id(writing, table, last_id)

@@ -53,6 +53,7 @@ def test_copy_there_and_back_keeps_every_table_and_reuses_no_id(
     assert f"log: {len(original['log'])} of {len(original['log'])}\n" in out
     assert f"verified {sum(map(len, original.values()))} rows" in out
     assert PASSWORD not in out
+    assert postgres_place.sql("SELECT 1 FROM pg_stats WHERE tablename = 'standings'")
     assert bendomino("copy", postgres_place.setting, back.setting)[0] == 0
 
     assert contents(postgres_place) == contents(back) == contents(sqlite_place) == original
