@@ -10,9 +10,9 @@ from bot.storage.schema import metadata
 LONG_AGO = 1_700_000_000.0
 
 
-def finished(scope_id, placed, at=LONG_AGO):
+def finished(scope_id, placed, at=LONG_AGO, names=None):
     """`placed` holds (user id, points), the winner first."""
-    seats = tuple(Seat(user_id, f"P{user_id}") for user_id, _ in placed)
+    seats = tuple(Seat(user_id, (names or {}).get(user_id, f"P{user_id}")) for user_id, _ in placed)
     venue = Venue(scope_id, channel_id=1)
     info = TableInfo(0, venue, Rules(), Pace.LIVE, seats, Status.FINISHED, since=at)
     outcomes = tuple(
@@ -22,9 +22,9 @@ def finished(scope_id, placed, at=LONG_AGO):
     return Change(info, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
 
 
-async def add_finished_matches(store, scope_id, matches):
+async def add_finished_matches(store, scope_id, matches, names=None):
     for number, placed in enumerate(matches):
-        await store.create(finished(scope_id, placed, LONG_AGO + number * 600))
+        await store.create(finished(scope_id, placed, LONG_AGO + number * 600, names))
 
 
 async def store_finished_matches(location, scope_id, matches):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce
 
 PROVISIONAL_MATCHES = 5
+POINTS_PER_MU = 20
 
 _MODEL = PlackettLuce()
 _START = 1000
-_POINTS_PER_MU = 20
 
 
 class Skill(NamedTuple):
@@ -25,7 +25,7 @@ class Rating(NamedTuple):
     @classmethod
     def of(cls, mu: float, matches: int) -> "Rating":
         # The mean, not a cautious bound: with a bound, a newcomer's rating can rise after a loss.
-        value = round(_START + _POINTS_PER_MU * (mu - _MODEL.mu))
+        value = round(_START + POINTS_PER_MU * (mu - _MODEL.mu))
         return cls(value, matches < PROVISIONAL_MATCHES)
 
 

@@ -1,7 +1,6 @@
 """Writes a finished match's result, and the running totals that follow from results."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -11,7 +10,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.database import Database, Row
 from bot.storage.models import Result, TableInfo
 from bot.storage.rating import Skill, after_match
-from bot.storage.schema import rating_changes, ratings, results, seats, servers, standings
+from bot.storage.schema import (
+    exclusions,
+    rating_changes,
+    ratings,
+    results,
+    seats,
+    servers,
+    standings,
+)
 from bot.storage.statements import upsert
 
 PEOPLE_BOARD = "people"
@@ -21,13 +28,28 @@ WHOLE_SEASON = ""
 WITH_SEATS = results.join(
     seats, (seats.c.match_id == results.c.match_id) & (seats.c.seat == results.c.seat)
 )
+WITH_NAMES = sa.select(results, seats.c.name).select_from(WITH_SEATS)
+IS_EXCLUDED = sa.exists().where(
+    exclusions.c.guild_id == results.c.scope_id, exclusions.c.user_id == results.c.user_id
+)
 
 _REBUILT_AT_ONCE = 1000
+_WRITTEN_AT_ONCE = 5000
+
+
+def counts(
+    voided: sa.ColumnElement[bool] = results.c.voided,
+    excluded: sa.ColumnElement[bool] = IS_EXCLUDED,
+) -> sa.ColumnElement[bool]:
+    """Whether a seat's result goes into the totals."""
+    return ~voided & ~excluded
+
 
 _SEASON = sa.select(servers.c.season).where(servers.c.guild_id == sa.bindparam("guild"))
 _RECORD = results.insert().values(season=sa.func.coalesce(_SEASON.scalar_subquery(), 1))
-_WITH_NAMES = sa.select(results, seats.c.name).select_from(WITH_SEATS)
-_OF_MATCH = _WITH_NAMES.where(results.c.match_id == sa.bindparam("match")).order_by(results.c.seat)
+_OF_MATCH = WITH_NAMES.where(results.c.match_id == sa.bindparam("match"), counts()).order_by(
+    results.c.seat
+)
 _ADD_STANDING = upsert(standings, replace=["name"], add=["matches", "wins", "points"])
 _SKILLS = sa.select(*ratings.c["scope_id", "season", "user_id", *Skill._fields]).where(
     ratings.c.scope_id == sa.bindparam("scope"),
@@ -60,68 +82,85 @@ async def record(connection: AsyncConnection, info: TableInfo, result: Result) -
         ],
     )
     rows = (await connection.execute(_OF_MATCH, {"match": info.id})).all()
-    totals = _Totals()
-    if result.rated:
+    totals = Totals()
+    if result.rated and rows:
         seasons, users = [ALL_SEASONS, rows[0].season], [row.user_id for row in rows]
         known = {"scope": info.venue.scope_id, "seasons": seasons, "users": users}
         for row in await connection.execute(_SKILLS, known):
             totals.skills[row[:3]] = Skill(*row[3:])
-    totals.add(rows)
+    totals.count(rows)
+    totals.rate(rows)
     await totals.write(connection)
 
 
 async def rebuild(database: Database) -> int:
-    """Recompute all standings and ratings from the results. Returns how many matches there are."""
-    count, totals = 0, _Totals()
+    """Recompute all standings and ratings from the results. Returns how many matches count."""
+    count, totals = 0, Totals()
     first_id = sa.func.min(results.c.id).over(partition_by=results.c.match_id)
     async with database.transaction(is_long=True) as connection:
         for table in (standings, ratings, rating_changes):
             await connection.execute(table.delete())
-        rows = await connection.execute(_WITH_NAMES.order_by(first_id, results.c.seat))
+        rows = await connection.execute(
+            WITH_NAMES.where(counts()).order_by(first_id, results.c.seat)
+        )
         for count, (_, match) in enumerate(groupby(rows, key=lambda row: row.match_id), 1):
-            totals.add(list(match))
+            totals.count(seated := list(match))
+            totals.rate(seated)
             if count % _REBUILT_AT_ONCE == 0:
                 await totals.write(connection)
         await totals.write(connection)
     return count
 
 
-class _Totals:
+class Totals:
     """What matches add to the standings and ratings, gathered to be written in few round trips."""
 
     def __init__(self) -> None:
         # By scope, season and person. Whoever is missing has never been rated.
         self.skills: dict[tuple[int, ...], Skill] = {}
-        self._unwritten: dict[sa.Executable, list[dict[str, object]]] = defaultdict(list)
+        self._rerated: set[tuple[int, ...]] = set()
+        self._gains: list[tuple[object, ...]] = []
+        self._changes: list[tuple[object, ...]] = []
 
-    def add(self, match: Sequence[Row]) -> None:
-        season, month = match[0].season, month_of(match[0].finished_at)
-        periods = [(ALL_SEASONS, WHOLE_SEASON), (season, WHOLE_SEASON), (ALL_SEASONS, month)]
-        for row in match:
+    def count(self, rows: Iterable[Row]) -> None:
+        for row in rows:
             if row.user_id is not None and row.user_id > 0:
-                who = {"scope_id": row.scope_id, "board": row.board, "user_id": row.user_id}
-                gain = {"name": row.name, "matches": 1, "wins": int(row.won), "points": row.points}
-                self._unwritten[_ADD_STANDING] += [
-                    who | gain | {"season": period[0], "month": period[1]} for period in periods
+                gain = row.user_id, row.name, 1, int(row.won), row.points
+                for period in (
+                    (ALL_SEASONS, WHOLE_SEASON),
+                    (row.season, WHOLE_SEASON),
+                    (ALL_SEASONS, month_of(row.finished_at)),
+                ):
+                    self._gains.append((row.scope_id, row.board, *period, *gain))
+
+    def rate(self, match: Sequence[Row], *, note_changes: bool = True) -> None:
+        """`match` has the seats that count. An exclusion can leave fewer than two."""
+        if len(match) < 2 or not match[0].rated:
+            return
+        for season in (ALL_SEASONS, match[0].season):
+            keys = [(row.scope_id, season, row.user_id) for row in match]
+            before = [self.skills.get(key, Skill()) for key in keys]
+            after = after_match(before, [row.place for row in match])
+            self.skills.update(zip(keys, after, strict=True))
+            self._rerated.update(keys)
+            if note_changes:
+                self._changes += [
+                    (row.match_id, row.seat, season, old.mu, new.mu, new.matches)
+                    for row, old, new in zip(match, before, after, strict=True)
                 ]
-        if match[0].rated:
-            self._rate(match, ALL_SEASONS)
-            self._rate(match, season)
 
     async def write(self, connection: AsyncConnection) -> None:
-        for statement, rows in self._unwritten.items():
-            await connection.execute(statement, rows)
-        self._unwritten.clear()
-
-    def _rate(self, match: Sequence[Row], season: int) -> None:
-        before = [self.skills.get((row.scope_id, season, row.user_id), Skill()) for row in match]
-        after = after_match(before, [row.place for row in match])
-        for row, old, new in zip(match, before, after, strict=True):
-            self.skills[row.scope_id, season, row.user_id] = new
-            self._unwritten[_SET_SKILL].append(
-                {"scope_id": row.scope_id, "season": season, "user_id": row.user_id} | new._asdict()
-            )
-            self._unwritten[_NOTE_CHANGE].append(
-                {"match_id": row.match_id, "seat": row.seat, "season": season}
-                | {"mu_before": old.mu, "mu_after": new.mu, "matches": new.matches}
-            )
+        skills = [(*key, *self.skills[key]) for key in self._rerated]
+        # Each row is in the order of its table's columns.
+        for statement, rows in (
+            (_ADD_STANDING, self._gains),
+            (_SET_SKILL, skills),
+            (_NOTE_CHANGE, self._changes),
+        ):
+            names = statement.table.c.keys()
+            for at in range(0, len(rows), _WRITTEN_AT_ONCE):
+                batch = rows[at : at + _WRITTEN_AT_ONCE]
+                await connection.execute(
+                    statement, [dict(zip(names, row, strict=True)) for row in batch]
+                )
+        self._rerated, self._gains, self._changes = set(), [], []

@@ -18,6 +18,7 @@ from bot.storage.models import Venue
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.ui import buttons, refusals
+from bot.ui.current_names import CurrentNames
 from bot.ui.encoder import CardEncoder
 from bot.ui.reply import Reply
 from bot.ui.request import DeclinedError, Handler, Request
@@ -35,6 +36,7 @@ class Router:
     encoder: CardEncoder
     registry: Registry
     languages: Languages
+    names: CurrentNames
 
     async def command(
         self, interaction: discord.Interaction, handler: Handler, options: dict[str, object]
@@ -72,6 +74,7 @@ class Router:
             if self.background.is_closing:
                 raise DeclinedError("I am restarting, so nothing changed: try again in a moment.")
             await self._set_languages(request, interaction)
+            await self.names.heard(request.venue.scope_id, request.user_id, request.name)
             await handle(request)
         except Exception as error:
             try:

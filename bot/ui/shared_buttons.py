@@ -14,6 +14,7 @@ from bot.ui.text import seat_names
 
 Setting = Literal["alerts", "text_mode"]
 
+EXCLUDE = ButtonVerb[int]("exclude")
 MY_HAND = ButtonVerb[int]("hand")
 PREFER = ButtonVerb[Setting, bool]("prefer")
 REMATCH = ButtonVerb[int]("rematch")

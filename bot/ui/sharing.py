@@ -6,11 +6,12 @@ from hashlib import sha256
 
 import discord
 
+from bot.i18n.translator import Text, Translator
 from bot.storage.shares import Share, ShareStore
 from bot.ui.cards import Card
 from bot.ui.channels import AllowedChannels
 from bot.ui.request import DeclinedError, Request
-from bot.ui.text import channel_mention
+from bot.ui.text import channel_mention, plain
 
 
 @dataclass
@@ -52,6 +53,10 @@ class Sharing:
         if not (rights.send_messages_in_threads if request.parent_id else rights.send_messages):
             return DeclinedError("You may not post in this channel: share it in one where you may.")
         return None
+
+
+def shared_by(tr: Translator, name: str) -> Text:
+    return tr("-# Shared by {name}", name=plain(tr, name))
 
 
 def _share(request: Request, subject: object, day: date | None) -> Share:

@@ -137,7 +137,12 @@ class World:
         await self.env.restart_bot(tuned_bot(self.settings, self.tuning))
 
     async def add_finished_matches(self, matches):
-        await add_finished_matches(self.env.bot.parts.get(MatchStore), self.guild.id, matches)
+        store = self.env.bot.parts.get(MatchStore)
+        await add_finished_matches(store, self.guild.id, matches, self.names)
+
+    @property
+    def names(self):
+        return {each.id: each.name for each in (self.ann, self.bob, self.cy, self.dee)}
 
     def sql(self, query, *parameters):
         return Place(self.settings.database).sql(query, *parameters)

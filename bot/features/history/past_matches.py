@@ -1,49 +1,69 @@
 """Finished matches: the list, one match's replay, and its record file."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.engine.match import Match
 from bot.engine.record import to_record
-from bot.features.history.queries import HistoryQueries, PastMatch
+from bot.features.history.listing import LIST, back_button, match_line
+from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
+from bot.features.history.voiding import Voiding, void_label
 from bot.i18n.translator import ENGLISH, Translator
 from bot.storage.models import TableInfo
+from bot.storage.names import NameStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
+from bot.tables.table import Table
 from bot.tables.views import table_view
 from bot.ui import endings, scenes
-from bot.ui.buttons import button, menu
+from bot.ui.buttons import menu
 from bot.ui.cards import Card, Download, Option, Picture, rows
 from bot.ui.commands import Command, Field, PersonOption
+from bot.ui.current_names import CurrentNames
+from bot.ui.managers import is_manager
 from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import REPLAY
 from bot.ui.terms import rules_text
-from bot.ui.text import dotted, lines, raw_seat_names, seat_names
+from bot.ui.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
 
 _PAGE_SIZE = 6
 _MENU_OPTIONS = 25
-_EVERYONE = 0
 
 
 @dataclass
 class History:
     queries: HistoryQueries
     registry: Registry
+    names: NameStore
+    current_names: CurrentNames
 
     def __post_init__(self) -> None:
         self._replays = PersonLimit(12, per_seconds=60)
 
     @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
     async def history(self, request: Request, player: PersonOption = None) -> None:
-        await self._list(request, player.id if player else _EVERYONE, 1)
+        if player:
+            await self.current_names.heard(request.venue.scope_id, *player)
+        await self._list(request, player.id if player else EVERYONE, 1)
 
-    @button("history")
+    @LIST.handler
     async def turn_page(self, request: Request, user_id: int, page: int) -> None:
         await self._list(request, user_id, page)
 
+    @menu("open")
+    async def open_match(self, request: Request, user_id: int, page: int, match_id: int) -> None:
+        await self._replay(request, match_id, 1, user_id, page)
+
+    @menu("watch")
+    async def watch_round(
+        self, request: Request, user_id: int, page: int, match_id: int, round_number: int
+    ) -> None:
+        await self._replay(request, match_id, round_number, user_id, page)
+
+    # This menu and the one called "round" are only on cards posted by release 1.0.0.
     @menu("past")
     async def pick_match(self, request: Request, match_id: int) -> None:
         await self._replay(request, match_id, 1)
@@ -75,28 +95,49 @@ class History:
         matches = await self.queries.recent(
             request.venue.scope_id, user_id or None, offset, _PAGE_SIZE + 1
         )
-        title, shown = tr("## Past matches"), list(enumerate(matches[:_PAGE_SIZE], offset + 1))
+        shown = list(enumerate(matches[:_PAGE_SIZE], offset + 1))
+        if not shown and page > 1:
+            await self._list(request, user_id, 1)
+            return
+        name = await self.names.latest(request.venue.scope_id, user_id) if user_id else None
+        title = (
+            tr("## Past matches of {name}", name=plain(tr, name)) if name else tr("## Past matches")
+        )
+        everyone = [back_button(tr, EVERYONE, 1)] if user_id else []
         if not shown:
-            empty = tr("No finished matches here yet. `/bendomino start` opens a table.")
-            await request.reply.update((lines(title, empty),))
+            empty = (
+                tr("No finished matches here for that player.")
+                if user_id
+                else tr("No finished matches here yet. `/bendomino start` opens a table.")
+            )
+            await request.reply.update((lines(title, empty), *rows(everyone)))
             return
         turns = [(tr("Previous"), page - 1)] if page > 1 else []
         turns += [(tr("Next"), page + 1)] if len(matches) > _PAGE_SIZE else []
         options = [_option(tr, number, match) for number, match in shown]
         card: Card = (
-            lines(title, *(_line(tr, number, match) for number, match in shown)),
-            self.pick_match.menu(options, prompt=tr("Open a match")),
-            *rows(self.turn_page.button(label, user_id, number) for label, number in turns),
+            lines(title, *(f"**{number}.** {match_line(tr, match)}" for number, match in shown)),
+            self.open_match.menu(options, user_id, page, prompt=tr("Open a match")),
+            *rows([*(LIST.button(label, user_id, number) for label, number in turns), *everyone]),
         )
         await request.reply.update(card)
 
-    async def _replay(self, request: Request, match_id: int, round_number: int) -> None:
+    async def _replay(
+        self,
+        request: Request,
+        match_id: int,
+        round_number: int,
+        user_id: int = EVERYONE,
+        page: int = 1,
+    ) -> None:
         self._replays.spend(request)
         request.match_id = match_id
         tr, table = request.tr, await self.registry.get(match_id)
+        past = await self.queries.one(request.venue.scope_id, match_id)
+        table = _renamed(table, past) if past else table
         info, view = table.info, table_view(table)
         # A record holds every deal, so only a finished match has one.
-        if not (table.match and view.result and info.venue.scope_id == request.venue.scope_id):
+        if not (table.match and view.result and past):
             raise RefusedError(Refusal.NO_SUCH_MATCH)
         rounds = len(view.finished)
         shown = min(max(1, round_number), rounds)
@@ -112,6 +153,10 @@ class History:
             Option(tr("Round {round}", round=number), number, number == shown)
             for number in range(first, rounds + 1)[:_MENU_OPTIONS]
         ]
+        buttons = [back_button(tr, user_id, page)]
+        if is_manager(request):
+            buttons.append(Voiding.ask.button(void_label(tr, past), user_id, page, match_id))
+        voided = tr("🚫 **A manager has voided this match:** it counts on no board or rating.")
         card: Card = (
             lines(
                 tr("## Match of {date}", date=f"<t:{int(info.since)}:D>"),
@@ -122,9 +167,12 @@ class History:
             Picture(
                 filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True, tr=tr
             ),
-            self.pick_round.menu(options, info.id, prompt=tr("Watch another round")),
+            *([voided] if past.voided else []),
+            self.watch_round.menu(
+                options, user_id, page, info.id, prompt=tr("Watch another round")
+            ),
             _record_file(info, table.match),
-            *rows([self.turn_page.button(tr("All matches"), _EVERYONE, 1)]),
+            *rows(buttons),
         )
         await request.reply.update(card)
 
@@ -140,10 +188,7 @@ def _option(tr: Translator, number: int, match: PastMatch) -> Option[int]:
     return Option(tr("Match {number}: {scores}", number=number, scores=scores), match.id)
 
 
-def _line(tr: Translator, number: int, match: PastMatch) -> str:
-    names = seat_names(tr, [past.seat for past in match.seats])
-    scores = (
-        f"🏆 **{name}** {past.points}" if past.won else f"{name} {past.points}"
-        for name, past in zip(names, match.seats, strict=True)
-    )
-    return f"**{number}.** <t:{int(match.finished_at)}:d> {dotted(*scores)}"
+def _renamed(table: Table, past: PastMatch) -> Table:
+    """A table in memory still has the names under which its match was played."""
+    pairs = zip(table.info.seats, past.seats, strict=True)
+    return table.amended(seats=tuple(replace(seat, name=now.seat.name) for seat, now in pairs))

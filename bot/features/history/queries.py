@@ -10,6 +10,9 @@ from bot.storage.models import Seat, Status
 from bot.storage.results import WITH_SEATS
 from bot.storage.schema import IS_FIRST_SEAT, matches, results, seats
 
+# In place of a person, for the whole server.
+EVERYONE = 0
+
 
 class PastSeat(NamedTuple):
     seat: Seat
@@ -20,6 +23,7 @@ class PastSeat(NamedTuple):
 class PastMatch(NamedTuple):
     id: int
     finished_at: float
+    voided: bool
     seats: list[PastSeat]
 
 
@@ -32,24 +36,11 @@ class HistoryQueries:
     ) -> list[PastMatch]:
         """A server's finished matches, or one person's there, newest first."""
         whose = IS_FIRST_SEAT if user_id is None else results.c.user_id == user_id
-        page = (
-            sa.select(results.c.id, results.c.match_id)
-            .where(results.c.scope_id == scope_id, whose)
-            .order_by(results.c.id.desc())
-            .limit(limit)
-            .offset(offset)
-            .subquery()
-        )
-        rows = await self._database.rows(
-            sa.select(*results.c["match_id", "finished_at", "points", "won"])
-            .add_columns(*seats.c["user_id", "name", "level"])
-            .select_from(WITH_SEATS.join(page, page.c.match_id == results.c.match_id))
-            .order_by(page.c.id.desc(), results.c.seat)
-        )
-        return [
-            PastMatch(match_id, at, [PastSeat(Seat(*row[4:]), row.points, row.won) for row in sat])
-            for (match_id, at), sat in groupby(rows, key=lambda row: row[:2])
-        ]
+        return await self._listed(scope_id, whose, offset, limit)
+
+    async def one(self, scope_id: int, match_id: int) -> PastMatch | None:
+        found = await self._listed(scope_id, results.c.match_id == match_id, 0, 1)
+        return next(iter(found), None)
 
     async def last_finished(self, channel_id: int) -> int | None:
         (row,) = await self._database.rows(
@@ -58,3 +49,27 @@ class HistoryQueries:
             )
         )
         return None if row[0] is None else int(row[0])
+
+    async def _listed(
+        self, scope_id: int, which: sa.ColumnElement[bool] | sa.TextClause, offset: int, limit: int
+    ) -> list[PastMatch]:
+        page = (
+            sa.select(results.c.id, results.c.match_id)
+            .where(results.c.scope_id == scope_id, which)
+            .order_by(results.c.id.desc())
+            .limit(limit)
+            .offset(offset)
+            .subquery()
+        )
+        rows = await self._database.rows(
+            sa.select(*results.c["match_id", "finished_at", "voided", "points", "won"])
+            .add_columns(*seats.c["user_id", "name", "level"])
+            .select_from(WITH_SEATS.join(page, page.c.match_id == results.c.match_id))
+            .order_by(page.c.id.desc(), results.c.seat)
+        )
+        return [
+            PastMatch(
+                match_id, at, voided, [PastSeat(Seat(*row[5:]), row.points, row.won) for row in sat]
+            )
+            for (match_id, at, voided), sat in groupby(rows, key=lambda row: row[:3])
+        ]

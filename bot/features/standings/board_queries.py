@@ -1,5 +1,6 @@
 """Reads one page of a leaderboard."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -7,9 +8,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.storage.database import Database, Row
-from bot.storage.rating import Rating
+from bot.storage.rating import POINTS_PER_MU, PROVISIONAL_MATCHES, Rating
 from bot.storage.results import PEOPLE_BOARD
-from bot.storage.schema import ratings, standings
+from bot.storage.schema import ratings, results, standings
 
 PAGE_SIZE = 10
 
@@ -35,6 +36,7 @@ class Standing(NamedTuple):
     wins: int
     points: int
     rating: Rating | None
+    last_played: float
 
 
 class Page(NamedTuple):
@@ -60,9 +62,23 @@ _WITH_RATINGS = standings.outerjoin(
         *(ratings.c[name] == standings.c[name] for name in ("scope_id", "season", "user_id")),
     ),
 )
-# The score, and the least that must be read to know it. The unrated rank below all the rated.
+# Whole points, so that ratings which read the same share a rank. Every established rating ranks
+# above every provisional one, and the unrated come last.
+_BY_RATING = sa.func.coalesce(
+    sa.func.round(ratings.c.mu * POINTS_PER_MU)
+    + sa.case((ratings.c.matches >= PROVISIONAL_MATCHES, 1_000_000), else_=0),
+    sa.literal_column("-1e9"),
+)
+_PLAYED = results.alias()
+_LAST_RESULT = sa.select(sa.func.max(_PLAYED.c.id)).where(
+    _PLAYED.c.user_id == standings.c.user_id, _PLAYED.c.scope_id == standings.c.scope_id
+)
+_LAST_PLAYED = sa.select(results.c.finished_at).where(
+    results.c.id == _LAST_RESULT.correlate(standings).scalar_subquery()
+)
+# The score, and the least that must be read to know it.
 _SCORES: dict[Order, tuple[sa.ColumnElement[float], sa.FromClause]] = {
-    Order.RATING: (sa.func.coalesce(ratings.c.mu, sa.literal_column("-1e9")), _WITH_RATINGS),
+    Order.RATING: (_BY_RATING, _WITH_RATINGS),
     Order.WINS: (standings.c.wins, standings),
     Order.POINTS: (standings.c.points, standings),
 }
@@ -94,6 +110,18 @@ class BoardQueries:
         ]
         return Page(number, pages, rows, _standing(ranks[own[0].score], own[0]) if own else None)
 
+    async def boards_with(
+        self, key: BoardKey, boards: Collection[str], user_id: int | None = None
+    ) -> list[str]:
+        """Those of `boards` that have this person, or else anyone, in the key's period."""
+        whose = {} if user_id is None else {"user_id": user_id}
+        looks = (
+            standings.select().filter_by(**key._replace(board=board)._asdict(), **whose).exists()
+            for board in boards
+        )
+        (found,) = await self._database.rows(sa.select(*looks))
+        return [board for board, has_any in zip(boards, found, strict=True) if has_any]
+
 
 @cache
 def _statements(order: Order) -> _Statements:
@@ -102,6 +130,7 @@ def _statements(order: Order) -> _Statements:
     in_full = (
         sa.select(*standings.c["user_id", "name", "matches", "wins", "points"], ratings.c.mu)
         .add_columns(ratings.c.matches.label("rated_matches"), score.label("score"))
+        .add_columns(_LAST_PLAYED.scalar_subquery().label("last_played"))
         .select_from(_WITH_RATINGS)
         .where(*_ON_BOARD)
     )
@@ -118,4 +147,6 @@ def _statements(order: Order) -> _Statements:
 
 def _standing(rank: int, row: Row) -> Standing:
     rating = None if row.mu is None else Rating.of(row.mu, row.rated_matches)
-    return Standing(rank, row.user_id, row.name, row.matches, row.wins, row.points, rating)
+    return Standing(
+        rank, row.user_id, row.name, row.matches, row.wins, row.points, rating, row.last_played
+    )

@@ -9,13 +9,15 @@ from discord.app_commands import Range
 from bot.computer.levels import Level
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order, Page, Standing
 from bot.i18n.translator import Text, Translator, translatable
+from bot.storage.exclusions import ExclusionStore
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.storage.servers import ServerStore
 from bot.ui.buttons import button, menu
 from bot.ui.cards import Card, Menu, Option, rows
 from bot.ui.commands import Command, Field
 from bot.ui.request import DeclinedError, Request
-from bot.ui.text import dotted, lines, plain, points_text, provisional_note, rating_text
+from bot.ui.sharing import Sharing, shared_by
+from bot.ui.text import dotted, lines, plain, points_text, provisional_note, rating_text, time_until
 
 ALL_TIME, THIS_MONTH = "all", "month"
 BOARDS = translatable(
@@ -36,6 +38,7 @@ _ORDERS = translatable(
     }
 )
 _SEASONS_LISTED = 22
+_LONG_ABSENCE_SECONDS = 90 * 86_400
 
 Facet = Literal["board", "period", "order"]
 
@@ -52,6 +55,8 @@ class Filter(NamedTuple):
 class Leaderboard:
     queries: BoardQueries
     servers: ServerStore
+    exclusions: ExclusionStore
+    sharing: Sharing
 
     @Command(
         "leaderboard",
@@ -76,10 +81,15 @@ class Leaderboard:
                 season=season,
                 latest=latest,
             )
+        note = None
+        if season and period:
+            note = request.tr(
+                "-# A season is a period of its own, so this shows season {season} instead of the period you chose.",
+                season=season,
+            )
         period = str(season) if season else period or (ALL_TIME if latest == 1 else str(latest))
-        # In a DM there are only matches against the computer.
-        board = board or (Level.MEDIUM.value if request.venue.in_dm else PEOPLE_BOARD)
-        await self._show(request, Filter(board, period, by), 1)
+        chosen = Filter(board or await self._likeliest_board(request, period), period, by)
+        await self._show(request, chosen, 1, note)
 
     @button("board")
     async def turn_page(
@@ -96,48 +106,118 @@ class Leaderboard:
             request, Filter(chosen["board"], chosen["period"], Order(chosen["order"])), 1
         )
 
-    async def _show(self, request: Request, chosen: Filter, page_number: int) -> None:
+    @button("share-board")
+    async def share(
+        self, request: Request, board: str, period: str, order: Order, number: int
+    ) -> None:
+        tr, chosen = request.shared_tr, Filter(board, period, order)
+        page = await self.queries.page(_key(request, chosen), order, number, request.user_id)
+        if not page.rows:
+            raise DeclinedError("That board is empty now: there is nothing to share.")
+        own = [] if page.own is None or page.own in page.rows else [page.own]
+        public = lines(
+            _board_text(tr, page, chosen),
+            *(_line(tr, row, chosen) for row in own),
+            _rating_note(tr, page, chosen),
+            shared_by(tr, request.name),
+        )
+        rest = await self._card(request, page, chosen)
+        await self.sharing.post(request, (chosen, page), (public,), rest)
+
+    async def _likeliest_board(self, request: Request, period: str) -> str:
+        """The one among people. While that is empty, one that the asker or anyone else is on."""
+        key = _key(request, Filter(PEOPLE_BOARD, period, Order.WINS))
+        filled = await self.queries.boards_with(key, BOARDS)
+        if filled and PEOPLE_BOARD not in filled:
+            return (await self.queries.boards_with(key, filled, request.user_id) or filled)[-1]
+        # In a DM there are only matches against the computer.
+        return Level.MEDIUM.value if request.venue.in_dm and not filled else PEOPLE_BOARD
+
+    async def _show(
+        self, request: Request, chosen: Filter, number: int, note: str | None = None
+    ) -> None:
         if chosen.board != PEOPLE_BOARD and chosen.order is Order.RATING:
             chosen = chosen._replace(order=Order.WINS)
+        page = await self.queries.page(_key(request, chosen), chosen.order, number, request.user_id)
+        offered = bool(page.rows) and await self.sharing.is_offered(request, (chosen, page))
+        await request.reply.update(await self._card(request, page, chosen, note, share=offered))
+
+    async def _card(
+        self,
+        request: Request,
+        page: Page,
+        chosen: Filter,
+        note: str | None = None,
+        *,
+        share: bool = False,
+    ) -> Card:
         latest = (await self.servers.settings(request.venue.scope_id)).season
-        season, month = ALL_SEASONS, WHOLE_SEASON
-        if chosen.period == THIS_MONTH:
-            month = month_of(discord.utils.utcnow().timestamp())
-        elif chosen.period != ALL_TIME:
-            season = int(chosen.period)
-        key = BoardKey(request.venue.scope_id, chosen.board, season, month)
-        page = await self.queries.page(key, chosen.order, page_number, request.user_id)
-        await request.reply.update(leaderboard_card(request.tr, page, chosen, latest))
+        absence = None if page.own else await self._why_absent(request, page, chosen, latest)
+        return leaderboard_card(request.tr, page, chosen, latest, lines(absence, note), share=share)
+
+    async def _why_absent(self, request: Request, page: Page, chosen: Filter, latest: int) -> str:
+        tr, key, user_id = request.tr, _key(request, chosen), request.user_id
+        if await self.exclusions.is_excluded(key.scope_id, user_id):
+            return tr("-# A manager has excluded you from this server's boards.")
+        way_in: str | None = None
+        if key.season in (ALL_SEASONS, latest):
+            way_in = (
+                tr("-# It counts finished matches with two or more people.")
+                if chosen.board == PEOPLE_BOARD
+                else tr(
+                    "-# It counts finished matches against this computer, with no hint. They are not rated."
+                )
+            )
+        others = [
+            tr(BOARDS[board]) for board in await self.queries.boards_with(key, BOARDS, user_id)
+        ]
+        ever = key._replace(season=ALL_SEASONS, month=WHOLE_SEASON)
+        has_earlier = await self.queries.boards_with(
+            ever, [key.board], user_id if page.rows else None
+        )
+        return lines(
+            tr("-# You are not on this board.") if page.rows else tr("Nobody is on this board."),
+            way_in,
+            tr("-# Your matches are under: {boards}.", boards=dotted(*others)) if others else None,
+            tr("-# Choose **All time** for matches outside this period.") if has_earlier else None,
+        )
 
 
-def leaderboard_card(tr: Translator, page: Page, chosen: Filter, current_season: int) -> Card:
-    periods = _periods(tr, chosen.period, current_season)
-    boards = {board: tr(name) for board, name in BOARDS.items()}
+def leaderboard_card(
+    tr: Translator,
+    page: Page,
+    chosen: Filter,
+    current_season: int,
+    notes: str = "",
+    *,
+    share: bool = False,
+) -> Card:
     orders = {order.value: tr(name) for order, (_, name) in _ORDERS.items()}
     if chosen.board != PEOPLE_BOARD:
         del orders[Order.RATING]
-    facets = dotted(boards[chosen.board], periods[chosen.period], orders[chosen.order])
-    paging = tr("-# Page {page} of {pages}", page=page.number, pages=page.pages)
-    own = (
-        lines(tr("**You**"), _line(tr, page.own))
-        if page.own
-        else tr("-# You are not on this board yet.")
-    )
-    if any(row and row.rating and row.rating.is_provisional for row in (*page.rows, page.own)):
-        own = lines(own, provisional_note(tr))
+    own = lines(tr("**You**"), _line(tr, page.own, chosen)) if page.own else None
+    below = lines(own, notes, _rating_note(tr, page, chosen))
     turns = [(tr("Previous"), page.number - 1), (tr("Next"), page.number + 1)]
-    standings = [_line(tr, row) for row in page.rows]
+    buttons = [
+        Leaderboard.turn_page.button(label, *chosen, to)
+        for label, to in turns
+        if 1 <= to <= page.pages
+    ]
+    buttons += [Leaderboard.share.button(tr("Share"), *chosen, page.number)] if share else []
     return (
-        lines(tr("## Leaderboard"), f"-# {facets}", paging if page.pages > 1 else None, *standings),
-        own if page.rows else tr("Nobody is on this board yet. Finish a match to be first."),
-        *rows(
-            Leaderboard.turn_page.button(label, *chosen, to)
-            for label, to in turns
-            if 1 <= to <= page.pages
-        ),
+        _board_text(tr, page, chosen),
+        *([below] if below else []),
+        *rows(buttons),
         _menu(chosen, "order", orders),
-        _menu(chosen, "period", periods),
-        _menu(chosen, "board", boards),
+        _menu(chosen, "period", _periods(tr, chosen.period, current_season)),
+        _menu(chosen, "board", {board: tr(name) for board, name in BOARDS.items()}),
+    )
+
+
+def win_rate(tr: Translator, wins: int, matches: int) -> str:
+    """Never rounded to all or to none."""
+    return tr.percent(
+        min(max(wins / matches, 0.01), 0.99) if 0 < wins < matches else wins / matches
     )
 
 
@@ -161,8 +241,48 @@ def _menu(chosen: Filter, facet: Facet, choices: dict[str, Text]) -> Menu:
     return Leaderboard.filter.menu(options, *chosen, facet)
 
 
-def _line(tr: Translator, row: Standing) -> str:
+def _key(request: Request, chosen: Filter) -> BoardKey:
+    season = int(chosen.period) if chosen.period not in _PERIODS else ALL_SEASONS
+    month = month_of(_now()) if chosen.period == THIS_MONTH else WHOLE_SEASON
+    return BoardKey(request.venue.scope_id, chosen.board, season, month)
+
+
+def _board_text(tr: Translator, page: Page, chosen: Filter) -> str:
+    period = _periods(tr, chosen.period, 1)[chosen.period]
+    facets = dotted(tr(BOARDS[chosen.board]), period, tr(_ORDERS[chosen.order][1]))
+    paging = tr("-# Page {page} of {pages}", page=page.number, pages=page.pages)
+    standings = (_line(tr, row, chosen) for row in page.rows)
+    return lines(
+        tr("## Leaderboard"), f"-# {facets}", paging if page.pages > 1 else None, *standings
+    )
+
+
+def _rating_note(tr: Translator, page: Page, chosen: Filter) -> str:
+    shown = [row.rating for row in (*page.rows, page.own) if row and row.rating]
+    is_provisional = any(rating.is_provisional for rating in shown)
+    is_month, is_ranked = chosen.period == THIS_MONTH, chosen.order is Order.RATING
+    return lines(
+        tr("-# The month is counted in UTC, and the ratings are those of all time.")
+        if shown and is_month
+        else None,
+        provisional_note(tr) if is_provisional else None,
+        tr("-# Provisional ratings rank below the others.")
+        if is_provisional and is_ranked
+        else None,
+    )
+
+
+def _line(tr: Translator, row: Standing, chosen: Filter) -> str:
     rating = tr("rating {rating}", rating=rating_text(row.rating)) if row.rating else None
-    played = *wins_and_matches(tr, row.wins, row.matches), tr.percent(row.wins / row.matches)
+    if chosen.order is Order.RATING:
+        rating = rating or tr("no rated match")
+    played = *wins_and_matches(tr, row.wins, row.matches), win_rate(tr, row.wins, row.matches)
+    absent = None
+    if _now() - row.last_played > _LONG_ABSENCE_SECONDS:
+        absent = tr("last played {when}", when=time_until(row.last_played))
     heading = dotted(f"{row.rank}\\. **{plain(tr, row.name)}**", rating)
-    return f"{heading}\n-# {dotted(*played, points_text(tr, row.points))}"
+    return f"{heading}\n-# {dotted(*played, points_text(tr, row.points), absent)}"
+
+
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()

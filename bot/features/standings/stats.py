@@ -1,25 +1,50 @@
 """`/bendomino stats`: one person's statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from bot.features.standings.leaderboard import BOARDS, wins_and_matches
+from bot.features.standings.leaderboard import BOARDS, win_rate, wins_and_matches
 from bot.features.standings.stats_queries import HeadToHead, Stats, StatsQueries
 from bot.i18n.translator import Translator
+from bot.storage.exclusions import ExclusionStore
+from bot.storage.names import NameStore
+from bot.storage.results import ALL_SEASONS
 from bot.storage.servers import ServerStore
-from bot.ui.cards import Card, Picture
+from bot.ui.buttons import button
+from bot.ui.cards import Card, Picture, rows
 from bot.ui.commands import Command, Field, Person, PersonOption
-from bot.ui.request import Request
-from bot.ui.text import lines, plain, rating_text
+from bot.ui.current_names import CurrentNames
+from bot.ui.managers import is_manager
+from bot.ui.request import DeclinedError, Request
+from bot.ui.shared_buttons import EXCLUDE
+from bot.ui.sharing import Sharing, shared_by
+from bot.ui.text import lines, plain, provisional_note, rating_text
 from renderer.pictures import draw_rating_chart
 from renderer.scene import ChartScene
+
+
+class Profile(NamedTuple):
+    """`periods` holds all time, under ALL_SEASONS, and the current season if it is not the first."""
+
+    player: Person
+    periods: dict[int, Stats]
+    is_excluded: bool
+
+    @property
+    def has_played(self) -> bool:
+        return bool(self.periods[ALL_SEASONS].by_board)
 
 
 @dataclass
 class Statistics:
     queries: StatsQueries
     servers: ServerStore
+    exclusions: ExclusionStore
+    names: NameStore
+    current_names: CurrentNames
+    sharing: Sharing
 
     @Command(
         "stats",
@@ -27,12 +52,43 @@ class Statistics:
         player=Field("Whose statistics (yours unless you choose)"),
     )
     async def stats(self, request: Request, player: PersonOption = None) -> None:
-        player, scope_id = player or Person(request.user_id, request.name), request.venue.scope_id
-        season = (await self.servers.settings(scope_id)).season
-        stats, rivalry = await self.queries.stats(scope_id, player.id, season), None
-        if player.id != request.user_id:
-            rivalry = await self.queries.head_to_head(scope_id, player.id, request.user_id)
-        await request.reply.send(_card(request.tr, player.name, stats, rivalry))
+        player = player or Person(request.user_id, request.name)
+        await self.current_names.heard(request.venue.scope_id, *player)
+        profile = await self._profile(request.venue.scope_id, player)
+        offered = profile.has_played and await self.sharing.is_offered(request, profile)
+        await request.reply.send(await self._private_card(request, profile, share=offered))
+
+    @button("share-stats")
+    async def share(self, request: Request, user_id: int) -> None:
+        tr, scope_id = request.shared_tr, request.venue.scope_id
+        name = await self.names.latest(scope_id, user_id)
+        profile = await self._profile(scope_id, Person(user_id, name or ""))
+        if not profile.has_played:
+            raise DeclinedError("Those statistics are empty now: there is nothing to share.")
+        public = (*_card(tr, profile, None), shared_by(tr, request.name))
+        await self.sharing.post(
+            request, profile, public, await self._private_card(request, profile)
+        )
+
+    async def _profile(self, scope_id: int, player: Person) -> Profile:
+        latest = (await self.servers.settings(scope_id)).season
+        seasons = [latest, ALL_SEASONS] if latest > 1 else [ALL_SEASONS]
+        periods = {each: await self.queries.stats(scope_id, player.id, each) for each in seasons}
+        return Profile(player, periods, await self.exclusions.is_excluded(scope_id, player.id))
+
+    async def _private_card(
+        self, request: Request, profile: Profile, *, share: bool = False
+    ) -> Card:
+        tr, user_id, rivalry = request.tr, profile.player.id, None
+        buttons = [self.share.button(tr("Share"), user_id)] if share else []
+        if user_id != request.user_id:
+            rivalry = await self.queries.head_to_head(
+                request.venue.scope_id, user_id, request.user_id
+            )
+        if is_manager(request) and (profile.is_excluded or user_id != request.user_id):
+            label = tr("Let back in") if profile.is_excluded else tr("Exclude")
+            buttons.append(EXCLUDE.button(label, user_id))
+        return (*_card(tr, profile, rivalry), *rows(buttons))
 
 
 def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture:
@@ -53,32 +109,57 @@ def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture
     return Picture("rating.png", alt, draw_rating_chart, scene, is_slow=True, tr=tr)
 
 
-def _card(tr: Translator, name: str, stats: Stats, rivalry: HeadToHead | None) -> Card:
-    text = [f"## {plain(tr, name)}"]
-    if not stats.by_board:
-        return (lines(*text, tr("No finished matches here yet.")),)
-    if stats.ratings:
-        text.append(tr("**Rating:** {rating}", rating=rating_text(stats.ratings[-1][1])))
-    for board, title in BOARDS.items():
-        if tally := stats.by_board.get(board):
-            wins, matches = wins_and_matches(tr, tally.wins, tally.matches)
-            record = tr("{wins} in {matches}", wins=wins, matches=matches)
-            text.append(f"**{tr(title)}:** {record} ({tr.percent(tally.wins / tally.matches)})")
+def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
+    text = [f"## {plain(tr, profile.player.name)}"]
+    if profile.is_excluded:
+        text.append(tr("-# Excluded by a manager from this server's matches and boards."))
+    if not profile.has_played:
+        return (lines(*text, tr("No finished matches count for this player here.")),)
+    periods, ever = profile.periods, profile.periods[ALL_SEASONS]
+    for season, stats in periods.items():
+        if len(periods) > 1:
+            text.append(f"### {_period_name(tr, season)}")
+        text += _period_text(tr, stats)
     text += [
-        tr(
-            "**Winning streak:** {now} now, {best} at best",
-            now=stats.streak,
-            best=stats.best_streak,
-        ),
         tr.plural(
-            "**Best round:** {count} point", "**Best round:** {count} points", stats.best_round
+            "**Best round:** {count} point", "**Best round:** {count} points", ever.best_round
         ),
-        tr("**Rings closed:** {rings}", rings=stats.rings),
+        tr("**Rings closed:** {rings}", rings=ever.rings),
     ]
     if rivalry:
         text.append(_rivalry_text(tr, rivalry))
-    points = [(at, rating.value) for at, rating in stats.ratings]
-    return (lines(*text), rating_chart(tr, points)) if points else (lines(*text),)
+    rated = {season: stats.ratings for season, stats in periods.items() if stats.ratings}
+    if not rated:
+        return (lines(*text),)
+    if any(ratings[-1][1].is_provisional for ratings in rated.values()):
+        text.append(provisional_note(tr))
+    season, ratings = next(iter(rated.items()))
+    if len(periods) > 1:
+        text.append(tr("**Rating chart:** {period}", period=_period_name(tr, season)))
+    return (lines(*text), rating_chart(tr, [(at, rating.value) for at, rating in ratings]))
+
+
+def _period_name(tr: Translator, season: int) -> str:
+    return tr("All time") if season == ALL_SEASONS else tr("Season {season}", season=season)
+
+
+def _period_text(tr: Translator, stats: Stats) -> Iterator[str]:
+    if not stats.by_board:
+        yield tr("No finished matches yet.")
+    if stats.ratings:
+        yield tr("**Rating:** {rating}", rating=rating_text(stats.ratings[-1][1]))
+    for board in {**BOARDS, **stats.by_board}:
+        if tally := stats.by_board.get(board):
+            title = tr(BOARDS[board]) if board in BOARDS else tr("With a hint")
+            wins, matches = wins_and_matches(tr, tally.wins, tally.matches)
+            record = tr("{wins} in {matches}", wins=wins, matches=matches)
+            yield f"**{title}:** {record} ({win_rate(tr, tally.wins, tally.matches)})"
+            if tally.wins:
+                yield tr(
+                    "-# Winning streak: {now} now, {best} at best",
+                    now=tally.streak,
+                    best=tally.best_streak,
+                )
 
 
 def _rivalry_text(tr: Translator, rivalry: HeadToHead) -> str:

@@ -1,22 +1,32 @@
 """Reads one person's statistics."""
 
+import json
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
+from bot.engine.rules import Rules
+from bot.storage.database import Database, Row
 from bot.storage.rating import Rating
-from bot.storage.results import PEOPLE_BOARD
-from bot.storage.schema import rating_changes, results
+from bot.storage.results import ALL_SEASONS
+from bot.storage.schema import matches, rating_changes, results
 
 
 class Tally(NamedTuple):
-    matches: int
-    wins: int
+    matches: int = 0
+    wins: int = 0
+    streak: int = 0
+    best_streak: int = 0
+
+    def after(self, *, won: bool) -> "Tally":
+        streak = self.streak + 1 if won else 0
+        return Tally(self.matches + 1, self.wins + won, streak, max(self.best_streak, streak))
 
 
 class HeadToHead(NamedTuple):
-    """Matches in which both sat, and how often each was placed above the other."""
+    """Matches in which the two were opponents, and how often each was placed above the other."""
 
     matches: int
     ahead: int
@@ -24,11 +34,9 @@ class HeadToHead(NamedTuple):
 
 
 class Stats(NamedTuple):
-    """Streaks count matches among people. `ratings` is this season's, oldest first."""
+    """Of one season, or of all. `ratings` has the time of each, and the oldest is first."""
 
     by_board: dict[str, Tally]
-    streak: int
-    best_streak: int
     best_round: int
     rings: int
     ratings: list[tuple[float, Rating]]
@@ -48,41 +56,40 @@ class StatsQueries:
             sa.select(*results.c["board", "won", "best_round", "rings", "finished_at"])
             .add_columns(*rating_changes.c["mu_after", "matches"])
             .select_from(results.outerjoin(rating_changes, change))
-            .where(results.c.user_id == user_id, results.c.scope_id == scope_id)
+            .where(results.c.user_id == user_id, results.c.scope_id == scope_id, ~results.c.voided)
+            .where(sa.true() if season == ALL_SEASONS else results.c.season == season)
             .order_by(results.c.id)
         )
-        by_board: dict[str, Tally] = {}
-        streak = best_streak = 0
-        for row in rows:
-            matches, wins = by_board.get(row.board, (0, 0))
-            by_board[row.board] = Tally(matches + 1, wins + row.won)
-            if row.board == PEOPLE_BOARD:
-                streak = streak + 1 if row.won else 0
-                best_streak = max(best_streak, streak)
-        return Stats(
-            by_board,
-            streak,
-            best_streak,
-            best_round=max((row.best_round for row in rows), default=0),
-            rings=sum(row.rings for row in rows),
-            ratings=[
-                (row.finished_at, Rating.of(row.mu_after, row.matches))
-                for row in rows
-                if row.mu_after is not None
-            ],
-        )
+        return _stats(rows)
 
     async def head_to_head(self, scope_id: int, user_id: int, other_id: int) -> HeadToHead:
         one, other = results.alias("one"), results.alias("other")
-        count = sa.func.count()
-        (row,) = await self._database.rows(
-            sa.select(
-                count,
-                count.filter(one.c.place < other.c.place),
-                count.filter(one.c.place > other.c.place),
-            )
-            .select_from(one.join(other, other.c.match_id == one.c.match_id))
-            .where(one.c.scope_id == scope_id, one.c.user_id == user_id)
+        rows = await self._database.rows(
+            sa.select(other.c.place - one.c.place, one.c.seat, other.c.seat, matches.c.rules)
+            .join_from(one, other, other.c.match_id == one.c.match_id)
+            .join(matches, matches.c.id == one.c.match_id)
+            .where(one.c.scope_id == scope_id, one.c.user_id == user_id, ~one.c.voided)
             .where(other.c.user_id == other_id)
         )
-        return HeadToHead(*row)
+        leads = [
+            lead
+            for lead, seat, other_seat, rules in rows
+            if other_seat not in Rules.from_json(json.loads(rules)).team_of(seat)
+        ]
+        return HeadToHead(len(leads), sum(n > 0 for n in leads), sum(n < 0 for n in leads))
+
+
+def _stats(rows: Sequence[Row]) -> Stats:
+    by_board: dict[str, Tally] = defaultdict(Tally)
+    for row in rows:
+        by_board[row.board] = by_board[row.board].after(won=row.won)
+    return Stats(
+        dict(by_board),
+        best_round=max((row.best_round for row in rows), default=0),
+        rings=sum(row.rings for row in rows),
+        ratings=[
+            (row.finished_at, Rating.of(row.mu_after, row.matches))
+            for row in rows
+            if row.mu_after is not None
+        ],
+    )

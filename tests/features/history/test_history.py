@@ -2,10 +2,11 @@ import io
 import json
 import re
 
+import pytest
 from PIL import Image
 
 from bot.engine.record import replay
-from tests.e2e.messages import answer, said, text
+from tests.e2e.messages import answer, labels, said, text
 
 
 async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_match(world):
@@ -36,3 +37,23 @@ async def test_history_pages(world):
     assert re.findall(r"P1\*\* (\d+)", text(page)) == [str(n) for n in range(106, 100, -1)]
     await world.tap(world.ann, page, "Next")
     assert re.findall(r"P1\*\* (\d+)", text(page)) == ["100"]
+
+
+@pytest.mark.long
+async def test_history_goes_back_to_its_player_and_page(world):
+    await world.quick_match(world.ann, world.bob)
+    await world.add_finished_matches([[(world.ann.id, 100), (2, 0)]] * 6 + [[(1, 100), (2, 0)]])
+    page = answer(await world.command(world.cy, "history", player=world.ann))
+    await world.tap(world.cy, page, "Next")
+    before = text(page)
+    assert before.startswith("## Past matches of Ann\n**7.**")
+    await world.choose(world.cy, page, "1")
+    assert labels(page) == ["Back to the list"]
+    await world.choose(world.cy, page, "1")
+    await world.tap(world.cy, page, "Back to the list")
+    assert text(page) == before
+
+    page = answer(await world.command(world.cy, "history", player=world.dee))
+    assert "for that player" in text(page)
+    await world.tap(world.cy, page, "All matches")
+    assert "P1" in text(page)

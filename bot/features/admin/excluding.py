@@ -1,0 +1,82 @@
+"""Keeping a person from a server's matches and boards, and letting them back in."""
+
+from dataclasses import dataclass
+
+from bot.storage.corrections import Corrections
+from bot.storage.exclusions import ExclusionStore
+from bot.storage.names import NameStore
+from bot.ui.buttons import button
+from bot.ui.cards import rows
+from bot.ui.commands import Command, Field, PersonOption
+from bot.ui.managers import MANAGERS, managed
+from bot.ui.request import Request
+from bot.ui.shared_buttons import EXCLUDE, question
+from bot.ui.text import lines, plain
+
+_MOST_LISTED = 40
+
+
+@dataclass
+class Excluding:
+    corrections: Corrections
+    exclusions: ExclusionStore
+    names: NameStore
+
+    @Command(
+        "exclude",
+        "Keep someone from matches and boards, or let them back in",
+        MANAGERS,
+        player=Field("Who (leave it out to see who is excluded)"),
+    )
+    async def command(self, request: Request, player: PersonOption = None) -> None:
+        await (self._ask(request, player.id) if player else self._list(request))
+
+    @EXCLUDE.handler
+    async def ask(self, request: Request, user_id: int) -> None:
+        await self._ask(request, user_id)
+
+    @button("excluded")
+    async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
+        await self.corrections.set_excluded(managed(request), user_id, excluded)
+        tr, name = request.tr, await self._name(request, user_id)
+        text = (
+            tr("{name} is excluded, and the ratings have been worked out again.", name=name)
+            if excluded
+            else tr("{name} may play again, and is back on the boards.", name=name)
+        )
+        undo = self.set_excluded.button(tr("Undo"), user_id, not excluded)
+        await request.reply.update((text, *rows([undo])))
+
+    async def _ask(self, request: Request, user_id: int) -> None:
+        tr, name = request.tr, await self._name(request, user_id)
+        if await self.exclusions.is_excluded(managed(request), user_id):
+            text = tr(
+                "## Let {name} back in?\nThey can play again, and their results count as if they had never been excluded.",
+                name=name,
+            )
+            confirm = self.set_excluded.button(tr("Let back in"), user_id, False)
+        else:
+            text = tr(
+                "## Exclude {name}?\nThey cannot start or join a match on this server, and leave its boards. Ratings are worked out again without them; others keep their wins and points. A match that they are in goes on. You can undo this.",
+                name=name,
+            )
+            confirm = self.set_excluded.button(tr("Exclude"), user_id, True)
+        await request.reply.update(question(tr, text, confirm))
+
+    async def _list(self, request: Request) -> None:
+        tr, excluded = request.tr, await self.exclusions.excluded(managed(request))
+        names = [f"- {await self._name(request, user_id)}" for user_id in excluded[:_MOST_LISTED]]
+        more = len(excluded) - len(names)
+        text = lines(
+            tr("## Excluded from this server's matches") if names else tr("Nobody is excluded."),
+            *names,
+            tr.plural("And {count} more.", "And {count} more.", more) if more else None,
+            tr(
+                "-# Name a player in this command, or open their stats, to exclude them or let them back in."
+            ),
+        )
+        await request.reply.send((text,))
+
+    async def _name(self, request: Request, user_id: int) -> str:
+        name = await self.names.latest(managed(request), user_id)
+        return plain(request.tr, name) if name else f"<@{user_id}>"
