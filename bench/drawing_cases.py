@@ -21,7 +21,6 @@ from bot.ui.text import tiles_text
 from renderer import pictures
 from renderer.scene import (
     Board,
-    Frame,
     HandScene,
     RoundEndScene,
     SeatScore,
@@ -122,11 +121,7 @@ def turn(
     stock = (str(max(0, len(unplayed(chain)) - len(hand) - 3)), "stock")
     seats = (seat(1, 46, len(hand), True), TWO_SEATS.seats[1])
     strip = Strip(seats, stock, TWO_SEATS.round, viewer, "you")
-    return HandScene(scenes.board(ENGLISH, chain), hand, ghosts, drawn, f"new {drawn}", strip)
-
-
-def replay(boards: list[Board]) -> list[Frame]:
-    return [Frame(board, f"Tile {at} of {len(boards)}") for at, board in enumerate(boards, 1)]
+    return HandScene(scenes.board(ENGLISH, chain), hand, ghosts, drawn, strip)
 
 
 def unplayed(chain: Chain) -> tuple[Tile, ...]:
@@ -189,6 +184,6 @@ def hard_cases() -> dict[str, Callable[[], bytes]]:
         **{name: partial(pictures.draw_hand, scene) for name, scene in hands.items()},
         **{name: partial(pictures.draw_round_end, scene) for name, scene in round_ends.items()},
         "rules": partial(pictures.draw_rules, rules_scene(ENGLISH)),
-        "replay": partial(pictures.draw_replay, replay(growth(WIDE))),
+        "replay": partial(pictures.draw_replay, growth(WIDE)),
         **{f"chart-{n}": partial(pictures.draw_rating_chart, ratings(n)) for n in (1, 30, 3000)},
     }

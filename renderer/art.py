@@ -1,28 +1,20 @@
 """The slow half of drawing: smooth shapes and letters in full colour, made into sprites."""
 
-import io
-from importlib import resources
-
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from renderer import palette
 from renderer.canvas import Sprite
 from renderer.geometry import Box
+from renderer.lettering import font
 from renderer.shapes import Path
 from renderer.theme import Colour
 
 _SUPERSAMPLING = 4
-_FONT = (resources.files("renderer") / "fonts" / "Manrope-ExtraBold.ttf").read_bytes()
 _CAPITAL_HEIGHT = 0.72
 # Fainter pixels than this are left out of a sprite.
 _VISIBLE = [0] * 10 + [255] * 246
 # Finer steps of opacity than these look the same, and make every file larger.
 _EDGE_STEPS, _BLUR_STEPS = 8, 24
-
-
-def font(size: int) -> ImageFont.FreeTypeFont:
-    # The basic layout is the one that every build of Pillow has.
-    return ImageFont.truetype(io.BytesIO(_FONT), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 class Art:
@@ -66,7 +58,7 @@ class Art:
         """Centre the words on a point, by the height of their capitals."""
         cover = self._cover()
         (baseline,) = self._enlarged([at + 0.5j * _CAPITAL_HEIGHT * size])
-        ImageDraw.Draw(cover).text(baseline, words, 255, font(size * _SUPERSAMPLING), "ms")
+        ImageDraw.Draw(cover).text(baseline, words, 255, font(size * _SUPERSAMPLING, words), "ms")
         self._paint(colour, cover.reduce(_SUPERSAMPLING))
 
     def over(self, backdrop: Colour) -> Sprite:

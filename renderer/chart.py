@@ -53,8 +53,8 @@ def gridlines(lowest: float, highest: float) -> range:
 def _draw_heading(canvas: Canvas, scene: ChartScene) -> None:
     now = text(str(round(scene.ratings[-1])), 68, theme.GOLD, align=FLUSH_LEFT)
     canvas.draw(now, 28 + 58j)
-    canvas.draw(text(scene.after, 32, align=FLUSH_LEFT), 52 + now.width + 70j)
-    best = text(scene.best, 32, theme.MUTED, align=FLUSH_RIGHT)
+    canvas.draw(text(scene.after, 32, align=FLUSH_LEFT, room=420), 52 + now.width + 70j)
+    best = text(scene.best, 32, theme.MUTED, align=FLUSH_RIGHT, room=300)
     canvas.draw(best, _PLOT.right + 70j)
 
 
@@ -76,4 +76,4 @@ def _draw_dates(canvas: Canvas, first: str, middle: str, last: str) -> None:
         labels[CENTRED] = middle
     for share, label in labels.items():
         at = complex(_PLOT.left + share * _PLOT.width, _PLOT.bottom + 40)
-        canvas.draw(text(label, 28, theme.MUTED, align=share), at)
+        canvas.draw(text(label, 28, theme.MUTED, align=share, room=_PLOT.width // 3 - 16), at)

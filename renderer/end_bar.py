@@ -23,7 +23,7 @@ def draw_end_bar(canvas: Canvas, board: Board, top: int) -> None:
 
 def draw_ring_banner(canvas: Canvas, box: Box, banner: str) -> None:
     draw_plate(canvas, box, theme.GOLD)
-    canvas.draw(text(banner, 38, theme.NIGHT, theme.GOLD), box.centre)
+    canvas.draw(text(banner, 38, theme.NIGHT, theme.GOLD, room=box.width - 24), box.centre)
 
 
 def _draw_end(canvas: Canvas, end: OpenEnd, box: Box) -> None:
@@ -32,12 +32,16 @@ def _draw_end(canvas: Canvas, end: OpenEnd, box: Box) -> None:
     colour = theme.ENDS[end.label] if is_open else theme.LIT_PLATE
     draw_plate(canvas, box)
     canvas.draw(badge(end.label, 23, colour, theme.WHITE, theme.PLATE), start + 32)
-    canvas.draw(text(end.verb, 28, theme.MUTED, theme.PLATE, align=FLUSH_LEFT), start + 66)
-    canvas.draw(_number(end.number), start + 184)
-    words = text(end.room, 31, theme.WHITE, theme.PLATE, align=FLUSH_LEFT)
-    canvas.draw(words, start + 224)
+    verb = text(end.verb, 28, theme.MUTED, theme.PLATE, align=FLUSH_LEFT, room=110)
+    canvas.draw(verb, start + 66)
+    number_x = 102 + verb.width
+    canvas.draw(_number(end.number), start + number_x)
+    left = number_x + 38
+    room = box.width - left - (12 if is_open else 58)
+    words = text(end.room, 31, theme.WHITE, theme.PLATE, align=FLUSH_LEFT, room=room)
+    canvas.draw(words, start + left)
     if not is_open:
-        canvas.draw(markers.stop_sign(16), start + 254 + words.width)
+        canvas.draw(markers.stop_sign(16), start + left + 30 + words.width)
 
 
 @cached

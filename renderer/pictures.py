@@ -10,7 +10,7 @@ from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
 from renderer.rules import rules_picture
-from renderer.scene import ChartScene, Frame, HandScene, RoundEndScene, RulesScene, TableScene
+from renderer.scene import Board, ChartScene, HandScene, RoundEndScene, RulesScene, TableScene
 from renderer.table import hand_picture, table_picture
 
 
@@ -34,9 +34,9 @@ def draw_rules(scene: RulesScene) -> bytes:
     return rules_picture(scene).png()
 
 
-def draw_replay(frames: Sequence[Frame]) -> bytes:
-    """A looping GIF. Needs at least one frame."""
-    return replay_gif(frames)
+def draw_replay(boards: Sequence[Board]) -> bytes:
+    """A looping GIF. Needs at least one board."""
+    return replay_gif(boards)
 
 
 def draw_rating_chart(scene: ChartScene) -> bytes:

@@ -63,8 +63,7 @@ def _draw_held(canvas: Canvas, scene: HandScene, face: Face, cell: Box, zoom: in
     if is_new:
         tag = Box(cell.left, cell.bottom - 34, cell.width, 33)
         draw_plate(canvas, tag, theme.WHITE)
-        words = text(scene.drawn_label, 27, theme.NIGHT, theme.WHITE, room=tag.width - 14)
-        canvas.draw(words, under)
+        canvas.draw(text(f"+ {name}", 30, theme.NIGHT, theme.WHITE), under)
     elif fits and not playable:
         canvas.draw(markers.stop_sign(15), under - 28)
         canvas.draw(text(name, 30, theme.WHITE, theme.PLATE), under + 17)

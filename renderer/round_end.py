@@ -32,8 +32,10 @@ def round_end_picture(scene: RoundEndScene) -> Canvas:
 
     _draw_title(canvas, scene)
     canvas.insert(board_view(scene.board, camera, felt), felt.corner)
-    for caption, x in zip(scene.columns, (_PIPS_X, _GAIN_X, _SCORE_X), strict=True):
-        canvas.draw(text(caption, 27, theme.MUTED), complex(x, top - _CAPTIONS_HEIGHT // 2))
+    for caption, x in zip(scene.columns, (_PIPS_X, _SCORE_X), strict=True):
+        canvas.draw(
+            text(caption, 27, theme.MUTED, room=118), complex(x, top - _CAPTIONS_HEIGHT // 2)
+        )
     for hand, height in zip(hands, heights, strict=True):
         _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom, scene.went_out)
         top += height + GAP
@@ -42,10 +44,11 @@ def round_end_picture(scene: RoundEndScene) -> Canvas:
 
 def _draw_title(canvas: Canvas, scene: RoundEndScene) -> None:
     middle = 0.5j * _TITLE_HEIGHT
-    canvas.draw(text(scene.title, 38, align=FLUSH_LEFT), 22 + middle)
     total = text(scene.scoring, 38, theme.GOLD, align=FLUSH_RIGHT, room=500)
     canvas.draw(total, WIDTH - 22 + middle)
     winners = [hand.seat.number for hand in scene.hands if hand.won]
+    room = WIDTH - 72 - total.width - 56 * len(winners)
+    canvas.draw(text(scene.title, 38, align=FLUSH_LEFT, room=room), 22 + middle)
     for place, seat in enumerate(reversed(winners), 1):
         canvas.draw(seat_badge(seat, theme.NIGHT), WIDTH - 8 - total.width - 56 * place + middle)
 
@@ -61,7 +64,9 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, went_out: s
         at = tiles.upright_anchor(cell.centre, zoom)
         tiles.draw_tile(canvas, tiles.upright(face), at, zoom, backdrop=plate)
     if not hand.tiles:
-        canvas.draw(text(went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT), 88 + middle)
+        canvas.draw(
+            text(went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT, room=_TILES_WIDTH), 88 + middle
+        )
     canvas.draw(text(str(sum(map(sum, hand.tiles))), 36, theme.MUTED, plate), _PIPS_X + middle)
     if hand.won:
         canvas.draw(text(f"+{hand.gained}", 40, theme.GOLD, plate, room=104), _GAIN_X + middle)

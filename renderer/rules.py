@@ -51,7 +51,9 @@ def _draw_bend(
         markers.add_arrow(arrows, arc, _ZOOM, start=start, finish=100, radius=1.86)
     view.draw(arrows.translucent(), camera.origin)
     cards.draw_card(canvas, box, view, title, theme.LIT_PLATE)
-    canvas.draw(text(caption, 36, theme.GOLD), complex(box.centre.real, box.bottom + 26))
+    canvas.draw(
+        text(caption, 36, theme.GOLD, room=box.width - 8), complex(box.centre.real, box.bottom + 26)
+    )
 
 
 def _draw_fit(canvas: Canvas, box: Box, title: str, bend: int, far: int) -> None:

@@ -98,7 +98,6 @@ class HandScene(NamedTuple):
     hand: tuple[Face, ...]
     ghosts: tuple[Ghost, ...] = ()
     drawn: Face | None = None
-    drawn_label: str = ""
     strip: Strip | None = None
 
 
@@ -116,14 +115,9 @@ class RoundEndScene(NamedTuple):
     hands: tuple[ShownHand, ...]
     title: str
     scoring: str
-    # Over the pips left, the points won and the score.
-    columns: tuple[str, str, str]
+    # Over the pips left and the score.
+    columns: tuple[str, str]
     went_out: str
-
-
-class Frame(NamedTuple):
-    board: Board
-    caption: str
 
 
 class ChartScene(NamedTuple):

@@ -34,8 +34,8 @@ def draw_strip(canvas: Canvas, strip: Strip) -> None:
                 canvas, seat, box, strip.viewer_label if seat.number == strip.viewer else None
             )
             left += pitch
-    _draw_fact(canvas, 773, *strip.stock, room=90)
-    _draw_fact(canvas, 910, *strip.round, room=150)
+    _draw_fact(canvas, 777, *strip.stock, room=106)
+    _draw_fact(canvas, 916, *strip.round, room=150)
 
 
 def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, viewer_label: str | None) -> None:
@@ -46,7 +46,7 @@ def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, viewer_label: str | No
         canvas.draw(_pointer(), complex(box.centre.real, box.bottom - 1))
     if viewer_label:
         canvas.draw(seat_badge(seat.number, plate, radius=20), badge_x + 35j)
-        canvas.draw(text(viewer_label, 24, theme.WHITE, plate), badge_x + _LOWER_LINE)
+        canvas.draw(text(viewer_label, 24, theme.WHITE, plate, room=62), badge_x + _LOWER_LINE)
     else:
         canvas.draw(seat_badge(seat.number, plate), complex(badge_x, box.centre.imag))
     left, room = box.left + 72, box.width - 80

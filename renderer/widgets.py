@@ -3,10 +3,11 @@
 import math
 
 from renderer import shapes, theme
-from renderer.art import Art, font
+from renderer.art import Art
 from renderer.cache import cached
 from renderer.canvas import Canvas, Sprite
 from renderer.geometry import Box
+from renderer.lettering import font
 from renderer.theme import Colour
 
 FLUSH_LEFT, CENTRED, FLUSH_RIGHT = 0.0, 0.5, 1.0
@@ -23,9 +24,12 @@ def text(
     room: int = 960,
 ) -> Sprite:
     """One line, anchored at mid height. It shrinks if it would be wider than `room`."""
-    width = font(size).getlength(words)
+    # Babel puts a narrow space in dates and numbers, which neither font has.
+    words = words.replace("\u202f", " ")
+    width = font(size, words).getlength(words)
     if width > room:
-        size, width = max(1, math.floor(size * room / width)), room
+        smaller = max(1, math.floor(size * room / width))
+        size, width = smaller, width * smaller / size
     middle = (CENTRED - align) * width
     art = Art(Box.around([middle - width / 2, middle + width / 2], margin=0.8 * size))
     art.write(colour, words, size, middle)

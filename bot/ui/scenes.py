@@ -1,4 +1,7 @@
-"""Turns the engine's views into the renderer's plain scenes, labelled in the reader's language."""
+"""Turns the engine's views into the renderer's plain scenes, labelled in the reader's language.
+
+Each label has the context "picture", which tests/i18n/test_pictures.py holds to its box.
+"""
 
 from collections.abc import Iterable
 
@@ -9,42 +12,48 @@ from bot.engine.rules import Rules
 from bot.engine.tiles import Tile, count_pips
 from bot.engine.views import FinishedRound, PublicView, SeatView
 from bot.i18n.translator import Translator, translatable
-from bot.ui.describe import move_label
-from bot.ui.text import points_text, tiles_text
 from renderer import scene
 
 # By whether the left and the right bend are free.
 _ROOM = translatable(
     {
-        (True, True): "either bend",
-        (True, False): "left bend only",
-        (False, True): "right bend only",
-        (False, False): "dead end",
+        (True, True): "picture|either bend",
+        (True, False): "picture|left bend only",
+        (False, True): "picture|right bend only",
+        (False, False): "picture|dead end",
     }
 )
 # By whether a tile fits, and whether it meets the other end.
 _NOTES = translatable(
     {
-        (True, True): "closes ring",
-        (False, True): "wrong number",
-        (False, False): "no room",
+        (True, True): "picture|closes ring",
+        (False, True): "picture|wrong number",
+        (False, False): "picture|no room",
     }
+)
+_BENT_LAYS = translatable(
+    {Bend.LEFT: "picture|{tile} {side} left", Bend.RIGHT: "picture|{tile} {side} right"}
 )
 
 
 def board(tr: Translator, chain: Chain) -> scene.Board:
     pieces = tuple(map(_piece, chain.laid))
     if chain.is_ring:
-        return scene.Board(pieces, (), tr("The ring is closed!"))
+        return scene.Board(pieces, (), tr("picture|The ring is closed!"))
     return scene.Board(pieces, tuple(_end(tr, chain, side) for side in Side))
 
 
 def ghosts(tr: Translator, chain: Chain, tiles: Iterable[Tile]) -> tuple[scene.Ghost, ...]:
     found = []
     for move, laid, fits, meets in chain.placements(tiles):
-        label, note = move_label(tr, move), tr(_NOTES[fits, meets]) if meets or not fits else None
+        label, note = move_title(tr, move), tr(_NOTES[fits, meets]) if meets or not fits else None
         found.append(scene.Ghost(label, str(move.side), _piece(laid), fits, meets, note))
     return tuple(found)
+
+
+def move_title(tr: Translator, move: Lay) -> str:
+    """Like the move's button, where a language may have to abbreviate."""
+    return tr(_BENT_LAYS[move.bend], tile=move.tile, side=move.side) if move.bend else str(move)
 
 
 def table(tr: Translator, view: PublicView) -> scene.TableScene:
@@ -58,8 +67,9 @@ def hand(tr: Translator, view: SeatView, newest: Tile | None = None) -> scene.Ha
         hand=view.hand,
         ghosts=ghosts(tr, chain, view.playable_tiles),
         drawn=drawn,
-        drawn_label=tr("new {tile}", tile=drawn) if drawn else "",
-        strip=_strip(tr, view.public)._replace(viewer=view.seat + 1, viewer_label=tr("you")),
+        strip=_strip(tr, view.public)._replace(
+            viewer=view.seat + 1, viewer_label=tr("picture|you")
+        ),
     )
 
 
@@ -90,26 +100,25 @@ def round_end(tr: Translator, finished: FinishedRound, rules: Rules) -> scene.Ro
     return scene.RoundEndScene(
         board(tr, finished.chain),
         hands,
-        title=tr("Round {round}: a ring!", round=number)
+        title=tr("picture|Round {round}: a ring!", round=number)
         if is_ring
-        else tr("Round {round}", round=number),
-        scoring=total + points_text(tr, points) if winners else tr("A tie: no points"),
-        columns=(tr("pips"), tr("won"), tr("score")),
-        went_out=tr("Went out"),
+        else tr("picture|Round {round}", round=number),
+        scoring=total + tr.plural("picture|{count} point", "{count} points", points)
+        if winners
+        else tr("picture|A tie: no points"),
+        columns=(tr("picture|pips"), tr("picture|score")),
+        went_out=tr("picture|Went out"),
     )
 
 
-def replay(tr: Translator, finished: FinishedRound) -> tuple[scene.Frame, ...]:
+def replay(tr: Translator, finished: FinishedRound) -> tuple[scene.Board, ...]:
     """The board after each tile of a finished round."""
     laid = finished.chain.laid
     chains = [Chain.opened_with(laid[0].tile, two_sided=finished.chain.two_sided)]
     for _, move in finished.history:
         if isinstance(move, Lay):
             chains.append(chains[-1].lay(move))
-    return tuple(
-        scene.Frame(board(tr, chain), tr("Tile {number} of {total}", number=at, total=len(laid)))
-        for at, chain in enumerate(chains, 1)
-    )
+    return tuple(board(tr, chain) for chain in chains)
 
 
 def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
@@ -119,10 +128,16 @@ def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
     )
     spot, verb = (
         scene.Spot(*end.pose.joint, end.pose.heading),
-        tr("needs") if any(free) else tr("shows"),
+        tr("picture|needs") if any(free) else tr("picture|shows"),
     )
     return scene.OpenEnd(
-        str(side), spot, end.number, *free, tr("End {side}", side=side), verb, tr(_ROOM[free])
+        str(side),
+        spot,
+        end.number,
+        *free,
+        tr("picture|End {side}", side=side),
+        verb,
+        tr(_ROOM[free]),
     )
 
 
@@ -130,13 +145,21 @@ def _strip(tr: Translator, view: PublicView) -> scene.Strip:
     rules = view.rules
     seats = tuple(
         scene.SeatScore(
-            seat + 1, score, tiles_text(tr, tiles), seat == view.turn, _team(rules, seat)
+            seat + 1,
+            score,
+            tr.plural("picture|{count} tile", "{count} tiles", tiles),
+            seat == view.turn,
+            _team(rules, seat),
         )
         for seat, (score, tiles) in enumerate(zip(view.scores, view.hand_sizes, strict=True))
     )
-    goal = tr("one round") if rules.single_round else tr("to {target}", target=rules.target)
-    number = tr("Round {round}", round=view.round_number)
-    return scene.Strip(seats, (str(view.stock_size), tr("stock")), (number, goal))
+    goal = (
+        tr("picture|one round")
+        if rules.single_round
+        else tr("picture|to {target}", target=rules.target)
+    )
+    number = tr("picture|Round {round}", round=view.round_number)
+    return scene.Strip(seats, (str(view.stock_size), tr("picture|stock")), (number, goal))
 
 
 def _team(rules: Rules, seat: int) -> int:

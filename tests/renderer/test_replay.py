@@ -3,14 +3,14 @@ import io
 import pytest
 from PIL import Image, ImageSequence
 
-from bench.drawing_cases import MIDGAME, growth, replay, snake
+from bench.drawing_cases import MIDGAME, growth, snake
 from renderer import theme
 from renderer.pictures import draw_replay
 from tests.renderer.pixels import area, coloured
 
 
 def frames(boards):
-    gif = Image.open(io.BytesIO(draw_replay(replay(boards))))
+    gif = Image.open(io.BytesIO(draw_replay(boards)))
     return [(frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)]
 
 
@@ -38,7 +38,7 @@ def test_the_last_frame_is_held(midgame):
 def test_a_round_of_all_28_tiles_is_far_under_2_mb():
     folded = snake("LRLRLRLLRLRLRRLRLRLLRLRLRRL")
     assert len(folded) == 28
-    assert len(draw_replay(replay(folded))) < 1_000_000
+    assert len(draw_replay(folded)) < 1_000_000
 
 
 def test_a_round_of_one_tile_is_one_frame():

@@ -31,8 +31,7 @@ THREADS = [snake("LR" * 14), snake("RL" * 14), snake("LL" + "RL" * 13)]
 def rounds():
     matches = [list(played(seed, players=2))[-1] for seed in range(6)]
     replays = [scenes.replay(ENGLISH, each) for match in matches for each in finished_rounds(match)]
-    real = [[frame.board for frame in frames] for frames in replays]
-    return [*real, growth(TALL), growth(WIDE), growth(RING), *THREADS]
+    return [*replays, growth(TALL), growth(WIDE), growth(RING), *THREADS]
 
 
 def framed(board):

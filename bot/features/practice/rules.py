@@ -51,13 +51,13 @@ class RulesPage:
 
 def rules_scene(tr: Translator) -> RulesScene:
     return RulesScene(
-        bend_title=tr("The numbers decide the bend"),
-        down=(tr("4 down to 1"), tr("bends left")),
-        double=(tr("A double"), tr("bends either way")),
-        up=(tr("4 up to 6"), tr("bends right")),
-        fit_title=tr("A tile must match, and it must fit"),
-        fitting=tr("It matches and fits"),
-        colliding=tr("It matches, but has no room"),
+        bend_title=tr("picture|The numbers decide the bend"),
+        down=(tr("picture|4 down to 1"), tr("picture|bends left")),
+        double=(tr("picture|A double"), tr("picture|bends either way")),
+        up=(tr("picture|4 up to 6"), tr("picture|bends right")),
+        fit_title=tr("picture|A tile must match, and it must fit"),
+        fitting=tr("picture|It matches and fits"),
+        colliding=tr("picture|It matches, but has no room"),
     )
 
 

@@ -104,8 +104,8 @@ def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture
         best=best,
     )
     days = tuple(tr.day(datetime.fromtimestamp(times[at], UTC)) for at in (0, count // 2, -1))
-    after = tr.plural("after {count} match", "after {count} matches", count)
-    scene = ChartScene(ratings, after, tr("best {rating}", rating=best), days)
+    after = tr.plural("picture|after {count} match", "after {count} matches", count)
+    scene = ChartScene(ratings, after, tr("picture|best {rating}", rating=best), days)
     return Picture("rating.png", alt, draw_rating_chart, scene, is_slow=True, tr=tr)
 
 

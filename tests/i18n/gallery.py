@@ -1,0 +1,58 @@
+"""Every kind of picture, with each of its labels in the tightest place that it can be."""
+
+from dataclasses import replace
+from datetime import date
+
+from bench import drawing_cases as cases
+from bot.engine.moves import Action
+from bot.engine.round import Ending, Outcome
+from bot.engine.rules import Rules
+from bot.engine.tiles import Tile
+from bot.engine.views import FinishedRound, SeatView, public_view
+from bot.features.practice.rules import rules_scene
+from bot.features.standings.stats import rating_chart
+from bot.ui import scenes
+from renderer import pictures
+
+
+def public(chain, **rules):
+    """Four seats, with hands that take every plural form."""
+    view = public_view(next(cases.played(0, players=4)))
+    counts = {"round_number": 28, "scores": (488, 0, 57, 9), "hand_sizes": (1, 2, 10, 14)}
+    return replace(view, rules=Rules(500, **rules), chain=chain, **counts)
+
+
+def hand(tr, chain, tiles, **rules):
+    return scenes.hand(tr, SeatView(public(chain, **rules), 0, tiles, None, (Action.DRAW,)))
+
+
+def round_end(tr, moves, winners, points):
+    chain = cases.chains(moves)[-1]
+    left = cases.unplayed(chain)
+    hands = ((), left[:3], left[3:6], left[6:9])
+    outcome = Outcome(Ending.OUT, winners, points)
+    finished = FinishedRound(28, chain, (), hands, outcome, (488, 0, 488, 0))
+    return scenes.round_end(tr, finished, Rules(teams=len(winners) == 2))
+
+
+def gallery(tr):
+    """Pairs of a drawing function and its scene."""
+    nearly, dead = cases.chains(cases.NEARLY_A_RING)[-1], cases.chains(cases.DEAD_END)[-1]
+    midgame, tall = cases.chains(cases.MIDGAME)[-1], cases.chains(cases.TALL)[-1]
+    crowded = hand(tr, midgame, cases.unplayed(midgame))
+    closing = hand(tr, nearly, cases.unplayed(nearly), single_round=True)
+    one_way = scenes.table(tr, public(tall))
+    for scene in (crowded, closing, hand(tr, dead, (Tile(5, 6),))):
+        yield pictures.draw_hand, scene
+    yield pictures.draw_table, one_way
+    yield pictures.draw_round_end, round_end(tr, cases.RING, (0, 2), 68)
+    yield pictures.draw_round_end, round_end(tr, cases.MIDGAME, (0,), 101)
+    yield pictures.draw_round_end, round_end(tr, cases.MIDGAME, (), 0)
+    yield pictures.draw_replay, (scenes.board(tr, cases.chains(cases.RING)[-1]),)
+    yield pictures.draw_rules, rules_scene(tr)
+    chart = rating_chart(tr, [(1.78e9 + 3e4 * n, 1000 + n % 7) for n in range(1288)])
+    yield chart.draw, chart.scene
+
+
+def dates(tr):
+    return [tr.day(date(2027, month, 28)) for month in range(1, 13)]
