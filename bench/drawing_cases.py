@@ -17,7 +17,6 @@ from bot.features.practice.rules import rules_scene
 from bot.features.standings.stats import rating_chart
 from bot.i18n.translator import ENGLISH
 from bot.ui import scenes
-from bot.ui.text import tiles_text
 from renderer import pictures
 from renderer.scene import (
     Board,
@@ -52,7 +51,7 @@ _EVERY_TILE = "00112233445566024613503625140"
 
 
 def seat(number: int, score: int, held: int, on_turn: bool = False, team: int = 0) -> SeatScore:
-    return SeatScore(number, score, tiles_text(ENGLISH, held), on_turn, team)
+    return SeatScore(number, score, held, on_turn, team)
 
 
 TWO_SEATS = Strip((seat(1, 46, 5, True), seat(2, 69, 3)), ("9", "stock"), ("Round 7", "to 100"))

@@ -57,7 +57,7 @@ class SeatScore(NamedTuple):
 
     number: int
     score: int
-    tiles: str = ""
+    tiles: int = 0
     on_turn: bool = False
     team: int = 0
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from renderer import theme
+from renderer import shapes, theme, tiles
 from renderer.art import Art
 from renderer.cache import cached
 from renderer.canvas import Canvas, Sprite
@@ -51,14 +51,27 @@ def _draw_seat(canvas: Canvas, seat: SeatScore, box: Box, viewer_label: str | No
         canvas.draw(seat_badge(seat.number, plate), complex(badge_x, box.centre.imag))
     left, room = box.left + 72, box.width - 80
     score = text(str(seat.score), 40, theme.WHITE, plate, align=FLUSH_LEFT, room=room)
-    held = text(seat.tiles, 26, theme.MUTED, plate, align=FLUSH_LEFT, room=room)
+    held = text(str(seat.tiles), 28, theme.MUTED, plate, align=FLUSH_LEFT)
     canvas.draw(score, left + _UPPER_LINE)
     canvas.draw(held, left + _LOWER_LINE)
+    canvas.draw(_small_tile(plate), left + held.width + 32 + _LOWER_LINE)
 
 
 def _draw_fact(canvas: Canvas, x: int, fact: str, note: str, room: int) -> None:
     canvas.draw(text(fact, 34, room=room), x + _UPPER_LINE)
     canvas.draw(text(note, 26, theme.MUTED, room=room), x + _LOWER_LINE)
+
+
+@cached
+def _small_tile(backdrop: theme.Colour) -> Sprite:
+    """Follows the count of a seat's tiles, in place of a word."""
+    zoom, facing = 19, tiles.upright((0, 0)).facing
+    anchor = tiles.upright_anchor(0, zoom)
+    outline = [anchor + point for point in shapes.tile(facing, zoom)]
+    art = Art(Box.around(outline, margin=1))
+    art.fill(theme.MUTED, outline)
+    art.stroke(backdrop, [anchor + point for point in tiles.divider(facing, zoom)], width=2)
+    return art.over(backdrop)
 
 
 @cached

@@ -147,7 +147,7 @@ def _strip(tr: Translator, view: PublicView) -> scene.Strip:
         scene.SeatScore(
             seat + 1,
             score,
-            tr.plural("picture|{count} tile", "{count} tiles", tiles),
+            tiles,
             seat == view.turn,
             _team(rules, seat),
         )

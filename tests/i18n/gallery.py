@@ -16,14 +16,15 @@ from renderer import pictures
 
 
 def public(chain, **rules):
-    """Four seats, with hands that take every plural form."""
     view = public_view(next(cases.played(0, players=4)))
     counts = {"round_number": 28, "scores": (488, 0, 57, 9), "hand_sizes": (1, 2, 10, 14)}
     return replace(view, rules=Rules(500, **rules), chain=chain, **counts)
 
 
 def hand(tr, chain, tiles, **rules):
-    return scenes.hand(tr, SeatView(public(chain, **rules), 0, tiles, None, (Action.DRAW,)))
+    scene = scenes.hand(tr, SeatView(public(chain, **rules), 0, tiles, None, (Action.DRAW,)))
+    # Twelve cards lie in two rows of the narrowest kind.
+    return scene._replace(ghosts=(scene.ghosts * 12)[:12])
 
 
 def round_end(tr, moves, winners, points):
