@@ -11,6 +11,7 @@ import discord
 
 from bot import features
 from bot.computer.thinker import Thinker
+from bot.features.daily.poster import DailyPoster
 from bot.features.lobby.card import lobby_card
 from bot.features.play.cards import PlayCards
 from bot.i18n.catalogues import Catalogues
@@ -79,6 +80,7 @@ async def _running_parts(
         timekeeper = parts.make(Timekeeper, on_error=parts.get(ErrorNotifier).notify)
         await parts.get(MessageSync).start()
         await timekeeper.start(open_matches)
+        parts.get(DailyPoster).start()
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:

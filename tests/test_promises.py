@@ -28,6 +28,7 @@ COMMANDS = {
     "bendomino-admin season": "",
     "bendomino-admin void": "match",
     "bendomino-admin exclude": "player",
+    "bendomino-admin daily": "channel hour off",
     "bendomino-admin timezone": "zone",
 }
 
@@ -39,6 +40,7 @@ BUTTONS = """
     round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
     share:2027-01-04 lesson:1 lesson:1:2-4B rules:1 today open:0:1:1 watch:0:1:1:2
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
+    named:0
 """
 
 

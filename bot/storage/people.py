@@ -16,6 +16,7 @@ from bot.storage.statements import upsert
 class Preferences(NamedTuple):
     alerts: bool = True
     text_mode: bool = False
+    in_daily_post: bool = True
     # Their choice, and the language that their Discord was last in. Either may be empty.
     language: str = ""
     locale: str = ""
@@ -41,7 +42,7 @@ class PeopleStore:
     async def prefer(
         self,
         user_id: int,
-        setting: Literal["alerts", "text_mode", "language", "locale"],
+        setting: Literal["alerts", "text_mode", "in_daily_post", "language", "locale"],
         value: bool | str,
     ) -> None:
         (row,) = await self._database.write(

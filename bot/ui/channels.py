@@ -1,11 +1,15 @@
-"""The channels to which a server's managers keep the game."""
+"""The channels that a server's managers have named, which may since have been deleted or shut."""
 
 from dataclasses import dataclass
 
 import discord
 
+from bot.i18n.translator import Text, Translator
+from bot.storage.daily_posts import DailyPost
 from bot.storage.servers import ServerStore
+from bot.ui.permissions import IN_CHANNEL
 from bot.ui.request import Request
+from bot.ui.text import channel_mention
 
 
 @dataclass
@@ -27,3 +31,26 @@ class AllowedChannels:
         # Asked each time, as a deletion while the bot was down brings no event.
         guild = self.client.get_guild(guild_id)
         return guild is None or guild.unavailable or guild.get_channel(channel_id) is not None
+
+    def can_post(self, guild_id: int, channel_id: int) -> bool:
+        guild = self.client.get_guild(guild_id)
+        channel = guild.get_channel(channel_id) if guild else None
+        if not isinstance(channel, discord.TextChannel):
+            return False
+        rights = channel.permissions_for(channel.guild.me)
+        return all(getattr(rights, name) for name in IN_CHANNEL)
+
+
+def daily_post_line(tr: Translator, post: DailyPost | None, channels: AllowedChannels) -> Text:
+    if post is None:
+        return tr("**Daily post:** off. Name a channel in `/bendomino-admin daily` to turn it on.")
+    if not channels.can_post(post.guild_id, post.channel_id):
+        return tr(
+            "**Daily post:** paused, as its channel is deleted or closed to me. Name another in `/bendomino-admin daily`."
+        )
+    return tr(
+        "**Daily post:** in {channel} at {time} ({zone}).",
+        channel=channel_mention(post.channel_id),
+        time=tr.time(discord.utils.utcnow().replace(hour=post.hour, minute=0)),
+        zone=post.time_zone.key.replace("_", " "),
+    )

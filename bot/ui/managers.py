@@ -1,7 +1,7 @@
 """The managers' command group, to which several features add, and who may use it."""
 
 import discord
-from discord import app_commands
+from discord import ChannelType, app_commands
 
 from bot.i18n.translator import translatable
 from bot.ui.commands import Group
@@ -13,6 +13,25 @@ MANAGERS = Group(
     app_commands.AppCommandContext(guild=True),
     discord.Permissions(manage_guild=True),
 )
+
+
+class AsChannelId(app_commands.Transformer):
+    """A channel that matches can be played in or under, as its id."""
+
+    type = discord.AppCommandOptionType.channel
+    kinds: tuple[ChannelType, ...] = (
+        ChannelType.text,
+        ChannelType.news,
+        ChannelType.forum,
+        ChannelType.voice,
+    )
+
+    @property
+    def channel_types(self) -> list[ChannelType]:
+        return list(self.kinds)
+
+    async def transform(self, _: discord.Interaction, value: discord.Object, /) -> int:
+        return value.id
 
 
 def is_manager(request: Request) -> bool:

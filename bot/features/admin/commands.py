@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-import discord
 from discord import app_commands
 
 from bot.features.admin import time_zones
 from bot.features.admin.language import language_line
 from bot.features.admin.queries import AdminQueries
+from bot.storage.daily_posts import DailyPostStore
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
 from bot.ui import permissions
 from bot.ui.buttons import button
-from bot.ui.channels import AllowedChannels
+from bot.ui.channels import AllowedChannels, daily_post_line
 from bot.ui.commands import Command, Field
-from bot.ui.managers import MANAGERS, managed
+from bot.ui.managers import MANAGERS, AsChannelId, managed
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
 from bot.ui.terms import PACE, PACES, TARGET, Target
@@ -23,21 +23,7 @@ from bot.ui.text import channel_mention, lines
 _CHANNEL_LIMIT = 50
 
 
-class _AsChannelId(app_commands.Transformer):
-    """A channel that matches can be played in or under, as its id."""
-
-    type = discord.AppCommandOptionType.channel
-
-    @property
-    def channel_types(self) -> list[discord.ChannelType]:
-        kinds = discord.ChannelType
-        return [kinds.text, kinds.news, kinds.forum, kinds.voice]
-
-    async def transform(self, _: discord.Interaction, value: discord.Object, /) -> int:
-        return value.id
-
-
-ChannelOption = app_commands.Transform[int | None, _AsChannelId]
+ChannelOption = app_commands.Transform[int | None, AsChannelId]
 
 
 @dataclass
@@ -45,6 +31,7 @@ class ServerAdmin:
     servers: ServerStore
     queries: AdminQueries
     allowed: AllowedChannels
+    daily_posts: DailyPostStore
 
     @Command("show", "Show this server's settings", MANAGERS)
     async def show(self, request: Request) -> None:
@@ -157,6 +144,7 @@ class ServerAdmin:
                 "**Threads:** matches are played in the channel. To open a thread for each, I need the Create Public Threads permission."
             ),
             tr("**Time zone:** {zone}", zone=time_zones.label(tr, settings.time_zone.key)),
+            daily_post_line(tr, await self.daily_posts.of(managed(request)), self.allowed),
             language_line(tr, request.shared_tr),
             tr("**Season:** {season}", season=settings.season),
         )

@@ -1,0 +1,101 @@
+"""What the daily post says, and how to stay out of it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from discord import ButtonStyle
+
+from bot.features.daily.queries import Riser, RiserQueries
+from bot.i18n.languages import Languages
+from bot.i18n.translator import Translator
+from bot.puzzles.daily import puzzle_for
+from bot.storage.people import PeopleStore
+from bot.storage.puzzles import PuzzleStore, Solver
+from bot.storage.servers import ServerStore
+from bot.ui import describe, scenes
+from bot.ui.buttons import button
+from bot.ui.cards import Card, Picture, rows
+from bot.ui.puzzle_text import puzzle_title
+from bot.ui.request import Request
+from bot.ui.shared_buttons import TODAYS_PUZZLE
+from bot.ui.text import dotted, lines, plain, rating_text
+from renderer.pictures import draw_table
+from renderer.scene import TableScene
+
+_MOST_NAMED = 10
+
+
+@dataclass
+class DailyCard:
+    languages: Languages
+    people: PeopleStore
+    puzzles: PuzzleStore
+    queries: RiserQueries
+    servers: ServerStore
+
+    async def compose(self, guild_id: int, now: datetime, *, weekly: bool) -> Card:
+        tr, day = await self.languages.of_server(guild_id), now.date()
+        chain, hand = await asyncio.to_thread(puzzle_for, day)
+        task = tr.plural(
+            "Can you close this ring? You have {count} tile to choose from.",
+            "Can you close this ring? You have {count} tiles to choose from.",
+            len(hand),
+        )
+        scene = TableScene(scenes.board(tr, chain))
+        picture = Picture("puzzle.png", describe.chain_text(tr, chain), draw_table, scene, tr=tr)
+        news = [_solvers_text(tr, await self.puzzles.solvers(guild_id, day.toordinal() - 1))]
+        if weekly:
+            season = (await self.servers.settings(guild_id)).season
+            since = (now - timedelta(weeks=1)).timestamp()
+            news.append(_risers_text(tr, await self.queries.risers(guild_id, season, since)))
+        buttons = [
+            TODAYS_PUZZLE.button(tr("Play"), style=ButtonStyle.primary),
+            self.name_me.button(tr("Leave my name out"), False),
+        ]
+        return (lines(puzzle_title(tr, day), task), picture, *filter(None, news), *rows(buttons))
+
+    @button("named")
+    async def name_me(self, request: Request, on: bool) -> None:
+        await self.people.prefer(request.user_id, "in_daily_post", on)
+        tr = request.tr
+        text = (
+            tr("Daily posts may name you again.")
+            if on
+            else tr("From now on, daily posts leave your name out, on every server.")
+        )
+        await request.reply.update((text, *rows([self.name_me.button(tr("Undo"), not on)])))
+
+
+def _solvers_text(tr: Translator, solvers: Sequence[Solver]) -> str:
+    if not solvers:
+        return ""
+    named = [
+        dotted(plain(tr, name), "🔥 " + tr.plural("{count} day", "{count} days", streak))
+        for name, streak in solvers
+        if name is not None
+    ][:_MOST_NAMED]
+    others = len(solvers) - len(named)
+    return lines(
+        tr.plural(
+            "**{count} person here solved yesterday's**",
+            "**{count} people here solved yesterday's**",
+            len(solvers),
+        ),
+        *(f"💍 {line}" for line in named),
+        tr.plural("-# and {count} other", "-# and {count} others", others)
+        if named and others
+        else None,
+    )
+
+
+def _risers_text(tr: Translator, risers: Sequence[Riser]) -> str:
+    risen = [
+        dotted(
+            f"📈 {plain(tr, name)}",
+            tr("rating {rating} ({change})", rating=rating_text(rating), change=f"{gain:+d}"),
+        )
+        for name, rating, gain in risers
+    ]
+    return lines(tr("**Risers of the past week**"), *risen) if risen else ""

@@ -1,0 +1,30 @@
+"""When a server's post is due. The hour is local, while a puzzle's day is counted in UTC."""
+
+from datetime import UTC, datetime, time, timedelta
+from itertools import count
+
+from bot.storage.daily_posts import DailyPost
+
+# A post that the bot was down for comes this much late, or not at all.
+_LATEST = timedelta(hours=6)
+
+
+def next_post(post: DailyPost, now: datetime) -> datetime:
+    """No later than `now` if it is due. No local day and no puzzle gets a second post."""
+    zone = post.time_zone
+    last, today = datetime.fromtimestamp(post.posted_at, UTC), now.astimezone(zone).date()
+    local = (datetime.combine(today + timedelta(days), time(post.hour), zone) for days in count())
+    return next(
+        moment
+        for moment in (each.astimezone(UTC) for each in local)
+        if moment.timestamp() > post.chosen_at
+        if now - moment < _LATEST and moment.date() >= now.date()
+        if moment.date() > last.date()
+        if moment.astimezone(zone).date() > last.astimezone(zone).date()
+    )
+
+
+def opens_week(post: DailyPost, now: datetime) -> bool:
+    """Monday's post does, or else the first after it."""
+    last = datetime.fromtimestamp(post.posted_at, post.time_zone)
+    return last.isocalendar()[:2] != now.astimezone(post.time_zone).isocalendar()[:2]
