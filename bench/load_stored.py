@@ -117,7 +117,7 @@ def _part_played(dice: random.Random) -> Table:
     # Each seat's user id is its number, until real ones take their place.
     seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
     table = Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats))
-    table = turns.dealt(lobby.start(table, 1), dice)
+    table = turns.dealt(lobby.begin(table, lambda info: info.stakes), dice)
     for _ in range(dice.randrange(_LONGEST_LOG)):
         match = table.running_match()
         move = plain_move(seat_view(match, match.round.turn))

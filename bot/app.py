@@ -12,7 +12,7 @@ import discord
 from bot import features
 from bot.computer.thinker import Thinker
 from bot.features.daily.poster import DailyPoster
-from bot.features.lobby.card import lobby_card
+from bot.features.lobby.card import LobbyCard
 from bot.features.play.cards import PlayCards
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.background import Background
@@ -70,10 +70,10 @@ async def _running_parts(
         pictures = RenderPool(workers, tuning)
         resources.callback(pictures.close)
         parts = Parts({discord.Client: client, Catalogues: tuning.catalogues})
-        clock = Clock(_now, tuning.computer_seconds)
+        clock = Clock(_now, tuning.computer_seconds, tuning.draw_seconds)
         parts.add(tuning, database, workers, pictures, clock, Background((DatabaseAwayError,)))
         parts.add(Thinker(workers, tuning.computer_seeds))
-        parts.made[MatchCards] = parts.make(PlayCards, lobby_card=lobby_card)
+        parts.made[MatchCards] = parts.make(PlayCards, lobby_card=parts.get(LobbyCard).compose)
 
         open_matches = await parts.get(MatchStore).open_matches()
         parts.get(Registry).hold_channels(open_matches)

@@ -4,12 +4,13 @@ import math
 
 from renderer import theme, tiles
 from renderer.camera import Extent
-from renderer.canvas import Canvas
+from renderer.canvas import Canvas, Sprite
 from renderer.chain import board_view
 from renderer.geometry import Box
 from renderer.layout import GAP, WIDTH, without_cards
 from renderer.scene import RoundEndScene, ShownHand
-from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, draw_plate, seat_badge, text
+from renderer.theme import Colour
+from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, badge, draw_plate, seat_badge, text
 
 _TITLE_HEIGHT = 72
 _FELT_HEIGHT = 470
@@ -36,8 +37,14 @@ def round_end_picture(scene: RoundEndScene) -> Canvas:
         canvas.draw(
             text(caption, 27, theme.MUTED, room=118), complex(x, top - _CAPTIONS_HEIGHT // 2)
         )
+    if scene.dealt_out:
+        at = complex(_TILES_LEFT, top - _CAPTIONS_HEIGHT // 2)
+        canvas.draw(_stock_mark(theme.NIGHT), at)
+        canvas.draw(
+            text(scene.dealt_out_label, 27, theme.MUTED, align=FLUSH_LEFT, room=520), at + 26
+        )
     for hand, height in zip(hands, heights, strict=True):
-        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom, scene.went_out)
+        _draw_hand(canvas, hand, Box(GAP, top, WIDTH - 2 * GAP, height), zoom, scene)
         top += height + GAP
     return canvas
 
@@ -53,7 +60,7 @@ def _draw_title(canvas: Canvas, scene: RoundEndScene) -> None:
         canvas.draw(seat_badge(seat, theme.NIGHT), WIDTH - 8 - total.width - 56 * place + middle)
 
 
-def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, went_out: str) -> None:
+def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, scene: RoundEndScene) -> None:
     plate = theme.LIT_PLATE if hand.won else theme.PLATE
     middle = 1j * box.centre.imag
     draw_plate(canvas, box, plate, border=theme.GOLD if hand.won else None)
@@ -63,14 +70,21 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, went_out: s
     for face, cell in zip(hand.tiles, cells, strict=False):
         at = tiles.upright_anchor(cell.centre, zoom)
         tiles.draw_tile(canvas, tiles.upright(face), at, zoom, backdrop=plate)
+        if face in scene.dealt_out:
+            canvas.draw(_stock_mark(plate), complex(cell.centre.real, cell.bottom - 10))
     if not hand.tiles:
         canvas.draw(
-            text(went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT, room=_TILES_WIDTH), 88 + middle
+            text(scene.went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT, room=_TILES_WIDTH),
+            88 + middle,
         )
     canvas.draw(text(str(sum(map(sum, hand.tiles))), 36, theme.MUTED, plate), _PIPS_X + middle)
     if hand.won:
         canvas.draw(text(f"+{hand.gained}", 40, theme.GOLD, plate, room=104), _GAIN_X + middle)
     canvas.draw(text(str(hand.seat.score), 40, theme.WHITE, plate, room=90), _SCORE_X + middle)
+
+
+def _stock_mark(backdrop: Colour) -> Sprite:
+    return badge("+", 15, theme.GOLD, theme.NIGHT, backdrop)
 
 
 def _in_a_row(zoom: int) -> int:

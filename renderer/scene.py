@@ -118,6 +118,8 @@ class RoundEndScene(NamedTuple):
     # Over the pips left and the score.
     columns: tuple[str, str]
     went_out: str
+    dealt_out: tuple[Face, ...] = ()
+    dealt_out_label: str = ""
 
 
 class ChartScene(NamedTuple):

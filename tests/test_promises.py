@@ -14,6 +14,7 @@ COMMANDS = {
     "bendomino hand": "",
     "bendomino table": "",
     "bendomino leave": "",
+    "bendomino resign": "",
     "bendomino stop": "",
     "bendomino rules": "",
     "bendomino learn": "",
@@ -38,7 +39,9 @@ BUTTONS = """
     rematch:1 move:1:7:draw hand:1 refresh:1 hint:1:7 last:1 back:1 stop:1:yes rules
     board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 past:1 replay:1
     round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
-    share:2027-01-04 lesson:1 lesson:1:2-4B rules:1 today open:0:1:1 watch:0:1:1:2
+    share:2027-01-04 lesson:1 lesson:1:2-4B
+    host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
+    rules:1 today open:0:1:1 watch:0:1:1:2
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     named:0
 """

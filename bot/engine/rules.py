@@ -7,7 +7,7 @@ from bot.engine.errors import InvalidError
 HAND_SIZES = {2: 7, 3: 6, 4: 5}
 MAX_PLAYERS = max(HAND_SIZES)
 # The house rules that a lobby offers.
-HOUSE_RULES = ("teams", "two_sided", "single_round")
+HOUSE_RULES = ("must_lay", "teams", "two_sided", "single_round")
 _SWITCHES = ("no_stalling", "must_lay", "teams", "two_sided", "single_round")
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bot.engine.chain import Chain
 from bot.engine.match import Match
-from bot.engine.moves import Move
+from bot.engine.moves import Action, Move
 from bot.engine.round import Hand, Outcome, Played
-from bot.engine.rules import Rules
+from bot.engine.rules import HAND_SIZES, Rules
 from bot.engine.tiles import Tile
 
 
@@ -20,6 +20,8 @@ class FinishedRound:
     hands: tuple[Hand, ...]
     outcome: Outcome
     scores: tuple[int, ...]
+    # What a blocked round added to the hands from the stock.
+    dealt_out: Hand = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,12 @@ def finished_rounds(match: Match) -> tuple[FinishedRound, ...]:
         for seat in past.outcome.winners:
             scores[seat] += past.outcome.points
         hands = tuple(tuple(sorted(hand)) for hand in past.hands)
+        draws = sum(move is Action.DRAW for _, move in past.history)
+        undrawn = past.deal[HAND_SIZES[match.players] * match.players + draws :]
+        outcome, dealt_out = past.outcome, () if past.stock else undrawn
         finished.append(
-            FinishedRound(number, past.chain, past.history, hands, past.outcome, tuple(scores))
+            FinishedRound(
+                number, past.chain, past.history, hands, outcome, tuple(scores), dealt_out
+            )
         )
     return tuple(finished)

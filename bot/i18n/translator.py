@@ -6,10 +6,10 @@ Words that would be translated differently elsewhere start with a context: "pict
 import gettext
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NewType, TypeVar
 
-from babel.dates import format_date, format_time
+from babel.dates import format_date, format_time, format_timedelta
 from babel.lists import format_list
 from babel.messages.plurals import get_plural
 from babel.numbers import format_decimal, format_percent
@@ -56,6 +56,9 @@ class Translator:
 
     def percent(self, share: float) -> str:
         return format_percent(share, locale=self.locale)
+
+    def duration(self, seconds: float) -> str:
+        return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale=self.locale)
 
     def day(self, day: date) -> str:
         return format_date(day, locale=self.locale)

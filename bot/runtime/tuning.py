@@ -12,6 +12,8 @@ class Tuning(NamedTuple):
     catalogues: Catalogues = Catalogues()
     # Long enough for people to see one tile land before the next does.
     computer_seconds: float = 1.2
+    # The least and the most before an automatic draw: about as long as people take to choose one.
+    draw_seconds: tuple[float, float] = (1.5, 4.5)
     # An outage is tried at the first of these. Other failures go through them and keep the last.
     message_retry_seconds: tuple[float, ...] = (1, 10, 30, 120, 600)
     clock_retry_seconds: float = 15.0
@@ -22,4 +24,6 @@ class Tuning(NamedTuple):
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0
+    # A shorter match is decided by one deal.
+    rated_target: int = 30
     tables_per_server: int = 500

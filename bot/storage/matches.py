@@ -12,7 +12,19 @@ from bot.engine.rules import Rules
 from bot.storage import results, schema
 from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, UnreadableMatchError
-from bot.storage.models import Cause, Entry, Pace, Result, Seat, Shard, Status, TableInfo, Venue
+from bot.storage.models import (
+    Cause,
+    Entry,
+    Finish,
+    Pace,
+    Result,
+    Seat,
+    Shard,
+    Stakes,
+    Status,
+    TableInfo,
+    Venue,
+)
 from bot.storage.rating import Rating, RatingChange
 from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats
 
@@ -56,6 +68,7 @@ class Change(NamedTuple):
 class OpenMatch(NamedTuple):
     id: int
     channel_id: int
+    has_table: bool
     wake_at: float
 
 
@@ -66,7 +79,7 @@ class MatchStore:
 
     async def create(self, change: Change) -> TableInfo:
         async with self._database.transaction() as connection:
-            values = _columns(change) | change.info.venue._asdict()
+            values = _columns(change) | change.info.venue._asdict() | {"source": change.info.source}
             info = replace(change.info, id=(await connection.execute(_CREATE, values)).scalar_one())
             await _write_details(connection, change._replace(info=info))
         return info
@@ -98,7 +111,9 @@ class MatchStore:
 
     async def open_matches(self) -> list[OpenMatch]:
         wake_at = sa.func.coalesce(matches.c.since + matches.c.wait, 0)
-        rows = await self._database.rows(_OPEN_IDS.add_columns(matches.c.channel_id, wake_at))
+        rows = await self._database.rows(
+            _OPEN_IDS.add_columns(*matches.c["channel_id", "has_table"], wake_at)
+        )
         return [OpenMatch(*row) for row in rows]
 
     async def open_in(self, scope_id: int) -> list[int]:
@@ -180,6 +195,11 @@ def _columns(change: Change) -> dict[str, object]:
         "wait": change.wait,
         "alerted": info.alerted,
         "revision": info.revision,
+        "has_table": info.has_table,
+        "stakes": info.stakes,
+        "finish": info.finish,
+        "opened_at": info.opened_at,
+        "reminded": info.reminded,
     }
 
 
@@ -211,6 +231,12 @@ def _info(rows: Sequence[Row]) -> TableInfo:
         since=float(head.since),
         alerted=head.alerted,
         revision=int(head.revision),
+        has_table=head.has_table,
+        source=head.source,
+        stakes=Stakes(head.stakes),
+        finish=Finish(head.finish),
+        opened_at=float(head.opened_at),
+        reminded=head.reminded,
     )
 
 
@@ -222,4 +248,7 @@ def _seat(row: Row) -> Seat:
         away=row.away,
         missed_turns=int(row.missed_turns),
         wants_stop=row.wants_stop,
+        left_as=int(row.left_as),
+        resigned=row.resigned,
+        auto_draw=row.auto_draw,
     )

@@ -23,8 +23,29 @@ class Status(StrEnum):
 
 
 class Pace(StrEnum):
+    BLITZ = "blitz"
     LIVE = "live"
     SLOW = "slow"
+
+
+class Finish(StrEnum):
+    """How a match with a result came to its end."""
+
+    PLAYED_OUT = "played-out"
+    RESIGNED = "resigned"
+    WALKOUT = "walkout"
+
+
+class Stakes(StrEnum):
+    """That a match is rated, or why not. Settled when it starts; a lobby is RATED or CASUAL."""
+
+    RATED = "rated"
+    CASUAL = "casual"
+    COMPUTERS = "computers"
+    ENOUGH_TODAY = "enough-today"
+    HINTED = "hinted"
+    HOUSE_RULES = "house-rules"
+    SHORT = "short"
 
 
 class Cause(StrEnum):
@@ -68,6 +89,11 @@ class Seat:
     away: bool = False
     missed_turns: int = 0
     wants_stop: bool = False
+    # While away: 1 for the first to have gone, and higher for each after.
+    left_as: int = 0
+    resigned: bool = False
+    # The person's setting, here so that the clock needs nothing but the table.
+    auto_draw: bool = True
 
     @property
     def is_person(self) -> bool:
@@ -94,8 +120,17 @@ class TableInfo:
     status: Status = Status.LOBBY
     turn_number: int = 0
     since: float = 0.0
+    # In a lobby, that the host has gone quiet.
     alerted: bool = False
     revision: int = 0
+    # Without a table, a match holds no channel and lives in its players' hands.
+    has_table: bool = True
+    # What arranged the match, such as "challenge:7". No two matches have the same.
+    source: str | None = None
+    stakes: Stakes = Stakes.RATED
+    finish: Finish = Finish.PLAYED_OUT
+    opened_at: float = 0.0
+    reminded: bool = False
 
     def seat_of(self, user_id: int) -> int | None:
         return next((at for at, seat in enumerate(self.seats) if seat.user_id == user_id), None)
@@ -115,6 +150,18 @@ class TableInfo:
     @property
     def is_solo(self) -> bool:
         return len(self.people) < 2
+
+    @property
+    def is_practice(self) -> bool:
+        """One person's own match against computers, for which nobody else is waiting."""
+        return self.is_solo and self.source is None and self.status is not Status.LOBBY
+
+    def rivals_of(self, at: int) -> tuple[Seat, ...]:
+        team = self.rules.team_of(at)
+        return tuple(seat for other, seat in enumerate(self.seats) if other not in team)
+
+    def may_claim(self, at: int) -> bool:
+        return self.seats[at].is_present and all(rival.away for rival in self.rivals_of(at))
 
 
 class SeatResult(NamedTuple):

@@ -20,6 +20,7 @@ class Preferences(NamedTuple):
     # Their choice, and the language that their Discord was last in. Either may be empty.
     language: str = ""
     locale: str = ""
+    auto_draw: bool = True
 
 
 _CHOICES = [preferences.c[name] for name in Preferences._fields]
@@ -42,7 +43,7 @@ class PeopleStore:
     async def prefer(
         self,
         user_id: int,
-        setting: Literal["alerts", "text_mode", "in_daily_post", "language", "locale"],
+        setting: Literal["alerts", "auto_draw", "text_mode", "in_daily_post", "language", "locale"],
         value: bool | str,
     ) -> None:
         (row,) = await self._database.write(

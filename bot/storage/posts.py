@@ -16,8 +16,15 @@ class PostKind(StrEnum):
     TABLE = "table"
     PANEL = "panel"
     ALERT = "alert"
+    REMINDER = "reminder"
+    MISSED = "missed"
+    STOP_REQUEST = "stop-request"
     # Not a message: marks a seat whose DMs are closed, and who has been told so.
     CLOSED_DM = "closed-dm"
+
+    @property
+    def notifies(self) -> bool:
+        return self not in (PostKind.TABLE, PostKind.PANEL, PostKind.CLOSED_DM)
 
 
 class Post(NamedTuple):

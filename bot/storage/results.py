@@ -22,6 +22,8 @@ from bot.storage.schema import (
 from bot.storage.statements import upsert
 
 PEOPLE_BOARD = "people"
+# For a match with a hint, which no leaderboard shows.
+NO_BOARD = "none"
 ALL_SEASONS = 0
 WHOLE_SEASON = ""
 

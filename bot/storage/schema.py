@@ -19,6 +19,7 @@ metadata = sa.MetaData()
 
 # A query uses a partial index only if it spells the condition out, with no parameters.
 IS_OPEN = sa.text("status IN ('lobby', 'playing')")
+HOLDS_CHANNEL = sa.text("status IN ('lobby', 'playing') AND has_table")
 IS_FIRST_SEAT = sa.text("seat = 0")
 
 
@@ -44,7 +45,15 @@ matches = sa.Table(
     # A write must name the revision it read. Messages lag while shown_revision is lower.
     number("revision"),
     number("shown_revision", server_default=sa.text("0")),
-    _partial_index("one_open_match_per_channel", "channel_id", IS_OPEN, unique=True),
+    flag("has_table", server_default=sa.true()),
+    text("source", nullable=True),
+    text("stakes", server_default="rated"),
+    text("finish", server_default="played-out"),
+    # When the lobby opened, and then when play began.
+    real("opened_at", server_default=sa.text("0")),
+    flag("reminded", server_default=sa.false()),
+    _partial_index("one_open_match_per_channel", "channel_id", HOLDS_CHANNEL, unique=True),
+    sa.Index("one_match_per_source", "source", unique=True),
     _partial_index("open_matches_by_scope", "scope_id", IS_OPEN),
     _partial_index("unshown_matches", "since", sa.text("shown_revision < revision")),
     sa.Index("matches_by_channel", "channel_id", "status"),
@@ -64,7 +73,18 @@ seats = sa.Table(
     flag("away"),
     number("missed_turns"),
     flag("wants_stop"),
+    number("left_as", server_default=sa.text("0")),
+    flag("resigned", server_default=sa.false()),
+    flag("auto_draw", server_default=sa.true()),
     sa.Index("seats_by_user", "user_id"),
+)
+
+# Whom a host has removed from a lobby.
+removed_players = sa.Table(
+    "removed_players",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
 )
 
 # The log is the truth: a match's position is the replay of its deals and moves.
@@ -191,6 +211,7 @@ preferences = sa.Table(
     text("language", server_default=sa.text("''")),
     text("locale", server_default=sa.text("''")),
     flag("in_daily_post", server_default=sa.true()),
+    flag("auto_draw", server_default=sa.true()),
 )
 
 puzzle_days = sa.Table(

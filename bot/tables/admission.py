@@ -1,62 +1,151 @@
-"""Who may open or join a table, within the limits that keep one person or server from hogging."""
+"""Opening, joining and starting matches, within the limits that keep anyone from hogging."""
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
 
 from bot.engine.rules import Rules
 from bot.runtime.tuning import Tuning
+from bot.storage.lobbies import LobbyStore
 from bot.storage.matches import MatchStore
-from bot.storage.models import Pace, Seat, TableInfo, Venue
-from bot.tables import lobby
+from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
+from bot.storage.people import PeopleStore
+from bot.tables import lobby, presence, scoring
+from bot.tables.clock import Clock
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 
 TABLES_PER_PERSON = 10
 
+_DAY_SECONDS = 86_400
 
+
+class Placing(Enum):
+    """Whether a match gets a public table, which holds its channel."""
+
+    TABLE = auto()
+    TABLE_IF_FREE = auto()
+    HANDS = auto()
+
+
+class MatchSpec(NamedTuple):
+    venue: Venue
+    seats: tuple[Seat, ...]
+    rules: Rules
+    pace: Pace
+    stakes: Stakes = Stakes.RATED
+    source: str | None = None
+    placing: Placing = Placing.TABLE
+
+
+@dataclass
 class Admission:
-    def __init__(self, registry: Registry, store: MatchStore, tuning: Tuning) -> None:
-        self._registry = registry
-        self._store = store
-        self._server_limit = tuning.tables_per_server
+    """A new table is not announced: its caller may post its first message, then announces it."""
+
+    _clock: Clock
+    _lobbies: LobbyStore
+    _matches: MatchStore
+    _people: PeopleStore
+    _registry: Registry
+    _tuning: Tuning
+
+    def __post_init__(self) -> None:
         # Counting and seating must be one step, or taps at the same moment could pass a limit.
         self._counting = asyncio.Lock()
 
-    async def open(
-        self, venue: Venue, seats: tuple[Seat, ...], rules: Rules, pace: Pace, *, start: bool
-    ) -> Table:
-        """Open a lobby for the one person in `seats`, or with `start` deal at once."""
-        table = Table(TableInfo(0, venue, rules, pace, seats))
-        (host_id,) = (seat.user_id for seat in seats if seat.user_id)
-        if start:
-            table = lobby.start(table, host_id)
+    async def open_lobby(self, spec: MatchSpec) -> Table:
         async with self._counting:
-            await self._require_free_channel(venue.channel_id)
-            await self.require_room(venue.scope_id, host_id)
-            return await self._registry.create(table)
+            return await self._create(spec, await self._admitted(spec))
+
+    async def start_match(self, spec: MatchSpec) -> Table:
+        """Deal at once. If the spec's source already has a match, that is the answer."""
+        async with self._counting:
+            if spec.source and (match_id := await self._lobbies.match_from(spec.source)):
+                return await self._registry.get(match_id)
+            table = await self._admitted(spec)
+            return await self._create(spec, lobby.begin(table, await self.judge(table.info)))
+
+    async def start_lobby(self, match_id: int, user_id: int) -> Table:
+        async with self._counting:
+            judge = await self.judge((await self._registry.get(match_id)).info)
+            step = partial(lobby.start, user_id=user_id, judge=judge)
+            return await self._registry.change(match_id, step)
 
     async def join(self, match_id: int, person: Seat) -> Table:
         async with self._counting:
             # A full or started table is the better explanation, so it comes first.
-            lobby.join(await self._registry.get(match_id), person)
-            await self._require_free_person(person.user_id or 0)
-            return await self._registry.change(match_id, lambda table: lobby.join(table, person))
+            table = lobby.join(await self._registry.get(match_id), person)
+            if await self._lobbies.was_removed(match_id, person.user_id or 0):
+                raise RefusedError(Refusal.REMOVED)
+            await self._require_free_person(table.info.venue.scope_id, person.user_id or 0)
+            seat = await self._with_settings(person)
+            return await self._registry.change(match_id, lambda table: lobby.join(table, seat))
 
-    async def require_room(self, scope_id: int, user_id: int) -> None:
-        await self._require_free_person(user_id)
-        if len(await self._store.open_in(scope_id)) >= self._server_limit:
-            raise RefusedError(Refusal.SERVER_LIMIT, limit=self._server_limit)
+    async def remove(self, match_id: int, host_id: int, unwanted_id: int) -> None:
+        step = partial(lobby.remove_person, user_id=host_id, unwanted_id=unwanted_id)
+        async with self._counting:
+            step(await self._registry.get(match_id))
+            await self._lobbies.note_removed(match_id, unwanted_id)
+            await self._registry.change(match_id, step)
 
-    async def _require_free_person(self, user_id: int) -> None:
-        if len(await self._store.open_for(user_id, even_if_away=False)) >= TABLES_PER_PERSON:
+    async def judge(self, info: TableInfo) -> lobby.Judge:
+        """For the people now seated."""
+        today, people = 0, [seat.user_id or 0 for seat in info.people]
+        if not (info.is_solo or info.computers):
+            since = self._clock.now() - _DAY_SECONDS
+            today = await self._lobbies.rated_among(info.venue.scope_id, people, since)
+        return partial(scoring.stakes_of, rated_today=today, rated_target=self._tuning.rated_target)
+
+    async def require_room(self, scope_id: int, *user_ids: int) -> None:
+        for user_id in user_ids:
+            await self._require_free_person(scope_id, user_id)
+        if len(await self._matches.open_in(scope_id)) >= self._tuning.tables_per_server:
+            raise RefusedError(Refusal.SERVER_LIMIT, limit=self._tuning.tables_per_server)
+
+    async def _admitted(self, spec: MatchSpec) -> Table:
+        seats = tuple([await self._with_settings(seat) for seat in spec.seats])
+        info = TableInfo(
+            0, spec.venue, spec.rules, spec.pace, seats, stakes=spec.stakes, source=spec.source
+        )
+        return Table(info)
+
+    async def _create(self, spec: MatchSpec, table: Table) -> Table:
+        info = table.info
+        holder = (
+            None if spec.placing is Placing.HANDS else await self._holder_of(info.venue.channel_id)
+        )
+        is_taken = holder is not None and not holder.is_practice
+        if is_taken and spec.placing is Placing.TABLE:
+            raise RefusedError(Refusal.CHANNEL_BUSY)
+        if (
+            holder
+            and holder.is_practice
+            and info.is_practice
+            and holder.seat_of(info.people[0].user_id or 0) is not None
+        ):
+            raise RefusedError(Refusal.OWN_PRACTICE)
+        await self.require_room(info.venue.scope_id, *(seat.user_id or 0 for seat in info.people))
+        if holder and holder.is_practice:
+            await self._registry.change(holder.id, presence.give_up_table)
+        has_table = not is_taken and spec.placing is not Placing.HANDS
+        return await self._registry.create(table.amended(has_table=has_table))
+
+    async def _with_settings(self, seat: Seat) -> Seat:
+        if seat.user_id is None:
+            return seat
+        return replace(seat, auto_draw=(await self._people.preferences(seat.user_id)).auto_draw)
+
+    async def _require_free_person(self, scope_id: int, user_id: int) -> None:
+        if len(await self._matches.open_for(user_id, even_if_away=False)) >= TABLES_PER_PERSON:
             raise RefusedError(Refusal.PERSON_LIMIT, limit=TABLES_PER_PERSON)
 
-    async def _require_free_channel(self, channel_id: int) -> None:
-        if (match_id := self._registry.open_at(channel_id)) is None:
-            return
-        # Reading a match that turns out to be unreadable frees its channel.
-        with suppress(RefusedError):
-            await self._registry.get(match_id)
-        if self._registry.open_at(channel_id) is not None:
-            raise RefusedError(Refusal.CHANNEL_BUSY)
+    async def _holder_of(self, channel_id: int) -> TableInfo | None:
+        if (match_id := self._registry.open_at(channel_id)) is not None:
+            # Reading a match that turns out to be unreadable frees its channel.
+            with suppress(RefusedError):
+                return (await self._registry.get(match_id)).info
+        return None

@@ -1,18 +1,27 @@
 """How long a table waits, and what happens when the time is up."""
 
 from collections.abc import Callable
+from random import Random
 from typing import NamedTuple
 
 from bot.storage.models import Pace, Status, TableInfo
 from bot.tables import presence, turns
 from bot.tables.table import Table
 
-TURN_SECONDS = {Pace.LIVE: 120.0, Pace.SLOW: 86_400.0}
-ALERT_SECONDS = {Pace.LIVE: 30.0, Pace.SLOW: 0.0}
-LOBBY_SECONDS = {Pace.LIVE: 900.0, Pace.SLOW: 86_400.0}
+TURN_SECONDS = {Pace.BLITZ: 30.0, Pace.LIVE: 120.0, Pace.SLOW: 86_400.0}
+ALERT_SECONDS = {Pace.BLITZ: 15.0, Pace.LIVE: 30.0, Pace.SLOW: 0.0}
+LOBBY_SECONDS = {Pace.BLITZ: 900.0, Pace.LIVE: 900.0, Pace.SLOW: 86_400.0}
+QUIET_SECONDS = {Pace.BLITZ: 180.0, Pace.LIVE: 180.0, Pace.SLOW: 1800.0}
+# In slow play, three hours before the time is up.
+REMINDER_SECONDS = 21 * 3600.0
+PRACTICE_SECONDS = 14 * 86_400.0
+# A host who keeps a lobby busy for this many quiet spells counts as quiet too.
+_MOST_SPELLS = 5
 
 
 def deadline(info: TableInfo) -> float:
+    if info.is_practice:
+        return info.since + PRACTICE_SECONDS
     allowed = LOBBY_SECONDS if info.status is Status.LOBBY else TURN_SECONDS
     return info.since + allowed[info.pace]
 
@@ -25,17 +34,28 @@ def noticeable_seconds(pace: Pace) -> float:
 class Clock(NamedTuple):
     now: Callable[[], float]
     computer_seconds: float
+    draw_seconds: tuple[float, float]
 
     def wait(self, table: Table) -> float | None:
         """How long after `since` the table next needs attention, if ever."""
         info = table.info
         if info.status is Status.LOBBY:
-            return LOBBY_SECONDS[info.pace]
+            quiet = QUIET_SECONDS[info.pace]
+            soonest = min(quiet, info.opened_at + _MOST_SPELLS * quiet - info.since)
+            return LOBBY_SECONDS[info.pace] if info.alerted else soonest
         if table.on_turn is None:
             return None
         if not table.on_turn.is_present:
             return self.computer_seconds
-        return (TURN_SECONDS if info.alerted else ALERT_SECONDS)[info.pace]
+        if table.draws_itself:
+            # The same each time it is asked, and unknown to the others: the deal is in the seed.
+            deal = table.log[-1 - len(table.running_match().round.history)].text
+            return Random(f"{deal} {table.position}").uniform(*self.draw_seconds)
+        if info.is_practice:
+            return PRACTICE_SECONDS
+        if not info.alerted:
+            return ALERT_SECONDS[info.pace]
+        return REMINDER_SECONDS if _awaits_reminder(info) else TURN_SECONDS[info.pace]
 
     def wake_at(self, table: Table) -> float | None:
         seconds = self.wait(table)
@@ -54,18 +74,30 @@ class Clock(NamedTuple):
 
     def stamped(self, table: Table, before: Table) -> Table:
         """The next revision. Its clock restarts with a new turn, or with any life in a lobby."""
-        info = table.info
-        restarts = info.status is Status.LOBBY or info.turn_number != before.info.turn_number
+        info, was, now = table.info, before.info, self.now()
+        is_life = info.status is Status.LOBBY and not (info.alerted and not was.alerted)
+        begins = was.status is Status.LOBBY and info.status is Status.PLAYING
         return table.amended(
-            revision=info.revision + 1, since=self.now() if restarts else info.since
+            revision=info.revision + 1,
+            since=now if is_life or info.turn_number != was.turn_number else info.since,
+            opened_at=now if begins else info.opened_at,
         )
 
     def run_down(self, table: Table) -> Table:
-        """Expire a lobby, alert the person on turn, or move for them, if that is due."""
-        if not self.is_due(table):
+        """Do what is due: draw, alert, remind, move for the person on turn, or give up."""
+        info = table.info
+        if not self.is_due(table) or (table.on_turn and not table.on_turn.is_present):
             return table
+        if table.draws_itself:
+            return turns.draw_for(table)
+        if table.on_turn and info.is_practice:
+            return presence.abandon_practice(table)
+        if not info.alerted:
+            return table.amended(alerted=True)
         if table.on_turn is None:
             return presence.end(table, Status.EXPIRED)
-        if not table.on_turn.is_present:
-            return table
-        return turns.time_out(table) if table.info.alerted else table.amended(alerted=True)
+        return table.amended(reminded=True) if _awaits_reminder(info) else turns.time_out(table)
+
+
+def _awaits_reminder(info: TableInfo) -> bool:
+    return info.pace is Pace.SLOW and not info.reminded

@@ -1,14 +1,17 @@
 """What can happen at a table before the first deal. Each step returns the next table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.computer.levels import Level
 from bot.engine.rules import HOUSE_RULES, MAX_PLAYERS
-from bot.storage.models import Seat, Status
+from bot.storage.models import Seat, Stakes, Status, TableInfo
 from bot.tables import presence
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
+
+# Says whether a match on these terms is rated.
+Judge = Callable[[TableInfo], Stakes]
 
 
 def computer(level: Level) -> Seat:
@@ -29,38 +32,75 @@ def leave(table: Table, user_id: int) -> Table:
 
 
 def add_computer(table: Table, user_id: int, level: Level, computers_seen: int) -> Table:
-    _require_same_computers(table, user_id, computers_seen)
-    return _seated(table, computer(level))
+    return _seated(_with_same_computers(table, user_id, computers_seen), computer(level))
 
 
 def remove_computer(table: Table, user_id: int, level: Level, computers_seen: int) -> Table:
-    _require_same_computers(table, user_id, computers_seen)
-    seats = table.info.seats
-    found = [at for at, seat in enumerate(seats) if seat == computer(level)]
-    if not found:
+    table = _with_same_computers(table, user_id, computers_seen)
+    return _unseated(table, _last_seat_of(table, level.value))
+
+
+def remove_person(table: Table, user_id: int, unwanted_id: int) -> Table:
+    table = _hosted(table, user_id)
+    return _unseated(table, _last_seat_of(table, str(unwanted_id)))
+
+
+def choose_partner(table: Table, user_id: int, partner: str) -> Table:
+    """Partners sit opposite. `partner` is a seat's `key`."""
+    table = _hosted(table, user_id)
+    seats = list(table.info.seats)
+    host, chosen = seats[table.require_seat(user_id)], seats[_last_seat_of(table, partner)]
+    if len(seats) < 3 or host is chosen:
         raise RefusedError(Refusal.LOBBY_CHANGED)
-    return table.amended(seats=seats[: found[-1]] + seats[found[-1] + 1 :])
+    seats.remove(host)
+    seats.remove(chosen)
+    return table.amended(seats=(host, seats[0], chosen, *seats[1:]))
 
 
 def choose_house_rules(table: Table, user_id: int, chosen: Collection[str]) -> Table:
-    require_host(table, user_id)
-    rules = replace(table.info.rules, **{name: name in chosen for name in HOUSE_RULES})
-    return table.amended(rules=rules)
+    changes = {name: name in chosen for name in HOUSE_RULES}
+    return _hosted(table, user_id).amended(rules=replace(table.info.rules, **changes))
 
 
 def choose_target(table: Table, user_id: int, target: int) -> Table:
-    require_host(table, user_id)
-    return table.amended(rules=replace(table.info.rules, target=target))
+    return _hosted(table, user_id).amended(rules=replace(table.info.rules, target=target))
 
 
-def start(table: Table, user_id: int) -> Table:
-    require_host(table, user_id)
-    players = len(table.info.seats)
-    if table.info.rules.teams and players != MAX_PLAYERS:
+def choose_stakes(table: Table, user_id: int, stakes: Stakes) -> Table:
+    return _hosted(table, user_id).amended(stakes=stakes)
+
+
+def close(table: Table, user_id: int) -> Table:
+    """The host may at any time. Once they have gone quiet, anyone who wants the channel may."""
+    require_lobby(table)
+    if not (table.info.alerted or table.info.people[0].user_id == user_id):
+        raise RefusedError(Refusal.HOST_IS_HERE)
+    return presence.end(table, Status.STOPPED)
+
+
+def start(table: Table, user_id: int, judge: Judge) -> Table:
+    require_lobby(table)
+    table.require_seat(user_id)
+    if not table.info.alerted:
+        require_host(table, user_id)
+    return begin(table, judge)
+
+
+def begin(table: Table, judge: Judge) -> Table:
+    """The one way in which a match begins. The registry then deals."""
+    info = table.info
+    if info.rules.teams and len(info.seats) != MAX_PLAYERS:
         raise RefusedError(Refusal.TEAMS_NEED_FOUR)
-    if players < 2:
+    if len(info.seats) < 2:
         raise RefusedError(Refusal.TOO_FEW_PLAYERS)
-    return table.amended(status=Status.PLAYING).with_new_turn()
+    rules, stakes = replace(info.rules, no_stalling=True), judge(info)
+    table = table.amended(status=Status.PLAYING, rules=rules, stakes=stakes)
+    return presence.without_stop_votes(table).with_new_turn()
+
+
+def key(seat: Seat) -> str:
+    """Names a seat in a menu, wherever it has moved to by the time of the tap."""
+    return seat.level or str(seat.user_id)
 
 
 def require_lobby(table: Table) -> None:
@@ -85,8 +125,26 @@ def _seated(table: Table, seat: Seat) -> Table:
     return table.amended(seats=(*table.info.seats, seat))
 
 
-def _require_same_computers(table: Table, user_id: int, computers_seen: int) -> None:
-    # A double tap must not add or remove two.
+def _unseated(table: Table, at: int) -> Table:
+    return presence.settled(table.amended(seats=table.info.seats[:at] + table.info.seats[at + 1 :]))
+
+
+def _last_seat_of(table: Table, wanted: str) -> int:
+    found = [at for at, seat in enumerate(table.info.seats) if key(seat) == wanted]
+    if not found:
+        raise RefusedError(Refusal.LOBBY_CHANGED)
+    return found[-1]
+
+
+def _hosted(table: Table, user_id: int) -> Table:
+    """The table after a sign of life from its host."""
     require_host(table, user_id)
+    return table.amended(alerted=False)
+
+
+def _with_same_computers(table: Table, user_id: int, computers_seen: int) -> Table:
+    # A double tap must not add or remove two.
+    table = _hosted(table, user_id)
     if len(table.info.computers) != computers_seen:
         raise RefusedError(Refusal.LOBBY_CHANGED)
+    return table

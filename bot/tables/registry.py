@@ -48,7 +48,7 @@ class Registry:
         return len(self._by_channel)
 
     def hold_channels(self, open_matches: Iterable[OpenMatch]) -> None:
-        self._by_channel = {match.channel_id: match.id for match in open_matches}
+        self._by_channel = {each.channel_id: each.id for each in open_matches if each.has_table}
 
     def subscribe(self, listener: Listener) -> None:
         """Hear of every change once it is committed."""
@@ -69,7 +69,8 @@ class Registry:
 
     async def create(self, table: Table) -> Table:
         """Not announced: whoever opens a table posts its first message, then announces it."""
-        table = turns.dealt(table, self._deals).amended(revision=1, since=self._clock.now())
+        now = self._clock.now()
+        table = turns.dealt(table, self._deals).amended(revision=1, since=now, opened_at=now)
         change = Change(table.info, self._clock.wait(table), True, 0, table.log)
         try:
             info = await self._store.create(change)
@@ -79,7 +80,8 @@ class Registry:
             self._channels_in_doubt.add(table.info.venue.channel_id)
             raise
         table = self._keep(Table(info, table.log, table.match))
-        self._by_channel[info.venue.channel_id] = info.id
+        if info.has_table:
+            self._by_channel[info.venue.channel_id] = info.id
         return table
 
     async def change(self, match_id: int, step: Step) -> Table:
@@ -101,8 +103,9 @@ class Registry:
         """Once the database is back, announce whatever it holds of the writes that were cut off."""
         if channels := set(self._channels_in_doubt):
             for match in await self._store.open_matches():
-                if match.channel_id in channels and match.channel_id not in self._by_channel:
-                    self._by_channel[match.channel_id] = match.id
+                if match.channel_id in channels:
+                    if match.has_table:
+                        self._by_channel[match.channel_id] = match.id
                     self._matches_in_doubt.add(match.id)
             self._channels_in_doubt -= channels
         for match_id in list(self._matches_in_doubt):
@@ -147,7 +150,7 @@ class Registry:
         return after
 
     def _committed(self, table: Table) -> None:
-        if not table.info.status.is_open:
+        if not (table.info.status.is_open and table.info.has_table):
             self._free_channel(table.info.id, [table.info.venue.channel_id])
         self.announce(table)
 
@@ -181,5 +184,7 @@ def _difference(before: Table, after: Table, wait: float | None) -> Change:
         seats_changed=info.seats != before.info.seats,
         first_sequence=before.position,
         entries=after.log[before.position :],
-        result=scoring.result_of(info, after.match) if just_finished and after.match else None,
+        result=scoring.result_of(info, after.match, after.log)
+        if just_finished and after.match
+        else None,
     )

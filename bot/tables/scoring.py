@@ -2,44 +2,90 @@
 
 from bot.computer.levels import Level
 from bot.engine.match import Match
-from bot.storage.models import Result, SeatResult, TableInfo
-from bot.storage.results import PEOPLE_BOARD
+from bot.engine.round import Round
+from bot.storage.models import Cause, Entry, Finish, Result, SeatResult, Stakes, TableInfo
+from bot.storage.results import NO_BOARD, PEOPLE_BOARD
+
+RATED_A_DAY = 5
 
 
-def result_of(info: TableInfo, match: Match) -> Result:
-    # Whoever is still away comes last, whatever the stand-in scored.
-    merit = [
-        (False, False, 0) if seat.away else (True, at in match.winners, match.scores[at])
-        for at, seat in enumerate(info.seats)
-    ]
+def stakes_of(info: TableInfo, rated_today: int, rated_target: int) -> Stakes:
+    """Whether a match on these terms is rated, after so many among the same people."""
+    if info.computers:
+        return Stakes.COMPUTERS
+    if info.rules.house_rules:
+        return Stakes.HOUSE_RULES
+    if info.rules.target < rated_target:
+        return Stakes.SHORT
+    if info.stakes is Stakes.CASUAL:
+        return Stakes.CASUAL
+    return Stakes.ENOUGH_TODAY if rated_today >= RATED_A_DAY else Stakes.RATED
+
+
+def result_of(info: TableInfo, match: Match, log: tuple[Entry, ...]) -> Result:
+    merit = [_merit(info, match, at) for at in range(match.players)]
+    causes = _causes(match, log)
     seats = []
     for at, own in enumerate(merit):
         rivals = [other for seat, other in enumerate(merit) if seat not in match.rules.team_of(at)]
+        rounds = [
+            each
+            for each, why in zip(match.rounds, causes, strict=True)
+            if _is_own(info, at, why[at])
+        ]
+        gains = [r.outcome.points for r in rounds if r.outcome and at in r.outcome.winners]
         seats.append(
             SeatResult(
                 place=1 + sum(other > own for other in merit),
                 won=own == max(merit) and own > min(rivals),
-                points=match.scores[at],
-                best_round=_best_round(match, at),
-                rings=sum(
-                    each.chain.is_ring and each.history[-1].seat == at for each in match.rounds
-                ),
+                points=sum(gains),
+                best_round=max(gains, default=0),
+                rings=sum(each.chain.is_ring and each.history[-1].seat == at for each in rounds),
             )
         )
-    rated = not info.computers and not info.rules.house_rules
+    # Release 1.0.0 marked no match as unrated, and asked for no move.
+    all_chose = all(any(Cause.CHOSEN in why[at] for why in causes) for at in range(match.players))
+    is_standard = info.stakes is Stakes.RATED and not (info.computers or info.rules.house_rules)
+    rated = is_standard and (all_chose or not info.rules.no_stalling)
     return Result(_board(info), rated, tuple(seats))
 
 
-def _best_round(match: Match, seat: int) -> int:
-    outcomes = (each.outcome for each in match.rounds if each.outcome)
-    return max((outcome.points for outcome in outcomes if seat in outcome.winners), default=0)
+def _merit(info: TableInfo, match: Match, at: int) -> tuple[bool, bool, int]:
+    """Whoever is away comes last, whatever the stand-in scored, and the first to go last of all."""
+    if info.seats[at].away:
+        return (False, False, info.seats[at].left_as)
+    # Those who stayed did not play it out, so none of them has beaten another.
+    stayed = info.finish in (Finish.RESIGNED, Finish.WALKOUT)
+    return (True, at in match.winners, 0 if stayed else match.scores[at])
+
+
+def _causes(match: Match, log: tuple[Entry, ...]) -> list[list[set[Cause]]]:
+    """By round and seat, what brought its moves about."""
+    moves = (entry.cause for entry in log if entry.cause is not Cause.DEAL)
+
+    def of_round(played: Round) -> list[set[Cause]]:
+        causes: list[set[Cause]] = [set() for _ in range(match.players)]
+        for (seat, _), cause in zip(played.history, moves, strict=False):
+            causes[seat].add(cause)
+        return causes
+
+    return [of_round(played) for played in match.rounds]
+
+
+def _is_own(info: TableInfo, at: int, causes: set[Cause]) -> bool:
+    """A person is not credited with a round that was played for them."""
+    seat = info.seats[at]
+    if not seat.is_person:
+        return True
+    return Cause.COMPUTER not in causes and (Cause.CHOSEN in causes or not seat.away)
 
 
 def _board(info: TableInfo) -> str:
     """One person's match counts against the hardest computer that they had to beat."""
     if not info.is_solo:
         return PEOPLE_BOARD
+    if info.stakes is Stakes.HINTED:
+        return NO_BOARD
     person = next(at for at, seat in enumerate(info.seats) if seat.is_person)
-    team = info.rules.team_of(person)
-    levels = {seat.level for at, seat in enumerate(info.seats) if at not in team}
+    levels = {seat.level for seat in info.rivals_of(person)}
     return [level.value for level in Level if level in levels][-1]

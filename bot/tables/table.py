@@ -6,10 +6,10 @@ from typing import Any
 from bot.computer.levels import Level
 from bot.engine.errors import IllegalMoveError
 from bot.engine.match import Match
-from bot.engine.moves import parse_move
+from bot.engine.moves import Action, parse_move
 from bot.engine.record import parse_deal
 from bot.storage.errors import UnreadableMatchError
-from bot.storage.models import Cause, Entry, Seat, Status, TableInfo
+from bot.storage.models import Cause, Entry, Finish, Seat, Status, TableInfo
 from bot.tables.refusals import Refusal, RefusedError
 
 
@@ -35,7 +35,7 @@ class Table:
         except (AttributeError, IllegalMoveError, TypeError, ValueError):
             raise UnreadableMatchError(f"match {info.id} does not replay") from None
         is_running = match is not None and match.round.outcome is None
-        is_over = match is not None and match.is_over
+        is_over = match is not None and (match.is_over or info.finish is not Finish.PLAYED_OUT)
         if (info.status is Status.PLAYING and not is_running) or (
             info.status is Status.FINISHED and not is_over
         ):
@@ -52,6 +52,14 @@ class Table:
         if self.match is None or self.info.status is not Status.PLAYING:
             return None
         return self.info.seats[self.match.round.turn]
+
+    @property
+    def draws_itself(self) -> bool:
+        """The person on turn can only draw, and leaves that to the bot."""
+        seat = self.on_turn
+        if not (self.match and seat and seat.is_present and seat.auto_draw):
+            return False
+        return self.match.round.legal_moves() == (Action.DRAW,)
 
     def is_turn_of(self, user_id: int) -> bool:
         return self.on_turn is not None and self.on_turn.user_id == user_id
@@ -81,7 +89,7 @@ class Table:
         return self.amended(seats=tuple(seats))
 
     def with_new_turn(self) -> "Table":
-        return self.amended(turn_number=self.info.turn_number + 1, alerted=False)
+        return self.amended(turn_number=self.info.turn_number + 1, alerted=False, reminded=False)
 
     def logged(self, match: Match, text: str, cause: Cause) -> "Table":
         return Table(self.info, (*self.log, Entry(text, cause)), match)

@@ -8,7 +8,7 @@ from bot.engine.moves import Action, Move
 from bot.engine.record import write_deal
 from bot.engine.tiles import ALL_TILES
 from bot.engine.views import seat_view
-from bot.storage.models import Cause, Status
+from bot.storage.models import Cause, Stakes, Status
 from bot.tables import presence
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
@@ -31,7 +31,7 @@ def require_turn(table: Table, user_id: int, position: int | None) -> int:
     seat = table.require_seat(user_id)
     match = table.running_match()
     if table.info.seats[seat].away:
-        raise RefusedError(Refusal.AWAY)
+        raise RefusedError(Refusal.RESIGNED if table.info.seats[seat].resigned else Refusal.AWAY)
     if position is not None and position != table.position:
         raise RefusedError(Refusal.OLD_BUTTON)
     if match.round.turn != seat:
@@ -41,7 +41,17 @@ def require_turn(table: Table, user_id: int, position: int | None) -> int:
 
 def person_moves(table: Table, user_id: int, move: Move, position: int | None) -> Table:
     seat = require_turn(table, user_id, position)
-    return _play(table.with_seat(seat, missed_turns=0), move, Cause.CHOSEN)
+    table = presence.without_stop_votes(table.with_seat(seat, missed_turns=0))
+    return _play(table, move, Cause.CHOSEN)
+
+
+def draw_for(table: Table) -> Table:
+    """The clock runs on as after a draw by choice, so that nobody can tell the two apart."""
+    return _play(table, Action.DRAW, Cause.FORCED)
+
+
+def take_hint(table: Table) -> Table:
+    return table.amended(stakes=Stakes.HINTED) if table.info.status.is_open else table
 
 
 def computer_moves(table: Table, move: Move, position: int) -> Table:
@@ -56,12 +66,12 @@ def time_out(table: Table) -> Table:
     """Finish the turn with plain moves, and hand the seat over after too many in a row."""
     seat, turn_number = table.running_match().round.turn, table.info.turn_number
     missed_turns = table.info.seats[seat].missed_turns + 1
-    table = table.with_seat(
-        seat, missed_turns=missed_turns, away=missed_turns >= MISSED_TURNS_LIMIT
-    )
+    table = presence.without_stop_votes(table.with_seat(seat, missed_turns=missed_turns))
+    if missed_turns >= MISSED_TURNS_LIMIT:
+        table = presence.sent_away(table, seat)
     while table.on_turn and table.info.turn_number == turn_number:
         table = _play(table, plain_move(seat_view(table.running_match(), seat)), Cause.TIMEOUT)
-    return presence.ended_if_unwanted(table)
+    return presence.settled(table)
 
 
 def _play(table: Table, move: Move, cause: Cause) -> Table:

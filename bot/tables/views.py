@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.engine.match import Match
 from bot.engine.moves import Action, Lay
+from bot.engine.rules import HAND_SIZES
 from bot.engine.tiles import Tile
 from bot.engine.views import (
     FinishedRound,
@@ -45,15 +46,24 @@ class TableView:
         return self.public.turn if self.public and playing else None
 
 
+class OwnTurn(NamedTuple):
+    """What only its player knows of a turn."""
+
+    drawn: Tile | None
+    drew_by_itself: bool
+    passed_by_itself: bool
+
+
 @dataclass(frozen=True, slots=True)
 class HandView:
-    """`last_choice` indexes `table.turns`: the latest in which the person did anything at all."""
+    """`last_choice` and the keys of `own_turns` index `table.turns`."""
 
     table: TableView
     seat: SeatView
     last_choice: int | None
-    forced_passes: frozenset[int]
+    own_turns: dict[int, OwnTurn]
     kept_tile: Tile | None
+    is_drawing: bool
 
 
 def table_view(table: Table) -> TableView:
@@ -67,35 +77,34 @@ def table_view(table: Table) -> TableView:
         public=public_view(match),
         turns=tuple(turn for turn, _ in _turns(table, match)),
         finished=finished_rounds(match),
-        result=scoring.result_of(info, match) if info.status is Status.FINISHED else None,
+        result=scoring.result_of(info, match, table.log)
+        if info.status is Status.FINISHED
+        else None,
     )
 
 
 def hand_view(table: Table, seat: int) -> HandView:
     match = table.match or table.running_match()
-    own = {
-        index: (turn, causes)
-        for index, (turn, causes) in enumerate(_turns(table, match))
-        if turn.seat == seat
-    }
-    latest = own[max(own)][0] if own else None
-    kept = latest and latest.drew and not latest.laid and not match.round.outcome
-    return HandView(
-        table=table_view(table),
-        seat=seat_view(match, seat),
-        last_choice=max((at for at, (_, why) in own.items() if Cause.CHOSEN in why), default=None),
-        forced_passes=frozenset(at for at, (_, why) in own.items() if Cause.FORCED in why),
-        kept_tile=match.round.hands[seat][-1] if kept else None,
-    )
+    stock = iter(match.round.deal[HAND_SIZES[match.players] * match.players :])
+    own, last_choice, kept = {}, None, None
+    for at, (turn, causes) in enumerate(_turns(table, match)):
+        drawn = next(stock) if turn.drew else None
+        if turn.seat == seat:
+            first, last = causes[0] is Cause.FORCED, causes[-1] is Cause.FORCED
+            own[at] = OwnTurn(drawn, turn.drew and first, turn.passed and last)
+            last_choice = at if Cause.CHOSEN in causes else last_choice
+            kept = None if turn.laid or match.round.outcome else drawn
+    is_drawing = table.draws_itself and match.round.turn == seat
+    return HandView(table_view(table), seat_view(match, seat), last_choice, own, kept, is_drawing)
 
 
-def _turns(table: Table, match: Match) -> list[tuple[Turn, set[Cause]]]:
+def _turns(table: Table, match: Match) -> list[tuple[Turn, list[Cause]]]:
     history = match.round.history
     entries = table.log[table.position - len(history) :]
-    turns: list[tuple[Turn, set[Cause]]] = []
+    turns: list[tuple[Turn, list[Cause]]] = []
     drew = False
     for (seat, move), entry in zip(history, entries, strict=True):
-        causes = {entry.cause} | (turns.pop()[1] if drew else set())
+        causes = [*(turns.pop()[1] if drew else ()), entry.cause]
         turn = Turn(
             seat,
             drew=drew or move is Action.DRAW,

@@ -92,11 +92,14 @@ def board_alt(tr: Translator, view: PublicView, turns: Sequence[Turn]) -> str:
     return " ".join([chain_text(tr, view.chain), tr("Last move: {move}", move=last)])
 
 
-def final_board_alt(tr: Translator, finished: FinishedRound) -> str:
+def last_turn(finished: FinishedRound) -> Turn:
     seat, move = finished.history[-1]
     laid = move if isinstance(move, Lay) else None
-    turn = Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
-    last = turn_text(tr, turn, _numbered_seats(tr, len(finished.hands)))
+    return Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
+
+
+def final_board_alt(tr: Translator, finished: FinishedRound) -> str:
+    last = turn_text(tr, last_turn(finished), _numbered_seats(tr, len(finished.hands)))
     return " ".join([chain_text(tr, finished.chain), tr("Last move: {move}", move=last)])
 
 

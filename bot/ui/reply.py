@@ -130,6 +130,12 @@ class Reply:
             if not await self._respond_first(partial(edit, view=view, attachments=files)):
                 await self._interaction.edit_original_response(view=view, attachments=files)
 
+    async def dismiss(self) -> None:
+        """Delete the private card that was tapped, which has done its work."""
+        if (tapped := await self.acknowledge()) and tapped.token:
+            with suppress(*troubles.DISCORD_ERRORS):
+                await tapped.token.delete()
+
     async def open_thread(self, name: str) -> int:
         channel = cast(discord.TextChannel, self._interaction.channel)
         kind = discord.ChannelType.public_thread

@@ -108,6 +108,8 @@ def round_end(tr: Translator, finished: FinishedRound, rules: Rules) -> scene.Ro
         else tr("picture|A tie: no points"),
         columns=(tr("picture|pips"), tr("picture|score")),
         went_out=tr("picture|Went out"),
+        dealt_out=finished.dealt_out,
+        dealt_out_label=tr("picture|from the stock"),
     )
 
 

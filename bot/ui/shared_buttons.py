@@ -12,7 +12,7 @@ from bot.ui.cards import Button, Card, rows
 from bot.ui.request import Request
 from bot.ui.text import seat_names
 
-Setting = Literal["alerts", "text_mode"]
+Setting = Literal["alerts", "auto_draw", "text_mode"]
 
 EXCLUDE = ButtonVerb[int]("exclude")
 MY_HAND = ButtonVerb[int]("hand")
@@ -31,6 +31,11 @@ def my_hand_button(tr: Translator, match_id: int) -> Button:
     return MY_HAND.button(tr("My hand"), match_id, style=ButtonStyle.primary)
 
 
+def table_link(tr: Translator, info: TableInfo) -> list[Button]:
+    url = f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
+    return [Button(tr("Go to table"), url)] if info.has_table and not info.venue.in_dm else []
+
+
 def stop_request(tr: Translator, info: TableInfo) -> tuple[str | None, list[Button]]:
     """A request to stop a match, as every message of that match shows it."""
     asking = [at for at, seat in enumerate(info.seats) if seat.wants_stop]
@@ -41,6 +46,11 @@ def stop_request(tr: Translator, info: TableInfo) -> tuple[str | None, list[Butt
         "**{names}** asked to stop this match unscored. It stops if every player agrees.",
         names=names,
     )
+    if any(seat.away for seat in info.seats):
+        text = tr(
+            "**{names}** asked to stop this match. If every player agrees, whoever has left is placed last.",
+            names=names,
+        )
     return text, [
         STOP_VOTE.button(tr("Stop match"), info.id, "yes", style=ButtonStyle.danger),
         STOP_VOTE.button(tr("Keep playing"), info.id, "no"),

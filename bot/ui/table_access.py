@@ -1,16 +1,12 @@
 """Finds the table that a request is about, if the person has business with it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVarTuple
 
-from bot.storage.matches import MatchStore
-from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui import refusals
-from bot.ui.request import DeclinedError, Request
+from bot.ui.request import Request
 from bot.ui.sync.message_sync import MessageSync
 
 Ts = TypeVarTuple("Ts")
@@ -18,7 +14,6 @@ Ts = TypeVarTuple("Ts")
 
 @dataclass
 class TableAccess:
-    matches: MatchStore
     registry: Registry
     sync: MessageSync
 
@@ -29,24 +24,6 @@ class TableAccess:
         if table.info.venue.channel_id != request.venue.channel_id:
             table.require_seat(request.user_id)
         return table
-
-    async def here(self, request: Request) -> Table:
-        match_id = self.registry.open_at(request.venue.channel_id)
-        if match_id is None:
-            raise DeclinedError(refusals.NO_MATCH_HERE)
-        return await self.get(request, match_id)
-
-    async def own(self, request: Request) -> list[Table]:
-        """The match in this server channel, or else all that the person is playing."""
-        if not request.venue.in_dm and self.registry.open_at(request.venue.channel_id) is not None:
-            return [await self.here(request)]
-        tables = []
-        for match_id in await self.matches.open_for(request.user_id, even_if_away=False):
-            with suppress(RefusedError):
-                tables.append(await self.get(request, match_id))
-        if not tables:
-            raise DeclinedError(refusals.NO_MATCH_HERE)
-        return [table for table in tables if table.match] or tables[:1]
 
     async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:
         """Acknowledge a tap, and hand its token to the match's messages."""

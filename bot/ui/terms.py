@@ -12,19 +12,15 @@ Target = Range[int, 1, MAX_TARGET]
 
 PACES = translatable(
     {
+        Pace.BLITZ: "Blitz: 30 seconds a turn",
         Pace.LIVE: "Live: two minutes a turn",
         Pace.SLOW: "Slow: a day a turn",
     }
 )
-TARGETS = translatable(
-    {
-        30: "To 30 points: a quick match",
-        50: "To 50 points: about five rounds for two",
-        100: "To 100 points: about ten rounds for two",
-    }
-)
+TARGETS = (30, 50, 100)
 HOUSE_RULE_NAMES = translatable(
     {
+        "must_lay": "Must lay",
         "teams": "Teams",
         "two_sided": "Two-sided tiles",
         "single_round": "Single round",
@@ -33,8 +29,6 @@ HOUSE_RULE_NAMES = translatable(
 
 
 def target_label(tr: Translator, target: int) -> Text:
-    if target in TARGETS:
-        return tr(TARGETS[target])
     return tr.plural("To {count} point", "To {count} points", target)
 
 

@@ -51,10 +51,12 @@ def raw_seat_names(tr: Translator, seats: Sequence[Seat]) -> list[str]:
     """Not escaped: for files, never for messages."""
     levels = [seat.level for seat in seats]
     names = []
-    for number, seat in enumerate(seats, 1):
+    for at, seat in enumerate(seats):
         if seat.level:
             name = tr(LEVELS[Level(seat.level)].computer)
-            names.append(f"{name} {number}" if levels.count(seat.level) > 1 else name)
+            # Not a figure, which would run into the score that follows it.
+            numeral = "I" * levels[: at + 1].count(seat.level)
+            names.append(f"{name} {numeral}" if levels.count(seat.level) > 1 else name)
         else:
             names.append(tr("A former player") if seat.is_forgotten else seat.name)
     return names

@@ -62,10 +62,13 @@ def tuning(request, dealer):
         computer_seeds=random.Random(2026),
         # The simulator would sit through a computer's pause in real time.
         computer_seconds=0,
+        draw_seconds=(0, 0),
         # Simulated time stands still, so every long match would pass for a rush.
         busy_seconds=-1,
         # Registering the commands in every language would slow the start of every test.
         catalogues=ENGLISH_ONLY,
+        # So that a rated match takes one round.
+        rated_target=1,
     )
     for mark in request.node.iter_markers("tuning"):
         tuning = tuning._replace(**mark.kwargs)

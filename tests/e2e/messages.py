@@ -26,7 +26,8 @@ def labels(message):
 
 
 def moves(message):
-    return [label for label in labels(message) if MOVE_LABEL.fullmatch(label)]
+    listed = [option["label"] for each in parts(message, 3) for option in each["options"]]
+    return [label for label in listed + labels(message) if MOVE_LABEL.fullmatch(label)]
 
 
 def alts(message):

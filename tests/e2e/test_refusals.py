@@ -71,7 +71,7 @@ async def test_taps_that_race_with_start_do_not_touch_the_match(world):
     await world.lobby(world.ann, world.bob)
     lobby = world.table()
     _, *late = await world.race(
-        (world.ann, lobby, "Start"), (world.ann, lobby, "Start"), (world.bob, lobby, "Leave")
+        (world.ann, lobby, "Start"), (world.ann, lobby, "Start"), (world.cy, lobby, "Join")
     )
     assert all("already started" in said(result) for result in late)
     assert len(world.log()) == 1

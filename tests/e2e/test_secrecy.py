@@ -1,6 +1,7 @@
 """Two deals that differ only in Bob's hidden tiles and the stock must look the same to others."""
 
 import hashlib
+import re
 
 import pytest
 
@@ -16,7 +17,7 @@ def current_match(world, players):
     match = None
     for entry, cause in world.log():
         if match is None:
-            match = Match.begin(players, Rules(40), parse_deal(entry))
+            match = Match.begin(players, Rules(40, no_stalling=True), parse_deal(entry))
         else:
             is_deal = cause == "deal"
             match = match.deal(parse_deal(entry)) if is_deal else match.play(parse_move(entry))
@@ -28,7 +29,19 @@ def tiles_named(message, finished_round):
     captions = [alt for alt in alts(message) if not alt.startswith(finished_round)]
     ids = [part.get("custom_id", "") for part in parts(message, 2, 3)]
     names = [attachment.filename for attachment in message.attachments]
-    return set(TILE.findall("\n".join([text(message), *captions, *labels(message), *ids, *names])))
+    return set(
+        TILE.findall(
+            "\n".join(
+                [
+                    re.sub(r"Round \d+ is over.*", "", text(message)),
+                    *captions,
+                    *labels(message),
+                    *ids,
+                    *names,
+                ]
+            )
+        )
+    )
 
 
 @pytest.mark.long
@@ -64,7 +77,8 @@ async def test_a_draw_by_choice_looks_the_same_as_one_of_need(world, dealer):
     bob_need_not_draw = f"{ann} 0-6 1-6 2-6 1-1 1-2 1-3 1-4  5-6"
     bob_must_draw = f"{ann} 2-2 2-3 2-4 2-5 3-3 3-4 3-5  4-4"
     seen = []
-    for deal, taps in ((bob_need_not_draw, ["Draw", "Pass"]), (bob_must_draw, ["Draw"])):
+    await world.draw_by_hand(world.ann)
+    for deal, taps in ((bob_need_not_draw, ["Draw", "Pass"]), (bob_must_draw, [])):
         channel = world.new_channel()
         dealer.stack(deal)
         await world.begin(world.ann, world.bob, channel=channel)

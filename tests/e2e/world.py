@@ -69,6 +69,8 @@ class World:
         return self.dm(player, channel) or opened[-1]
 
     async def tap(self, player, message, label):
+        if label in moves(message) and label not in labels(message):
+            return await self.choose(player, message, label)
         result = await self._actor(player, message).click(message, label=label)
         assert result.acknowledged
         return result
@@ -107,8 +109,12 @@ class World:
     async def take_turn(self, player):
         """One move, and a second if the player drew a tile that can be laid."""
         await self.move(player)
-        if self.log()[-1][0] == "draw":
+        if self.log()[-1] == ("draw", "chosen"):
             await self.move(player)
+
+    async def draw_by_hand(self, *players):
+        for player in players:
+            await self.command(player, "settings", auto_draw=False)
 
     def is_over(self, channel=None):
         return "Rematch" in labels(self.table(channel))

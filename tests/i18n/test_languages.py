@@ -23,7 +23,7 @@ async def test_each_reads_their_own_language_and_a_timer_keeps_it(world, dealer)
     await world.env.advance_time(45)
     assert "Ir a mis fichas" in labels(world.bob.user.dm_channel.history()[-1])
     await world.env.advance_time(90)
-    assert world.log()[-1][1] == "timeout"
+    assert world.log()[1][1] == "timeout"
     assert "Meine Hand" in labels(world.table())
     assert "Go to table" in labels(world.dm(world.ann))
     assert "Ir a la mesa" in labels(world.dm(world.bob))

@@ -6,7 +6,7 @@ from bot.engine.record import parse_deal
 from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES
 from bot.storage.models import Pace, Seat, TableInfo, Venue
-from bot.tables import lobby, turns
+from bot.tables import lobby, scoring, turns
 from bot.tables.refusals import RefusedError
 from bot.tables.table import Table
 
@@ -28,8 +28,12 @@ def waiting(people=2, pace=Pace.LIVE, **rules):
     return Table(TableInfo(1, Venue(1, 1), Rules(**rules), pace, seats))
 
 
+def start(table, user_id, rated_today=0):
+    return lobby.start(table, user_id, lambda info: scoring.stakes_of(info, rated_today, 30))
+
+
 def playing(people=2, deal=FIRST_OPENS, **terms):
-    return turns.dealt(lobby.start(waiting(people, **terms), 1), Stacked(deal))
+    return turns.dealt(start(waiting(people, **terms), 1), Stacked(deal))
 
 
 def refusal(step, *arguments):

@@ -1,11 +1,11 @@
-from bot.storage.models import Cause, Status
-from bot.tables import presence
+from bot.storage.models import Cause, Seat, Status
+from bot.tables import lobby, presence
 from bot.tables.clock import Clock
 from tests.tables.steps import playing, waiting
 
 
 def at(now):
-    return Clock(lambda: now, computer_seconds=2)
+    return Clock(lambda: now, computer_seconds=2, draw_seconds=(1, 5))
 
 
 def test_a_turn_is_alerted_and_then_timed_out():
@@ -18,9 +18,30 @@ def test_a_turn_is_alerted_and_then_timed_out():
 
 
 def test_a_lobby_expires_unless_something_happens_in_it():
-    assert at(900).run_down(waiting()).info.status is Status.EXPIRED
-    stirred = at(800).stamped(waiting(3), waiting())
+    quiet = at(180).stamped(at(180).run_down(waiting()), waiting())
+    assert quiet.info.alerted
+    assert at(900).run_down(quiet).info.status is Status.EXPIRED
+    stirred = at(800).stamped(lobby.join(quiet, Seat(9)), quiet)
     assert at(900).run_down(stirred) is stirred
+
+
+def test_a_host_cannot_hold_a_channel_by_fiddling():
+    table = waiting()
+    for now in range(100, 900, 100):
+        table = at(now).stamped(lobby.choose_target(table, 1, now), table)
+        assert not at(now + 99).run_down(table).info.alerted
+    assert at(900).run_down(table).info.alerted
+
+
+def test_the_pause_before_a_draw_is_uneven_and_leaves_the_clock_alone():
+    stuck = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  2-2 2-3 2-4 2-5 3-3 3-4 3-5"
+    tables = [playing(deal=f"{stuck} {top}") for top in ("0-6", "1-6", "2-6", "3-6", "4-6")]
+    pauses = {at(0).wake_at(table) for table in tables}
+    assert len(pauses) == 5
+    assert all(1 <= pause <= 5 for pause in pauses)
+    drawn = at(5).stamped(at(5).run_down(tables[0]), tables[0])
+    assert drawn.log[-1] == ("draw", Cause.FORCED)
+    assert drawn.info.since == 0
 
 
 def test_only_a_new_turn_restarts_the_clock():

@@ -1,7 +1,7 @@
 from bot.computer.levels import Level
 from bot.storage.models import Seat, Status
 from bot.tables import lobby
-from tests.tables.steps import playing, refusal, waiting
+from tests.tables.steps import playing, refusal, start, waiting
 
 
 def test_joining():
@@ -27,7 +27,7 @@ def test_a_double_tap_adds_or_removes_one_computer():
 
 
 def test_starting():
-    assert lobby.start(waiting(), 1).info.status is Status.PLAYING
-    assert refusal(lobby.start, waiting(), 2) == "NOT_HOST"
-    assert refusal(lobby.start, waiting(1), 1) == "TOO_FEW_PLAYERS"
-    assert refusal(lobby.start, waiting(3, teams=True), 1) == "TEAMS_NEED_FOUR"
+    assert start(waiting(), 1).info.status is Status.PLAYING
+    assert refusal(start, waiting(), 2) == "NOT_HOST"
+    assert refusal(start, waiting(1), 1) == "TOO_FEW_PLAYERS"
+    assert refusal(start, waiting(3, teams=True), 1) == "TEAMS_NEED_FOUR"

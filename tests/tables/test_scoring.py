@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine.round import Ending, Outcome
 from bot.engine.rules import Rules
-from bot.storage.models import Pace, Seat, TableInfo, Venue
+from bot.storage.models import Cause, Entry, Pace, Seat, TableInfo, Venue
 from bot.tables.scoring import result_of
 from tests.games import finished_match
 
@@ -12,12 +12,16 @@ HERE, AWAY = Seat(1), Seat(2, away=True)
 EASY, HARD = Seat(None, level="easy"), Seat(None, level="hard")
 
 
+def chosen(match):
+    return tuple(Entry(str(move), Cause.CHOSEN) for _, move in match.round.history)
+
+
 def result(seats, scores, winners, **house_rules):
     rules = Rules(1, **house_rules)
     match = finished_match(0, len(seats), rules)
     last = replace(match.round, outcome=Outcome(Ending.OUT, winners, max(scores)))
     match = replace(match, rounds=(last,), scores=scores)
-    return result_of(TableInfo(1, Venue(1, 1), rules, Pace.LIVE, seats), match)
+    return result_of(TableInfo(1, Venue(1, 1), rules, Pace.LIVE, seats), match, chosen(match))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +54,7 @@ def test_a_ring_is_credited_to_whoever_closed_it():
     games = (finished_match(seed, 2, Rules(1)) for seed in range(2000))
     match = next(game for game in games if game.round.chain.is_ring)
     outcomes = result_of(
-        TableInfo(1, Venue(1, 1), match.rules, Pace.LIVE, (HERE, HERE)), match
+        TableInfo(1, Venue(1, 1), match.rules, Pace.LIVE, (HERE, HERE)), match, chosen(match)
     ).seats
     closer = match.round.history[-1].seat
     assert (outcomes[closer].rings, outcomes[1 - closer].rings) == (1, 0)

@@ -14,6 +14,7 @@ from bot.ui.buttons import button
 from bot.ui.commands import Command
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
+from bot.ui.sync.message_sync import MessageSync
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Forgetting:
     people: PeopleStore
     matches: MatchStore
     registry: Registry
+    sync: MessageSync
 
     @Command("forget", "Delete your data")
     async def ask(self, request: Request) -> None:
@@ -39,6 +41,8 @@ class Forgetting:
         for match_id in tables:
             with suppress(RefusedError):
                 await self.registry.change(match_id, partial(presence.leave, user_id=user_id))
+            with suppress(RefusedError):
+                await self.sync.remove_hand(match_id, user_id)
         await self.people.forget(user_id)
         await self.registry.reload()
         for match_id in tables:

@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from bot.i18n.catalogues import OWN_NAME
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore, Preferences
+from bot.tables import presence
 from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
 from bot.ui.cards import Card, rows
 from bot.ui.commands import Command, Field
 from bot.ui.language_option import language_choices, stored
@@ -22,15 +25,17 @@ from bot.ui.text import lines
 class PersonalSettings:
     people: PeopleStore
     matches: MatchStore
+    registry: Registry
     sync: MessageSync
     languages: Languages
 
     @Command(
         "settings",
-        "Your turn alerts, your language, and text mode for screen readers",
+        "Your alerts, automatic draws, language, and text mode for screen readers",
         alerts=Field("Be notified when a table is waiting for you"),
         text_mode=Field("Describe the board in words instead of pictures"),
         language=Field("The language of your hand and of my answers to you", language_choices),
+        auto_draw=Field("Let me draw for you when you cannot lay a tile"),
     )
     async def settings(
         self,
@@ -38,12 +43,15 @@ class PersonalSettings:
         alerts: bool | None = None,
         text_mode: bool | None = None,
         language: str | None = None,
+        auto_draw: bool | None = None,
     ) -> None:
         if language:
             await self.people.prefer(request.user_id, "language", stored(language))
             request.tr = await self.languages.of_person(request.user_id)
         await self._change(
-            request, {"alerts": alerts, "text_mode": text_mode}, redraw=bool(language)
+            request,
+            {"alerts": alerts, "text_mode": text_mode, "auto_draw": auto_draw},
+            redraw=bool(language),
         )
 
     @PREFER.handler
@@ -61,6 +69,11 @@ class PersonalSettings:
         )
         for match_id in await self.matches.open_for(request.user_id) if changes or redraw else ():
             with suppress(RefusedError):
+                if "auto_draw" in changes:
+                    step = partial(
+                        presence.choose_auto_draw, user_id=request.user_id, on=changes["auto_draw"]
+                    )
+                    await self.registry.change(match_id, step)
                 await self.sync.redraw_hand(match_id, request.user_id)
 
 
@@ -80,12 +93,17 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
             "**Language:** {language}. To change it, use `/bendomino settings language:`.",
             language=tr(OWN_NAME),
         ),
+        tr("**Automatic draws are on.** When you cannot lay a tile, I draw for you.")
+        if preferences.auto_draw
+        else tr("**Automatic draws are off.** You tap Draw yourself."),
     )
+    draw_label = tr("Draw by hand") if preferences.auto_draw else tr("Draw for me")
     text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")
     toggles = [
         PREFER.button(
             tr("Turn alerts off") if alerts else tr("Turn alerts on"), "alerts", not alerts
         ),
         PREFER.button(text_mode_label, "text_mode", not text_mode),
+        PREFER.button(draw_label, "auto_draw", not preferences.auto_draw),
     ]
     return (text, *rows(toggles))

@@ -12,10 +12,16 @@ LIST = ButtonVerb[int, int]("history")
 
 def match_line(tr: Translator, match: PastMatch) -> str:
     names = seat_names(tr, [past.seat for past in match.seats])
-    scores = (
-        f"🏆 **{name}** {past.points}" if past.won and not match.voided else f"{name} {past.points}"
-        for name, past in zip(names, match.seats, strict=True)
-    )
+    scores = []
+    for name, (seat, points, won) in zip(names, match.seats, strict=True):
+        score = f"🏆 **{name}** {points}" if won and not match.voided else f"{name} {points}"
+        if seat.away:
+            score = (
+                tr("{score} (resigned)", score=score)
+                if seat.resigned
+                else tr("{score} (left)", score=score)
+            )
+        scores.append(score)
     voided = tr("🚫 **voided**") if match.voided else None
     return f"<t:{int(match.finished_at)}:d> {dotted(*scores, voided)}"
 

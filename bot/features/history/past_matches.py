@@ -4,18 +4,18 @@ import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.engine.match import Match
 from bot.engine.record import to_record
 from bot.features.history.listing import LIST, back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
 from bot.features.history.voiding import Voiding, void_label
 from bot.i18n.translator import ENGLISH, Translator
-from bot.storage.models import TableInfo
+from bot.storage.models import Finish
 from bot.storage.names import NameStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
+from bot.tables.scoring import result_of
 from bot.tables.table import Table
-from bot.tables.views import table_view
+from bot.tables.views import TableView, table_view
 from bot.ui import endings, scenes
 from bot.ui.buttons import menu
 from bot.ui.cards import Card, Download, Option, Picture, rows
@@ -79,15 +79,14 @@ class History:
     @Command("export", "The record of this channel's last finished match, as a file")
     async def export(self, request: Request) -> None:
         match_id = await self.queries.last_finished(request.venue.channel_id)
+        match_id = match_id or await self.queries.own_last(request.user_id, request.venue)
         table = None if match_id is None else await self.registry.get(match_id)
         if table is None or table.match is None:
             raise DeclinedError(
                 "No match has finished in this channel yet: try again when one has."
             )
-        text = request.tr(
-            "The record of this channel's last finished match. `bendomino replay` reads it."
-        )
-        await request.reply.send((text, _record_file(table.info, table.match)))
+        text = request.tr("The record of the last finished match. `bendomino replay` reads it.")
+        await request.reply.send((text, _record_file(table)))
 
     async def _list(self, request: Request, user_id: int, page: int) -> None:
         tr, offset = request.tr, (page - 1) * _PAGE_SIZE
@@ -133,14 +132,37 @@ class History:
         self._replays.spend(request)
         request.match_id = match_id
         tr, table = request.tr, await self.registry.get(match_id)
-        past = await self.queries.one(request.venue.scope_id, match_id)
+        scope_id, is_own = (
+            table.info.venue.scope_id,
+            table.info.seat_of(request.user_id) is not None,
+        )
+        is_here = scope_id == request.venue.scope_id
+        past = await self.queries.one(scope_id, match_id) if is_here or is_own else None
         table = _renamed(table, past) if past else table
         info, view = table.info, table_view(table)
         # A record holds every deal, so only a finished match has one.
-        if not (table.match and view.result and past):
+        if not (view.result and past):
             raise RefusedError(Refusal.NO_SUCH_MATCH)
-        rounds = len(view.finished)
-        shown = min(max(1, round_number), rounds)
+        buttons = [back_button(tr, user_id, page)] if is_here else []
+        if is_here and is_manager(request):
+            buttons.append(Voiding.ask.button(void_label(tr, past), user_id, page, match_id))
+        voided = tr("🚫 **A manager has voided this match:** it counts on no board or rating.")
+        card: Card = (
+            lines(
+                tr("## Match of {date}", date=f"<t:{int(info.since)}:D>"),
+                f"-# {rules_text(tr, info)}",
+                endings.standings_text(tr, view, {}).replace("## ", "### ", 1),
+            ),
+            *(self._round(tr, view, round_number, user_id, page) if view.finished else ()),
+            *([voided] if past.voided else []),
+            _record_file(table),
+            *rows(buttons),
+        )
+        await request.reply.update(card)
+
+    def _round(self, tr: Translator, view: TableView, wanted: int, user_id: int, page: int) -> Card:
+        info, rounds = view.info, len(view.finished)
+        shown = min(max(1, wanted), rounds)
         finished = view.finished[shown - 1]
         alt = tr(
             "An animation of round {round}, the chain growing tile by tile, to this.", round=shown
@@ -153,33 +175,26 @@ class History:
             Option(tr("Round {round}", round=number), number, number == shown)
             for number in range(first, rounds + 1)[:_MENU_OPTIONS]
         ]
-        buttons = [back_button(tr, user_id, page)]
-        if is_manager(request):
-            buttons.append(Voiding.ask.button(void_label(tr, past), user_id, page, match_id))
-        voided = tr("🚫 **A manager has voided this match:** it counts on no board or rating.")
-        card: Card = (
-            lines(
-                tr("## Match of {date}", date=f"<t:{int(info.since)}:D>"),
-                f"-# {rules_text(tr, info)}",
-                endings.standings_text(tr, info, view.result, {}).replace("## ", "### ", 1),
-                endings.round_text(tr, info, finished),
-            ),
+        return (
+            endings.round_text(tr, info, finished),
             Picture(
                 filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True, tr=tr
             ),
-            *([voided] if past.voided else []),
             self.watch_round.menu(
                 options, user_id, page, info.id, prompt=tr("Watch another round")
             ),
-            _record_file(info, table.match),
-            *rows(buttons),
         )
-        await request.reply.update(card)
 
 
-def _record_file(info: TableInfo, match: Match) -> Download:
+def _record_file(table: Table) -> Download:
+    info, match = table.info, table.match or table.running_match()
     finished = datetime.fromtimestamp(info.since, UTC).isoformat(timespec="seconds")
     named = to_record(match) | {"seats": raw_seat_names(ENGLISH, info.seats), "finished": finished}
+    left = sorted((seat.left_as, at) for at, seat in enumerate(info.seats, 1) if seat.away)
+    if left or info.finish is not Finish.PLAYED_OUT:
+        outcomes = enumerate(result_of(info, match, table.log).seats, 1)
+        winners = [at for at, outcome in outcomes if outcome.won]
+        named["ending"] = {"how": info.finish, "left": [at for _, at in left], "winners": winners}
     return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode())
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
-from bot.storage.models import Seat, Status
+from bot.storage.database import Database, Row
+from bot.storage.models import Seat, Status, Venue
 from bot.storage.results import WITH_SEATS
 from bot.storage.schema import IS_FIRST_SEAT, matches, results, seats
 
@@ -50,6 +50,13 @@ class HistoryQueries:
         )
         return None if row[0] is None else int(row[0])
 
+    async def own_last(self, user_id: int, venue: Venue) -> int | None:
+        """In this server, or when asked in a DM, anywhere."""
+        own = sa.select(results.c.match_id).where(results.c.user_id == user_id)
+        own = own if venue.in_dm else own.where(results.c.scope_id == venue.scope_id)
+        rows = await self._database.rows(own.order_by(results.c.id.desc()).limit(1))
+        return rows[0].match_id if rows else None
+
     async def _listed(
         self, scope_id: int, which: sa.ColumnElement[bool] | sa.TextClause, offset: int, limit: int
     ) -> list[PastMatch]:
@@ -63,13 +70,17 @@ class HistoryQueries:
         )
         rows = await self._database.rows(
             sa.select(*results.c["match_id", "finished_at", "voided", "points", "won"])
-            .add_columns(*seats.c["user_id", "name", "level"])
+            .add_columns(*seats.c["user_id", "name", "level", "away", "resigned"])
             .select_from(WITH_SEATS.join(page, page.c.match_id == results.c.match_id))
             .order_by(page.c.id.desc(), results.c.seat)
         )
         return [
             PastMatch(
-                match_id, at, voided, [PastSeat(Seat(*row[5:]), row.points, row.won) for row in sat]
+                match_id, at, voided, [PastSeat(_seat(row), row.points, row.won) for row in sat]
             )
             for (match_id, at, voided), sat in groupby(rows, key=lambda row: row[:3])
         ]
+
+
+def _seat(row: Row) -> Seat:
+    return Seat(row.user_id, row.name, row.level, away=row.away, resigned=row.resigned)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from bot.computer.levels import Level
 from bot.engine.rules import Rules
-from bot.storage.models import Pace, Seat, Status
+from bot.storage.models import Pace, Seat, Stakes, Status
 from bot.storage.servers import ServerStore
 from bot.tables import lobby
-from bot.tables.admission import Admission
-from bot.tables.refusals import Refusal, RefusedError
+from bot.tables.admission import Admission, MatchSpec
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui import permissions
@@ -46,10 +45,7 @@ class Opening:
             raise DeclinedError(
                 "Nobody else can join in a DM: use `/bendomino solo` here, or `/bendomino start` in a server."
             )
-        server = await self.servers.settings(request.venue.scope_id)
-        await self._open(
-            request, (), Rules(target or server.target), pace or server.pace, deal=False
-        )
+        await self._open(request, await self._spec(request, target, pace), deal=False)
 
     @Command("solo", "Play the computer, right now", level=_LEVEL, target=TARGET, pace=PACE)
     async def solo(
@@ -59,9 +55,8 @@ class Opening:
         target: Target | None = None,
         pace: Pace | None = None,
     ) -> None:
-        server = await self.servers.settings(request.venue.scope_id)
-        rules, computers = Rules(target or server.target), (lobby.computer(level),)
-        await self._open(request, computers, rules, pace or server.pace, deal=True)
+        spec = await self._spec(request, target, pace, lobby.computer(level))
+        await self._open(request, spec, deal=True)
 
     @REMATCH.handler
     async def rematch(self, request: Request, match_id: int) -> None:
@@ -69,17 +64,34 @@ class Opening:
         old = await self.tables.get(request, match_id)
         old.require_seat(request.user_id)
         info = old.info
-        if (open_id := self.registry.open_at(request.venue.channel_id)) is None:
-            await self._open(request, info.computers, info.rules, info.pace, deal=info.is_solo)
-        elif (await self.tables.tapped(request, open_id)).info.status is Status.LOBBY:
+        open_id = self.registry.open_at(request.venue.channel_id)
+        if (
+            open_id
+            and not info.is_solo
+            and (await self.registry.get(open_id)).info.status is Status.LOBBY
+        ):
+            await self.tables.tapped(request, open_id)
             await self.admission.join(open_id, request.person)
-        else:
-            raise RefusedError(Refusal.CHANNEL_BUSY)
+            return
+        if request.venue.in_dm and not info.is_solo:
+            raise DeclinedError("Nobody else can join in a DM: tap **Rematch** at the table.")
+        stakes = Stakes.CASUAL if info.stakes is Stakes.CASUAL else Stakes.RATED
+        spec = MatchSpec(
+            request.venue, (request.person, *info.computers), info.rules, info.pace, stakes
+        )
+        await self._open(request, spec, deal=info.is_solo)
 
-    async def _open(
-        self, request: Request, computers: tuple[Seat, ...], rules: Rules, pace: Pace, *, deal: bool
-    ) -> None:
-        venue, seats = request.venue, (request.person, *computers)
+    async def _spec(
+        self, request: Request, target: int | None, pace: Pace | None, *computers: Seat
+    ) -> MatchSpec:
+        server, seats = (
+            await self.servers.settings(request.venue.scope_id),
+            (request.person, *computers),
+        )
+        return MatchSpec(request.venue, seats, Rules(target or server.target), pace or server.pace)
+
+    async def _open(self, request: Request, spec: MatchSpec, *, deal: bool) -> None:
+        venue = request.venue
         server = await self.servers.settings(venue.scope_id)
         opens_thread = server.own_thread and request.can_hold_threads
         if not venue.in_dm:
@@ -87,8 +99,11 @@ class Opening:
             _require_welcome(request, elsewhere, opens_thread=opens_thread)
         if opens_thread:
             await self.admission.require_room(venue.scope_id, request.user_id)
-            venue = venue._replace(channel_id=await request.reply.open_thread("Bendomino"))
-        table = await self.admission.open(venue, seats, rules, pace, start=deal)
+            name = request.shared_tr("Bendomino with {name}", name=request.name)
+            spec = spec._replace(
+                venue=venue._replace(channel_id=await request.reply.open_thread(name))
+            )
+        table = await (self.admission.start_match if deal else self.admission.open_lobby)(spec)
         request.match_id = table.info.id
         try:
             await self.sync.heard_from(request, table.info.id)

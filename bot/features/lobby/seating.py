@@ -31,7 +31,8 @@ class Seating:
 
     @button("start")
     async def start(self, request: Request, match_id: int) -> None:
-        await self.tables.change_on_tap(request, match_id, lobby.start)
+        await self.tables.tapped(request, match_id)
+        await self.admission.start_lobby(match_id, request.user_id)
 
     @button("levels")
     async def pick_level(self, request: Request, match_id: int) -> None:
@@ -54,11 +55,7 @@ class Seating:
             lobby.add_computer, user_id=request.user_id, level=level, computers_seen=seen
         )
         await self.registry.change(match_id, step)
-        text = request.tr(
-            "Added a computer ({level}). Tap **Start** in the lobby when you are ready.",
-            level=request.tr(LEVELS[level].word),
-        )
-        await request.reply.update((text,))
+        await request.reply.dismiss()
 
     @button("remove")
     async def remove_computer(

@@ -1,9 +1,10 @@
 """Composes the newest state of a match's messages, whenever one is about to be sent."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.features.play.hand_card import hand_card
+from bot.features.play.notices import notices
 from bot.features.play.table_card import table_card
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
@@ -11,9 +12,13 @@ from bot.storage.matches import MatchStore
 from bot.storage.models import Status, TableInfo
 from bot.storage.people import PeopleStore
 from bot.tables.registry import Registry
+from bot.tables.table import Table
 from bot.tables.views import hand_view, table_view
-from bot.ui.cards import Card
+from bot.ui.cards import Card, rows
 from bot.ui.endings import RatingChanges
+from bot.ui.shared_buttons import my_hand_button
+from bot.ui.sync.panels import Wanted
+from bot.ui.text import seat_names
 
 
 @dataclass
@@ -22,18 +27,39 @@ class PlayCards:
     matches: MatchStore
     people: PeopleStore
     languages: Languages
-    lobby_card: Callable[[Translator, TableInfo], Card]
+    lobby_card: Callable[[Translator, TableInfo], Awaitable[Card]]
 
     async def table(self, match_id: int) -> Card:
         table = await self.registry.get(match_id)
         info = table.info
-        if info.status is Status.LOBBY:
-            return self.lobby_card(await self.languages.of_table(info), info)
         if info.venue.in_dm:
             # There the one player's hand is the table.
             return await self.hand(match_id, table.require_seat(info.venue.scope_id))
         tr = await self.languages.of_table(info)
-        return table_card(tr, table_view(table), await self._ratings(info))
+        if info.status is Status.LOBBY:
+            return await self.lobby_card(tr, info)
+        if not info.has_table and info.status.is_open:
+            names = tr.listed(seat_names(tr, info.people))
+            text = tr(
+                "-# This channel has a new table, so the match of {names} goes on in private.",
+                names=names,
+            )
+            return (text, *rows([my_hand_button(tr, match_id)]))
+        return await self.onlooker(tr, table)
+
+    async def onlooker(self, tr: Translator, table: Table) -> Card:
+        return table_card(tr, table_view(table), await self._ratings(table.info))
+
+    async def notices(self, table: Table) -> list[Wanted]:
+        wanted: list[Wanted] = []
+        for at, seat in enumerate(table.info.seats):
+            if seat.user_id and not seat.is_forgotten:
+                tr, chosen = (
+                    await self.languages.of_person(seat.user_id),
+                    await self.people.preferences(seat.user_id),
+                )
+                wanted += notices(tr, table, at, wants_alerts=chosen.alerts)
+        return wanted
 
     async def hand(self, match_id: int, seat: int) -> Card:
         table = await self.registry.get(match_id)

@@ -27,15 +27,20 @@ def closed_card(
     tr: Translator, view: TableView, ratings: endings.RatingChanges, *, text_mode: bool = False
 ) -> Card:
     """A match that was not played out shows no hands."""
+    info = view.info
     if view.result is None:
+        why = tr(_UNSCORED[info.status])
+        if info.status is Status.EXPIRED and view.public:
+            why = tr("Nobody played for two weeks, so this match has closed unscored.")
         again = tr(
             "-# `/bendomino start` opens a new table, and `/bendomino solo` plays the computer."
         )
-        return (lines("### Bendomino", tr(_UNSCORED[view.info.status]), again),)
-    return (
-        *endings.round_card(tr, view.info, view.finished[-1], text_mode=text_mode),
-        lines(endings.standings_text(tr, view.info, view.result, ratings), *_rounds_won(tr, view)),
-    )
+        return (lines("### Bendomino", why, again),)
+    standings = lines(endings.standings_text(tr, view, ratings), *_rounds_won(tr, view))
+    if view.public and view.public.turn is not None:
+        # It ended in the middle of a round.
+        return (standings,)
+    return (*endings.round_card(tr, info, view.finished[-1], text_mode=text_mode), standings)
 
 
 def closing_buttons(tr: Translator, view: TableView) -> list[Button]:

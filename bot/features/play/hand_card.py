@@ -2,24 +2,23 @@
 
 from discord import ButtonStyle
 
-from bot.engine.moves import Action, Lay, Move
+from bot.engine.moves import Action, Lay
 from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.hints import Hints
-from bot.features.play.leaving import come_back_button
+from bot.features.play.leaving import Leaving, come_back_button
 from bot.features.play.looking import Looking
-from bot.features.play.moving import Moving
+from bot.features.play.move_controls import move_controls
 from bot.features.play.table_card import seat_lines, stock_text
 from bot.i18n.translator import Translator
-from bot.storage.models import TableInfo
-from bot.tables.views import HandView, TableView
+from bot.tables.views import HandView, OwnTurn, Turn
 from bot.ui import describe, endings, scenes
 from bot.ui.cards import Button, Card, Picture, rows
-from bot.ui.shared_buttons import RULES, SIDE_STYLES, stop_request
+from bot.ui.shared_buttons import RULES, stop_request, table_link
 from bot.ui.terms import rules_text
 from bot.ui.text import SEAT_MARKS, channel_mention, dotted, lines, seat_names, time_until
 from renderer.pictures import draw_hand
 
-_TURNS_LISTED = 8
+_TURNS_LISTED = 5
 
 
 def hand_card(
@@ -27,29 +26,39 @@ def hand_card(
 ) -> Card:
     info, finished, on_turn = view.table.info, view.table.finished, view.table.on_turn
     if on_turn is None:
-        buttons = closing_buttons(tr, view.table) if info.venue.in_dm else _link(tr, info)
         closed = closed_card(tr, view.table, ratings, text_mode=text_mode)
-        return (_heading(tr, view), *closed, *rows(buttons))
+        return (
+            _heading(tr, view),
+            *closed,
+            *rows(closing_buttons(tr, view.table) + table_link(tr, info)),
+        )
     is_away = info.seats[view.seat.seat].away
-    moves = () if is_away else view.seat.legal
+    moves = () if is_away or view.is_drawing else view.seat.legal
     # The last round stays up until this player has moved in the new one.
-    shows_round = bool(finished) and view.last_choice is None and not is_away
+    ended = finished[-1] if finished and view.last_choice is None and not is_away else None
     stop_text, stop_buttons = stop_request(tr, info)
     alt = describe.board_alt(tr, view.seat.public, view.table.turns)
     tiles = describe.hand_text(tr, view.seat.hand)
     scene = scenes.hand(tr, view.seat, view.kept_tile)
     picture = Picture(f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr)
-    chain, playable = view.seat.public.chain, view.seat.playable_tiles if moves else ()
+    chain, playable = view.seat.public.chain, () if is_away else view.seat.playable_tiles
     notes = describe.lay_notes(tr, chain, playable) if text_mode else []
     notes += describe.misfit_notes(tr, chain, playable)
-    others = _other_buttons(tr, view, offers_round=bool(finished) and not shows_round)
+    others = _other_buttons(tr, view, offers_round=bool(finished) and not ended)
     return (
-        *(endings.round_card(tr, info, finished[-1], text_mode=text_mode) if shows_round else ()),
-        lines(_heading(tr, view), *_seats(tr, view, text_mode=text_mode), *_recent(tr, view)),
+        *(endings.round_hands(tr, info, ended, text_mode=text_mode) if ended else ()),
+        lines(_heading(tr, view), *_seats(tr, view, text_mode=text_mode)),
         alt if text_mode else picture,
-        lines(stop_text, tiles if text_mode else f"-# {tiles}", *notes, _status(tr, view, on_turn)),
-        *rows(_move_button(tr, view.table, move, only=len(moves) == 1) for move in moves),
-        *rows(stop_buttons + others),
+        lines(
+            endings.round_result(tr, info, ended) if ended else None,
+            *(line if text_mode else f"-# {line}" for line in (*_recent(tr, view), tiles)),
+            *notes,
+            stop_text,
+            _status(tr, view, on_turn),
+        ),
+        *move_controls(tr, view.table, moves),
+        *rows(stop_buttons),
+        *rows(others),
     )
 
 
@@ -64,82 +73,104 @@ def _seats(tr: Translator, view: HandView, *, text_mode: bool) -> list[str]:
     if text_mode:
         seats = seat_lines(tr, info, public)
         seats[own] = tr("{seat} (you)", seat=seats[own])
-        return [*seats, stock_text(tr, public)]
+        return [*_with_partner(tr, view, seats), stock_text(tr, public)]
     # The picture has the figures; a phone has room only for whose they are.
     legend = [
         f"{SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(seat_names(tr, info.seats))
     ]
     legend[own] = tr("{mark} {number} You", mark=SEAT_MARKS[own], number=own + 1)
-    return [f"-# {dotted(*legend)}"]
+    return [f"-# {dotted(*_with_partner(tr, view, legend))}"]
+
+
+def _with_partner(tr: Translator, view: HandView, seats: list[str]) -> list[str]:
+    partners = set(view.table.info.rules.team_of(view.seat.seat)) - {view.seat.seat}
+    return [
+        tr("{seat} (your partner)", seat=s) if at in partners else s for at, s in enumerate(seats)
+    ]
 
 
 def _status(tr: Translator, view: HandView, on_turn: int) -> str:
-    seats, drawn, when = view.table.info.seats, view.seat.drawn, time_until(view.table.deadline)
-    if seats[view.seat.seat].away:
+    info, own = view.table.info, view.seat.seat
+    if info.seats[own].resigned:
+        return tr("**You resigned.** A computer is playing your seat for the others.")
+    if info.seats[own].away:
         return tr(
             "**A computer is playing your seat.** You will be placed last unless you take it back."
         )
+    claim = tr("**Your last opponent has left.** Claim the win, or play on against a computer.")
+    return lines(claim if info.may_claim(own) else None, _prompt(tr, view, on_turn))
+
+
+def _prompt(tr: Translator, view: HandView, on_turn: int) -> str:
+    info, drawn, legal = view.table.info, view.seat.drawn, view.seat.legal
     if on_turn != view.seat.seat:
-        return tr("**Waiting for {name}**", name=seat_names(tr, seats)[on_turn])
+        return tr("**Waiting for {name}**", name=seat_names(tr, info.seats)[on_turn])
+    if view.is_drawing:
+        return tr("**No tile can be laid, so I am drawing for you…**")
     prompt = tr("**Your turn: tap a move.**")
-    if drawn:
+    if drawn and Action.PASS in legal:
         prompt = tr("**Your turn: you drew {tile}. Lay it, or pass.**", tile=drawn)
-    elif view.seat.legal == (Action.DRAW,):
+    elif drawn:
+        prompt = tr("**Your turn: you drew {tile}, and must lay it.**", tile=drawn)
+    elif legal == (Action.DRAW,):
         prompt = tr("**Your turn: no tile can be laid, so tap Draw.**")
-    return " ".join([prompt, tr("Time is up {when}.", when=when)])
+    elif isinstance(legal[-1], Lay) and not info.rules.must_lay:
+        prompt = tr("**Your turn: everyone has passed, so you must lay a tile.**")
+    if info.is_practice:
+        return prompt
+    return " ".join([prompt, tr("Time is up {when}.", when=time_until(view.table.deadline))])
 
 
 def _recent(tr: Translator, view: HandView) -> list[str]:
     """What has happened since this player last chose a move, that move included."""
-    own, turns, kept = view.seat.seat, view.table.turns, view.kept_tile
-    names = seat_names(tr, view.table.info.seats)
-    latest = max((at for at, turn in enumerate(turns) if turn.seat == own), default=None)
+    own, names = view.seat.seat, seat_names(tr, view.table.info.seats)
     text = [describe.opening_text(tr, view.seat.public, names, own)]
-    for at, turn in enumerate(turns):
-        forced = at in view.forced_passes and not turn.timed_out
-        shows_tile = turn.passed and kept and at == latest and not turn.timed_out
-        if shows_tile and forced:
-            text.append(
-                tr("You drew {tile}, which could not be laid, so I passed for you.", tile=kept)
-            )
-        elif shows_tile:
-            text.append(tr("You drew {tile} and passed.", tile=kept))
-        elif forced and turn.drew:
-            text.append(tr("You drew a tile that could not be laid, so I passed for you."))
-        elif forced:
-            text.append(tr("You had no move and the stock is empty, so I passed for you."))
-        else:
-            text.append(describe.turn_text(tr, turn, names, own))
+    for at, turn in enumerate(view.table.turns):
+        known = None if turn.timed_out else view.own_turns.get(at)
+        text.append(
+            (known and _own_turn_text(tr, turn, known)) or describe.turn_text(tr, turn, names, own)
+        )
     # In the middle of a turn, the moves that led up to it still matter.
     if view.seat.drawn:
-        return text[:-1][-(len(names) - 1) :]
+        drew = text[-1:] if view.own_turns[len(text) - 2].drew_by_itself else []
+        return text[:-1][-(len(names) - 1) :] + drew
     start = 0 if view.last_choice is None else view.last_choice + 1
     return text[start:][-_TURNS_LISTED:]
 
 
-def _move_button(tr: Translator, view: TableView, move: Move, *, only: bool) -> Button:
-    style = ButtonStyle.primary if only else ButtonStyle.secondary
-    if isinstance(move, Lay):
-        style = SIDE_STYLES[move.side]
-    label = describe.move_label(tr, move)
-    return Moving.tap_move.button(label, view.info.id, view.position, move, style=style)
+def _own_turn_text(tr: Translator, turn: Turn, known: OwnTurn) -> str | None:
+    tile = known.drawn
+    if known.drew_by_itself and known.passed_by_itself:
+        return tr(
+            "You could not lay, so I drew for you: {tile}, which could not be laid either.",
+            tile=tile,
+        )
+    if known.drew_by_itself and not (turn.laid or turn.passed):
+        return tr("You could not lay, so I drew for you: {tile}.", tile=tile)
+    if known.passed_by_itself and tile:
+        return tr("You drew {tile}, which could not be laid, so I passed for you.", tile=tile)
+    if known.passed_by_itself:
+        return tr("You had no move and the stock is empty, so I passed for you.")
+    return tr("You drew {tile} and passed.", tile=tile) if turn.passed and tile else None
 
 
 def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> list[Button]:
-    info = view.table.info
-    buttons = []
-    if info.seats[view.seat.seat].away:
-        buttons.append(come_back_button(tr, info.id))
-    elif not view.seat.legal:
+    info, own = view.table.info, view.seat.seat
+    seat, buttons = info.seats[own], []
+    if info.may_claim(own):
+        buttons.append(
+            Leaving.claim.button(tr("Claim the win"), info.id, style=ButtonStyle.success)
+        )
+    if seat.away:
+        buttons += [] if seat.resigned else [come_back_button(tr, info.id)]
+    elif view.is_drawing or not view.seat.legal:
         # An ephemeral panel stops updating after 15 minutes, and a tap revives it.
         buttons.append(Looking.refresh.button(tr("Refresh"), info.id))
-    elif info.is_solo:
+    elif info.is_practice:
         buttons.append(Hints.hint.button(tr("Hint"), info.id, view.table.position))
     if offers_round:
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
-    return [*buttons, RULES.button(tr("Rules"), info.id), *_link(tr, info)]
-
-
-def _link(tr: Translator, info: TableInfo) -> list[Button]:
-    url = f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
-    return [] if info.venue.in_dm else [Button(tr("Go to table"), url)]
+    buttons.append(RULES.button(tr("Rules"), info.id))
+    if seat.is_present and not info.may_claim(own):
+        buttons.append(Leaving.offer_to_resign.button(tr("Resign"), info.id))
+    return buttons + table_link(tr, info)

@@ -34,11 +34,12 @@ class Hints:
     async def hint(self, request: Request, match_id: int, position: int) -> None:
         tr, table = request.tr, await self.tables.get(request, match_id)
         seat = turns.require_turn(table, request.user_id, position)
-        if not table.info.is_solo:
+        if not table.info.is_practice:
             raise DeclinedError(
                 "Hints are for matches against the computer: try one with `/bendomino solo`."
             )
         self._limit.spend(request)
+        await self.tables.registry.change(match_id, turns.take_hint)
         think = partial(self._think, seat_view(table.running_match(), seat))
         move = move_label(tr, await self._hints.run((match_id, position), think))
         await request.reply.tell(tr("The hard computer would choose **{move}**.", move=move))

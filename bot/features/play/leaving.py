@@ -1,11 +1,11 @@
-"""Leaving a match, coming back to it, and stopping it."""
+"""Leaving a match, coming back to it, resigning it, and claiming it."""
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 from discord import ButtonStyle
 
+from bot.features.play.own_matches import OwnMatches
 from bot.i18n.translator import Translator
 from bot.storage.models import Status
 from bot.tables import presence
@@ -13,33 +13,28 @@ from bot.tables.registry import Registry
 from bot.ui.buttons import button
 from bot.ui.cards import Button, Notice
 from bot.ui.commands import Command
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import STOP_VOTE
+from bot.ui.request import Request
+from bot.ui.shared_buttons import question
 from bot.ui.sync.message_sync import MessageSync
 from bot.ui.table_access import TableAccess
 
 
 @dataclass
 class Leaving:
+    own: OwnMatches
     registry: Registry
     sync: MessageSync
     tables: TableAccess
 
-    @Command("leave", "Leave this channel's match: a computer takes your seat")
+    @Command("leave", "Leave your match: a computer takes your seat")
     async def leave(self, request: Request) -> None:
-        tr, match_id = request.tr, (await self.tables.here(request)).info.id
-        table = await self.registry.change(
-            match_id, partial(presence.leave, user_id=request.user_id)
-        )
-        if table.match is None:
-            await request.reply.tell(tr("You left the lobby."))
-        elif table.info.status.is_open:
-            text = tr(
-                "You left, and a computer has your seat. You will be placed last unless you take it back."
-            )
-            await request.reply.tell(Notice(text, (come_back_button(tr, match_id),)))
-        else:
-            await request.reply.tell(tr("You left, and that ended the match unscored."))
+        which = request.tr("Which match do you want to leave?")
+        if match_id := await self.own.one(request, self.leave_match, which):
+            await self._leave(request, match_id)
+
+    @button("quit")
+    async def leave_match(self, request: Request, match_id: int) -> None:
+        await self._leave(request, match_id)
 
     @button("back")
     async def come_back(self, request: Request, match_id: int) -> None:
@@ -47,26 +42,54 @@ class Leaving:
         if not request.venue.in_dm:
             await self.sync.answer_with_hand(request, table)
 
-    @Command("stop", "End this channel's match unscored")
-    async def stop(self, request: Request) -> None:
-        tr, info = request.tr, (await self.tables.here(request)).info
-        step = partial(presence.vote_to_stop, user_id=request.user_id, agree=True)
-        if not request.venue.in_dm and request.permissions.manage_messages:
-            step = partial(presence.end, status=Status.STOPPED)
-        elif info.seat_of(request.user_id) is None:
-            raise DeclinedError(
-                "Only its players together, or someone with Manage Messages, can stop a match: ask one of them."
+    @Command("resign", "Give up your match: it counts as a loss")
+    async def resign(self, request: Request) -> None:
+        which = request.tr("Which match do you want to resign?")
+        if match_id := await self.own.one(request, self.offer_to_resign, which):
+            await self._ask(request, match_id)
+
+    @button("resign")
+    async def offer_to_resign(self, request: Request, match_id: int) -> None:
+        await self._ask(request, match_id)
+
+    @button("resigned")
+    async def confirm(self, request: Request, match_id: int) -> None:
+        await self.tables.get(request, match_id)
+        await self.registry.change(match_id, partial(presence.resign, user_id=request.user_id))
+        await request.reply.dismiss()
+
+    @button("claim")
+    async def claim(self, request: Request, match_id: int) -> None:
+        await self.tables.change_on_tap(request, match_id, presence.claim_win)
+
+    async def _ask(self, request: Request, match_id: int) -> None:
+        tr, table = request.tr, await self.tables.get(request, match_id)
+        # Tried without being saved, so that a refusal comes before the question.
+        presence.resign(table, request.user_id)
+        text = tr("**Resign this match?** It counts as a loss, and you cannot come back to it.")
+        await request.reply.send(question(tr, text, self.confirm.button(tr("Resign"), match_id)))
+
+    async def _leave(self, request: Request, match_id: int) -> None:
+        tr, step = request.tr, partial(presence.leave, user_id=request.user_id)
+        await self.tables.get(request, match_id)
+        table = await self.registry.change(match_id, step)
+        if table.match is None:
+            await request.reply.tell(tr("You left the lobby."))
+        elif table.info.status.is_open:
+            text = tr(
+                "You left, and a computer has your seat. You will be placed last unless you take it back."
             )
-        if (await self.registry.change(info.id, step)).info.status.is_open:
+            await request.reply.tell(Notice(text, (come_back_button(tr, match_id),)))
+        elif table.info.status is not Status.FINISHED:
+            await request.reply.tell(tr("You left, and that ended the match unscored."))
+        elif table.info.is_solo:
             await request.reply.tell(
-                tr("I have asked the others. The match stops, unscored, if they all agree.")
+                tr("You left after the first round, so the match counts as a loss.")
             )
         else:
-            await request.reply.tell(tr("The match is stopped, and is not scored."))
-
-    @STOP_VOTE.handler
-    async def vote(self, request: Request, match_id: int, answer: Literal["yes", "no"]) -> None:
-        await self.tables.change_on_tap(request, match_id, presence.vote_to_stop, answer == "yes")
+            await request.reply.tell(
+                tr("You left, and that ended the match. Whoever left first is placed last.")
+            )
 
 
 def come_back_button(tr: Translator, match_id: int) -> Button:

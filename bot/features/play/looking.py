@@ -3,44 +3,48 @@
 from dataclasses import dataclass
 
 from bot.engine.views import finished_rounds
+from bot.features.play.own_matches import OwnMatches
 from bot.storage.people import PeopleStore
 from bot.ui import endings
 from bot.ui.buttons import button
 from bot.ui.cards import rows
 from bot.ui.commands import Command
 from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import MY_HAND
+from bot.ui.shared_buttons import MY_HAND, table_link
 from bot.ui.sync.message_sync import MessageSync
+from bot.ui.sync.panels import MatchCards
 from bot.ui.table_access import TableAccess
-from bot.ui.text import channel_mention, lines
 
 
 @dataclass
 class Looking:
+    cards: MatchCards
+    own: OwnMatches
     people: PeopleStore
     sync: MessageSync
     tables: TableAccess
 
     @Command("table", "Bring this channel's table to the bottom")
     async def table(self, request: Request) -> None:
-        table = await self.tables.here(request)
-        await self.sync.answer_with_table(request, table)
-        await self.sync.refresh_match(table.info.id)
+        here = None if request.venue.in_dm else await self.own.here(request)
+        question = request.tr("You are at several tables. Which do you want to see?")
+        match_id = (
+            here.info.id
+            if here
+            else await self.own.one(request, self.look, question, is_harmless=True)
+        )
+        if match_id:
+            await self._show_table(request, match_id)
+
+    @button("table")
+    async def look(self, request: Request, match_id: int) -> None:
+        await self._show_table(request, match_id)
 
     @Command("hand", "Show your tiles and moves, only to you")
     async def hand(self, request: Request) -> None:
-        tr, tables = request.tr, await self.tables.own(request)
-        if len(tables) == 1:
-            await self.sync.answer_with_hand(request, tables[0])
-            return
-        listing: list[str] = [tr("You are at several tables. Which hand do you want?")]
-        buttons = []
-        for number, table in enumerate(tables, 1):
-            line = f"{number}\\. {channel_mention(table.info.venue.channel_id)}"
-            is_own_turn = table.is_turn_of(request.user_id)
-            listing.append(tr("{table}: **your turn**", table=line) if is_own_turn else line)
-            buttons.append(MY_HAND.button(tr("Table {number}", number=number), table.info.id))
-        await request.reply.send((lines(*listing), *rows(buttons)))
+        question = request.tr("You are at several tables. Which hand do you want?")
+        if match_id := await self.own.one(request, MY_HAND, question, is_harmless=True):
+            await self.sync.answer_with_hand(request, await self.tables.get(request, match_id))
 
     @MY_HAND.handler
     async def my_hand(self, request: Request, match_id: int) -> None:
@@ -60,3 +64,20 @@ class Looking:
         text_mode = (await self.people.preferences(request.user_id)).text_mode
         card = endings.round_card(request.tr, table.info, finished[-1], text_mode=text_mode)
         await request.reply.send(card)
+
+    async def _show_table(self, request: Request, match_id: int) -> None:
+        """Away from its channel the table cannot be moved, so it is shown privately as it stands."""
+        tr, table = request.tr, await self.tables.get(request, match_id)
+        info = table.info
+        if info.venue.channel_id == request.venue.channel_id and (
+            info.has_table or info.venue.in_dm
+        ):
+            await self.sync.answer_with_table(request, table)
+            await self.sync.refresh_match(match_id)
+        else:
+            view = (
+                await self.cards.onlooker(tr, table)
+                if table.match
+                else (tr("That match has not started yet."),)
+            )
+            await request.reply.send((*view, *rows(table_link(tr, info))))

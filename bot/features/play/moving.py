@@ -6,11 +6,12 @@ from bot.engine.errors import InvalidError
 from bot.engine.moves import Lay, Move, parse_move
 from bot.engine.tiles import Tile
 from bot.features.play import typed_moves
+from bot.features.play.own_matches import OwnMatches
 from bot.tables import turns
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.buttons import button
+from bot.ui.buttons import button, menu
 from bot.ui.commands import Command, Field, Suggestions
 from bot.ui.describe import move_label
 from bot.ui.request import DeclinedError, Request
@@ -20,12 +21,22 @@ from bot.ui.table_access import TableAccess
 
 @dataclass
 class Moving:
+    own: OwnMatches
     registry: Registry
     sync: MessageSync
     tables: TableAccess
 
     @button("move")
     async def tap_move(self, request: Request, match_id: int, position: int, move: Move) -> None:
+        await self._tap(request, match_id, position, move)
+
+    @menu("pick")
+    async def pick_move(
+        self, request: Request, match_id: int, position: int, _end: str, move: Move
+    ) -> None:
+        await self._tap(request, match_id, position, move)
+
+    async def _tap(self, request: Request, match_id: int, position: int, move: Move) -> None:
         await self.tables.tapped(request, match_id, is_hand=True)
         try:
             await self._move(request, match_id, move, position)
@@ -66,12 +77,12 @@ class Moving:
         )
 
     async def _table_to_move_at(self, request: Request) -> Table:
-        tables = await self.tables.own(request)
+        tables = await self.own.meant(request)
         on_turn = [table for table in tables if table.is_turn_of(request.user_id)]
         here = [table for table in on_turn if table.info.venue == request.venue]
         if len(here or on_turn) > 1:
             raise DeclinedError(
-                "You are at several tables: use this command in the channel of the one you mean."
+                "It is your turn at several tables: use `/bendomino hand` to pick one."
             )
         return (here or on_turn or tables)[0]
 

@@ -24,7 +24,9 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
     moves += [describe.turn_text(tr, turn, names) for turn in view.turns[-len(names) :]]
     name, when = names[on_turn], time_until(view.deadline)
     turn = tr("**{name}** is thinking…", name=name)
-    if info.seats[on_turn].is_present:
+    if info.is_practice and info.seats[on_turn].is_present:
+        turn = tr("**{name}** to play.", name=name)
+    elif info.seats[on_turn].is_present:
         turn = tr("**{name}** to play. Time is up {when}.", name=name, when=when)
     # The last round stays up until everyone has had a turn in the new one.
     is_fresh = len(view.turns) < len(names)
@@ -32,11 +34,12 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
     buttons = [my_hand_button(tr, info.id), RULES.button(tr("Rules"), info.id), *stop_buttons]
     if view.finished and not is_fresh:
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
-    if any(seat.away and not seat.is_forgotten for seat in info.seats):
+    if any(seat.away and not (seat.is_forgotten or seat.resigned) for seat in info.seats):
         buttons.append(come_back_button(tr, info.id))
     alt, is_first = describe.board_alt(tr, public, view.turns), is_fresh and not view.finished
+    ended = view.finished[-1] if view.finished and is_fresh else None
     return (
-        *(endings.round_card(tr, info, view.finished[-1]) if view.finished and is_fresh else ()),
+        *(endings.round_hands(tr, info, ended) if ended else ()),
         lines(
             tr("### Bendomino · round {round}", round=public.round_number),
             f"-# {dotted(rules_text(tr, info), stock_text(tr, public))}",
@@ -44,6 +47,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
         ),
         Picture(f"match-{info.id}-table.png", alt, draw_table, scenes.table(tr, public), tr=tr),
         lines(
+            endings.round_result(tr, info, ended) if ended else None,
             *(f"-# {move}" for move in moves[-len(names) :]),
             f"{SEAT_MARKS[on_turn]} {turn}",
             tr("-# Play from your DMs, or tap **My hand**.") if is_first else None,

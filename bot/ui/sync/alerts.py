@@ -1,99 +1,92 @@
-"""The one real notification of a turn. Edits do not notify, so it is a message of its own."""
+"""A match's real notifications. Edits do not notify, so each is a message of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
 
 from bot.i18n.languages import Languages
-from bot.storage.people import PeopleStore
+from bot.i18n.translator import Text
 from bot.storage.posts import Post, PostKind, PostStore
-from bot.tables import clock
 from bot.tables.table import Table
 from bot.ui.cards import Button, Notice
-from bot.ui.shared_buttons import PREFER, my_hand_button
+from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
-from bot.ui.sync.panels import Panels
+from bot.ui.sync.panels import MatchCards, Panels, Wanted
 from bot.ui.sync.sender import MessageSender, Posted, nonce_for
-from bot.ui.text import channel_mention, time_until
+
+# A notification's kind, seat and number.
+Key = tuple[PostKind, int, int]
 
 
 @dataclass(eq=False)
 class Alerts:
     _sender: MessageSender
     _store: PostStore
-    _people: PeopleStore
+    _cards: MatchCards
     _languages: Languages
     _panels: list[Panels]
-    _posted: list[Post]
-    _unsaved: Post | None = None
-    # The nonce and the row of an alert whose post got no reply.
-    _unanswered: tuple[str, Post] | None = None
-    _deadline_shown: float | None = None
+    _posted: dict[Key, Post]
+    _unsaved: set[Key] = field(default_factory=set)
+    # The nonces of posts that got no reply.
+    _unanswered: dict[Key, str] = field(default_factory=dict)
+    _worded: dict[Key, Text] = field(default_factory=dict)
     # Until the first DM has been tried, it is not known where an alert should go.
     awaits_panel: bool = False
 
     async def show(self, table: Table) -> None:
-        info, seat = table.info, table.on_turn
-        user_id = seat.user_id if seat and seat.is_present and info.alerted else None
-        if user_id and not (await self._people.preferences(user_id)).alerts:
-            user_id = None
-        if self._unanswered and (found := self._sender.found_by(self._unanswered[0])):
-            self._keep(self._unanswered[1], found)
-        for post in list(self._posted):
-            if not user_id or post.turn_number != info.turn_number:
-                await self._sender.delete(Posted(post.channel_id, post.message_id))
-                await self._store.remove(info.id, post)
-                self._posted.remove(post)
-        if user_id and not self._posted:
-            await self._alert(table, user_id)
-        elif user_id and self._deadline_shown != clock.deadline(info):
-            for post in self._posted:
-                notice = await self._notice(table, user_id, post.channel_id)
+        wanted = {each[:3]: each for each in await self._cards.notices(table)}
+        for key, nonce in list(self._unanswered.items()):
+            if found := self._sender.found_by(nonce):
+                self._keep(key, found)
+        for key in self._posted.keys() - wanted.keys():
+            post = self._posted[key]
+            await self._sender.delete(Posted(post.channel_id, post.message_id))
+            await self._store.remove(table.info.id, post)
+            del self._posted[key]
+        self._worded = {key: text for key, text in self._worded.items() if key in wanted}
+        for key, each in wanted.items():
+            if key not in self._posted:
+                await self._send(table, each)
+            elif self._worded.get(key) != each.text:
+                post = self._posted[key]
+                notice = await self._notice(table, each, post.channel_id)
                 await self._sender.reword(Posted(post.channel_id, post.message_id), notice)
-            self._deadline_shown = clock.deadline(info)
-        if self._unsaved and self._unsaved in self._posted:
-            await self._store.save(info.id, self._unsaved)
-        self._unsaved = None
+            self._worded[key] = each.text
+        for key in self._unsaved & self._posted.keys():
+            await self._store.save(table.info.id, self._posted[key])
+        self._unsaved.clear()
 
-    async def _alert(self, table: Table, user_id: int) -> None:
-        """By DM, or where that fails as a mention at the table."""
-        info, at = table.info, table.require_seat(user_id)
-        panels, places = self._panels[at], [info.venue.channel_id]
+    async def _send(self, table: Table, wanted: Wanted) -> None:
+        """By DM, or where that fails, or there is no hand yet, as a mention at the table."""
+        info, key = table.info, wanted[:3]
+        panels, places = self._panels[wanted.seat], [info.venue.channel_id]
         if panels.dm.posted and not panels.lacks_dm:
             places.insert(0, panels.dm.posted.channel_id)
-        self.awaits_panel = not (panels.dm.posted or panels.lacks_dm or info.venue.in_dm)
-        for channel_id in () if self.awaits_panel else places:
-            nonce = nonce_for(info.id, PostKind.ALERT, info.turn_number, channel_id)
-            post = Post(PostKind.ALERT, at, turn_number=info.turn_number)
-            self._unanswered, self._deadline_shown = (nonce, post), clock.deadline(info)
+        expects_panel = table.match and info.seats[wanted.seat].is_present and not info.venue.in_dm
+        if expects_panel and not (panels.dm.posted or panels.lacks_dm):
+            self.awaits_panel = True
+            return
+        for channel_id in places:
+            nonce = self._unanswered[key] = nonce_for(info.id, *key, wanted.occasion, channel_id)
             try:
-                notice = await self._notice(table, user_id, channel_id)
-                self._keep(post, await self._sender.notify(channel_id, notice, nonce))
+                notice = await self._notice(table, wanted, channel_id)
+                self._keep(key, await self._sender.notify(channel_id, notice, nonce))
                 return
             except discord.HTTPException as error:
                 if not troubles.is_shut(error):
                     raise
 
-    def _keep(self, post: Post, sent: Posted) -> None:
-        self._unanswered = None
-        self._unsaved = post._replace(channel_id=sent.channel_id, message_id=sent.message_id)
-        self._posted.append(self._unsaved)
+    def _keep(self, key: Key, sent: Posted) -> None:
+        kind, seat, number = key
+        del self._unanswered[key]
+        self._posted[key] = Post(kind, seat, sent.channel_id, sent.message_id, number)
+        self._unsaved.add(key)
 
-    async def _notice(self, table: Table, user_id: int, channel_id: int) -> Notice:
-        tr, info = await self._languages.of_person(user_id), table.info
-        when, here = time_until(clock.deadline(info)), info.venue.channel_id
-        off = PREFER.button(tr("Turn alerts off"), "alerts", False)
-        if channel_id != here and (panel := self._panels[table.require_seat(user_id)].dm.posted):
+    async def _notice(self, table: Table, wanted: Wanted, channel_id: int) -> Notice:
+        info, user_id = table.info, table.info.seats[wanted.seat].user_id or 0
+        tr, panel = await self._languages.of_person(user_id), self._panels[wanted.seat].dm.posted
+        if panel and channel_id != info.venue.channel_id:
             url = f"https://discord.com/channels/@me/{panel.channel_id}/{panel.message_id}"
-            text = tr(
-                "It is your turn at Bendomino in {channel}. Time is up {when}.",
-                channel=channel_mention(here),
-                when=when,
-            )
-            return Notice(text, (Button(tr("Go to hand"), url), off))
-        text = tr(
-            "{mention} it is your turn at Bendomino. Time is up {when}.",
-            mention=f"<@{user_id}>",
-            when=when,
-        )
-        return Notice(text, (my_hand_button(tr, info.id), off), ping=user_id)
+            return Notice(wanted.text, (Button(tr("Go to hand"), url), *wanted.buttons))
+        hand = [my_hand_button(tr, info.id)] if table.match else []
+        return Notice(Text(f"<@{user_id}> {wanted.text}"), (*hand, *wanted.buttons), ping=user_id)

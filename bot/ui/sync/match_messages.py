@@ -13,7 +13,6 @@ from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
 from bot.runtime import metrics
 from bot.storage.models import Status, TableInfo
-from bot.storage.people import PeopleStore
 from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.tables import presence
 from bot.tables.clock import Clock
@@ -44,7 +43,6 @@ class MessageLoader:
     cards: MatchCards
     clock: Clock
     jobs: CoalescingJobs
-    people: PeopleStore
     posts: PostStore
     registry: Registry
     sender: MessageSender
@@ -77,7 +75,9 @@ class MessageLoader:
             )
 
         panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]
-        posted = [post for post in stored.values() if post.kind is PostKind.ALERT]
+        posted = {
+            (*at, post.turn_number): post for at, post in stored.items() if post.kind.notifies
+        }
         return MatchMessages(
             self.registry,
             self.jobs,
@@ -87,7 +87,7 @@ class MessageLoader:
             self.languages,
             TurnWatch(self.clock, self.timekeeper),
             chatter,
-            Alerts(self.sender, self.posts, self.people, self.languages, panels, posted),
+            Alerts(self.sender, self.posts, self.cards, self.languages, panels, posted),
             tracked(PostKind.TABLE, NO_SEAT),
             panels,
             follow_ups,
@@ -128,6 +128,7 @@ class MatchMessages:
         self._turn.fell_behind()
         if table.match is None:
             self._show(self._show_table)
+            self._show(self._alerts.show)
             return
         # The order in which pictures join the queue: whoever is on turn is waiting most.
         on_turn, players = table.match.round.turn, table.match.players
@@ -176,6 +177,14 @@ class MatchMessages:
             self.table.take(tap)
         elif seat is not None:
             self.panels[seat].tapped(tap)
+
+    def detach_hand(self, table: Table, seat: int) -> list[Posted]:
+        """A person's private messages, which from now on are not followed."""
+        panels = self.panels[seat]
+        lasting = self.table if table.info.venue.in_dm else panels.dm
+        found = [posted for posted in (lasting.posted, panels.ephemeral) if posted]
+        lasting.posted = panels.ephemeral = None
+        return found
 
     def forget_shown(self) -> None:
         if self.table.posted:
@@ -249,21 +258,25 @@ class MatchMessages:
 
         is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
         before = self.table.posted
+        # A match that has given up its table only edits the message that it had.
+        may_post = is_worth_a_post(info) and (info.has_table or info.venue.in_dm)
         try:
             await self.table.show(
-                self._compose_table, find_channel if is_worth_a_post(info) else None, move=is_buried
+                self._compose_table, find_channel if may_post else None, move=is_buried
             )
         except discord.HTTPException as error:
             if error.code == troubles.TOO_MANY_THREADS:
                 await self._tell_of_threads()
             if not troubles.is_shut(error):
                 raise
+            if not may_post:
+                return
             _log.info("Match %d has lost its channel (code %d)", self._match_id, error.code)
             await self._registry.change(
                 self._match_id, partial(presence.end, status=Status.UNREACHABLE)
             )
         finally:
-            if self.table.posted is not before or not info.status.is_open:
+            if info.has_table and (self.table.posted is not before or not info.status.is_open):
                 del self._chatter[channel_id]
 
     async def _tell_of_threads(self) -> None:

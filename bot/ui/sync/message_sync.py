@@ -19,6 +19,7 @@ from bot.tables.table import Table
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.request import Request
+from bot.ui.sync import troubles
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.ui.sync.match_messages import MatchMessages, MessageLoader
 from bot.ui.sync.sender import MessageSender
@@ -81,6 +82,13 @@ class MessageSync:
     async def redraw_hand(self, match_id: int, user_id: int) -> None:
         messages, table = await self._load(match_id), await self._registry.get(match_id)
         messages.refresh_hand(table, table.require_seat(user_id))
+
+    async def remove_hand(self, match_id: int, user_id: int) -> None:
+        """For someone who has left and is about to be forgotten: it could never be edited again."""
+        messages, table = await self._load(match_id), await self._registry.get(match_id)
+        for posted in messages.detach_hand(table, table.require_seat(user_id)):
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self._sender.delete(posted)
 
     async def heard_from(self, request: Request, match_id: int) -> MatchMessages:
         """For handing a token to. Use it at once: it may be dropped during the next await."""

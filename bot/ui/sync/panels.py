@@ -3,16 +3,16 @@
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import discord
 
 from bot.i18n.languages import Languages
-from bot.i18n.translator import Text, translatable
+from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import Status, TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
-from bot.ui.cards import Card, Notice
+from bot.ui.cards import Button, Card, Notice
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
@@ -22,12 +22,28 @@ from bot.ui.sync.tracked_message import TrackedMessage
 FollowUp = Callable[[Notice], Awaitable[bool]]
 
 
+class Wanted(NamedTuple):
+    """A notification that a seat should have now. One with another `number` is sent anew."""
+
+    kind: PostKind
+    seat: int
+    number: int
+    text: Text
+    buttons: tuple[Button, ...]
+    # Discord drops a repeat within a few minutes, unless this differs.
+    occasion: int = 0
+
+
 class MatchCards(Protocol):
     """What a match's messages should show now."""
 
     async def table(self, match_id: int) -> Card: ...
 
     async def hand(self, match_id: int, seat: int) -> Card: ...
+
+    async def onlooker(self, tr: Translator, table: Table) -> Card: ...
+
+    async def notices(self, table: Table) -> list[Wanted]: ...
 
 
 @dataclass(eq=False)
@@ -114,7 +130,7 @@ class Panels:
         return (
             info.status,
             len(match.rounds),
-            seat.away,
+            (seat.away, seat.resigned, seat.auto_draw, info.may_claim(self._seat), info.has_table),
             any(other.wants_stop for other in info.seats),
             None if seat.away else sum(mover == self._seat for mover, _ in match.round.history),
             table.on_turn is seat and not seat.away and (table.position, info.since),

@@ -67,6 +67,7 @@ async def test_a_plain_move_is_made_when_time_runs_out(bobs_turn):
 
 async def test_three_missed_turns_hand_the_seat_over_and_it_can_be_taken_back(bobs_turn):
     world = bobs_turn
+    await world.draw_by_hand(world.ann, world.bob)
     for missed in (1, 2, 3):
         assert "away" not in text(world.table())
         await world.env.advance_time(121)
@@ -85,6 +86,7 @@ async def test_three_missed_turns_hand_the_seat_over_and_it_can_be_taken_back(bo
 
 async def test_a_move_of_ones_own_clears_the_count(bobs_turn):
     world = bobs_turn
+    await world.draw_by_hand(world.ann, world.bob)
     await world.env.advance_time(121)
     await world.take_turn(world.ann)
     await world.move(world.bob)

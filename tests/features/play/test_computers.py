@@ -89,7 +89,7 @@ async def test_the_stand_in_is_never_hard(bobs_turn, monkeypatch):
     assert levels == {"medium"}
 
 
-@pytest.mark.parametrize("rule", ["teams", "two_sided", "single_round"])
+@pytest.mark.parametrize("rule", ["must_lay", "teams", "two_sided", "single_round"])
 async def test_computers_play_every_house_rule(world, rule):
     await world.lobby(world.ann, target=1)
     await world.choose(world.ann, world.table(), rule)
@@ -98,5 +98,5 @@ async def test_computers_play_every_house_rule(world, rule):
     await world.tap(world.ann, world.table(), "Start")
     await world.play_out(world.ann)
     record, match = await world.exported(world.ann)
-    assert record["rules"] == {"target": 1, rule: True}
+    assert record["rules"] == {"target": 1, "no_stalling": True, rule: True}
     assert match.is_over

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from bot.engine.record import replay
-from tests.e2e.messages import alts, answer, labels, moves, said, text
+from tests.e2e.messages import alts, answer, labels, moves, parts, said, text
 from tests.e2e.world import ANN_OPENS
 
 
@@ -112,6 +112,7 @@ async def test_a_tile_that_matches_but_does_not_fit_is_explained(world, dealer):
 
 async def test_the_bot_passes_for_a_player_whose_drawn_tile_cannot_be_laid(world, dealer):
     dealer.stack(f"{ANN_OPENS} 2-2")
+    await world.draw_by_hand(world.ann)
     await world.begin(world.ann, world.bob)
     await world.tap(world.bob, world.dm(world.bob), "Draw")
     assert "You drew 2-2, which could not be laid, so I passed" in text(world.dm(world.bob))
@@ -134,12 +135,15 @@ async def test_a_round_stays_readable_while_the_next_is_dealt(world):
     while "round 2" not in text(world.table()):
         await world.move(*players)
     for message in (world.table(), world.dm(world.ann), world.dm(world.bob)):
-        assert "Round 1 is over" in text(message)
+        # In the last text, which is the one beside the buttons.
+        assert re.search(r"Round 1 is over.\*\* \w+ laid \d-\d", parts(message, 10)[-1]["content"])
         assert len(message.attachments) == 2
-    summary = text(world.table()).split("### Bendomino")[0]
+    shown = set(text(world.table()).splitlines())
     while "Last round" not in labels(world.table()):
         await world.move(*players)
-    assert said(await world.tap(world.cy, world.table(), "Last round")) == summary.strip()
+    again = said(await world.tap(world.cy, world.table(), "Last round"))
+    assert "Round 1 is over" in again
+    assert set(again.splitlines()) <= shown
 
 
 async def test_typed_moves_and_their_autocomplete(world, dealer):

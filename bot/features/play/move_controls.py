@@ -1,0 +1,45 @@
+"""A button for each legal move, or where those would fill the screen, a menu for each end."""
+
+from discord import ButtonStyle
+
+from bot.engine.moves import Lay, Move, Side
+from bot.features.play.moving import Moving
+from bot.i18n.translator import Translator
+from bot.tables.views import TableView
+from bot.ui.cards import Menu, Option, Row, rows
+from bot.ui.describe import move_label
+from bot.ui.shared_buttons import SIDE_STYLES
+
+# Three lines of buttons on a phone.
+MOST_BUTTONS = 9
+
+
+def move_controls(tr: Translator, view: TableView, moves: tuple[Move, ...]) -> list[Row | Menu]:
+    menus = []
+    if len(moves) > MOST_BUTTONS:
+        for side in Side:
+            options = [
+                Option[Move](move_label(tr, m), m)
+                for m in moves
+                if isinstance(m, Lay) and m.side is side
+            ]
+            if options:
+                prompt = tr("Lay a tile at {side}", side=side)
+                menus.append(
+                    Moving.pick_move.menu(
+                        options, view.info.id, view.position, str(side), prompt=prompt
+                    )
+                )
+        moves = tuple(move for move in moves if not isinstance(move, Lay))
+    plain = ButtonStyle.primary if len(moves) == 1 and not menus else ButtonStyle.secondary
+    buttons = (
+        Moving.tap_move.button(
+            move_label(tr, move),
+            view.info.id,
+            view.position,
+            move,
+            style=SIDE_STYLES[move.side] if isinstance(move, Lay) else plain,
+        )
+        for move in moves
+    )
+    return [*menus, *rows(buttons)]

@@ -1,0 +1,62 @@
+"""The notifications that a match's state calls for. Each is deleted when it no longer does."""
+
+from collections.abc import Iterator
+
+from bot.features.play.leaving import come_back_button
+from bot.i18n.translator import Text, Translator
+from bot.storage.models import Pace, Status
+from bot.storage.posts import PostKind
+from bot.tables import clock, turns
+from bot.tables.table import Table
+from bot.ui.shared_buttons import PREFER, stop_request
+from bot.ui.sync.panels import Wanted
+from bot.ui.text import channel_mention, time_until
+
+
+def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Iterator[Wanted]:
+    info, seat = table.info, table.info.seats[at]
+    if info.status is not Status.PLAYING or seat.resigned:
+        return
+    channel, off = (
+        channel_mention(info.venue.channel_id),
+        PREFER.button(tr("Turn alerts off"), "alerts", False),
+    )
+    if wants_alerts and info.alerted and seat.is_present and table.on_turn is seat:
+        when = time_until(clock.deadline(info))
+        if info.reminded:
+            text = tr(
+                "Time is running out for your turn at Bendomino in {channel}: it is up {when}.",
+                channel=channel,
+                when=when,
+            )
+            yield Wanted(PostKind.REMINDER, at, info.turn_number, text, (off,))
+        else:
+            text = tr(
+                "It is your turn at Bendomino in {channel}. Time is up {when}.",
+                channel=channel,
+                when=when,
+            )
+            yield Wanted(PostKind.ALERT, at, info.turn_number, text, (off,))
+    if seat.missed_turns >= turns.MISSED_TURNS_LIMIT:
+        text = tr(
+            "You missed three turns at Bendomino in {channel}, so a computer has your seat. You will be placed last unless you take it back.",
+            channel=channel,
+        )
+        yield Wanted(PostKind.MISSED, at, seat.missed_turns, text, (come_back_button(tr, info.id),))
+    elif wants_alerts and seat.missed_turns and seat.is_present and info.pace is Pace.SLOW:
+        text = tr(
+            "Your time ran out at Bendomino in {channel}, so I moved for you. Three missed turns in a row cost your seat.",
+            channel=channel,
+        )
+        yield Wanted(PostKind.MISSED, at, seat.missed_turns, text, (off,))
+    request, answers = stop_request(tr, info)
+    if request and seat.is_present and not seat.wants_stop:
+        where = tr("Bendomino in {channel}", channel=channel)
+        yield Wanted(
+            PostKind.STOP_REQUEST,
+            at,
+            0,
+            Text(f"{where}: {request}"),
+            tuple(answers),
+            table.position,
+        )
