@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import cycle
 
 import cairosvg  # type: ignore[import-untyped]
 import chess
@@ -19,7 +20,8 @@ from PIL import Image
 from bench.drawing_cases import played
 from bot.engine.match import Match
 from bot.engine.views import finished_rounds, public_view, seat_view
-from bot.i18n.translator import ENGLISH
+from bot.i18n.catalogues import Catalogues
+from bot.i18n.translator import ENGLISH, Translator
 from bot.ui import scenes
 from renderer.cache import CACHE
 from renderer.pictures import draw_hand, draw_replay, draw_round_end, draw_table
@@ -66,16 +68,16 @@ def save_plainly(picture: Image.Image) -> bytes:
     return out.getvalue()
 
 
-def table_of(match: Match) -> Draw:
-    return partial(draw_table, scenes.table(ENGLISH, public_view(match)))
+def table_of(match: Match, tr: Translator = ENGLISH) -> Draw:
+    return partial(draw_table, scenes.table(tr, public_view(match)))
 
 
-def hand_of(match: Match) -> Draw:
-    return partial(draw_hand, scenes.hand(ENGLISH, seat_view(match, match.round.turn)))
+def hand_of(match: Match, tr: Translator = ENGLISH) -> Draw:
+    return partial(draw_hand, scenes.hand(tr, seat_view(match, match.round.turn)))
 
 
 def measure(matches: Sequence[Sequence[Match]]) -> tuple[Tally, int]:
-    """The timings, and the bytes cached once every board and hand has been drawn."""
+    """The timings, and the bytes cached once boards and hands are drawn in every language."""
     positions = [each for match in matches for each in match if not each.round.outcome]
     tally = Tally()
     for position in positions[::SAMPLE_EVERY]:
@@ -96,6 +98,15 @@ def measure(matches: Sequence[Sequence[Match]]) -> tuple[Tally, int]:
             rgb = Image.open(io.BytesIO(board)).convert("RGB")
             tally.run("board, saved as RGB", partial(save_plainly, rgb))
             tally.run("python-chess", partial(draw_chess, chess_board(number % 77)))
+    catalogues = Catalogues()
+    languages = [ENGLISH, *map(catalogues.translator, catalogues.files)]
+    # Each language draws its labels once, as English has.
+    for position, tr in zip(positions, cycle(languages)):
+        hand_of(position, tr)()
+    for position, tr in zip(positions, cycle(languages)):
+        tally.run("hand, English", hand_of(position))
+        tally.run("hand, all languages", hand_of(position, tr))
+    cached = max(cached, int(CACHE.currsize))
     for *_, match in matches:
         for finished in finished_rounds(match):
             tally.run(
@@ -119,7 +130,9 @@ def report(tally: Tally, cached: int) -> bool:
     speed_up = tally.mean("python-chess") / tally.mean("board")
     share = tally.mean("board") / tally.mean("board, saved as RGB")
     size = statistics.median(tally.sizes["board"])
+    mixed = tally.mean("hand, all languages") / tally.mean("hand, English")
     targets = {
+        f"{mixed:.2f} of the time for English in all languages (at most 1.1)": mixed <= 1.1,
         f"{speed_up:.1f} times as fast as python-chess (at least 15)": speed_up >= 15,
         f"{share:.2f} of a plain RGB save (at most a third)": share <= 1 / 3,
         f"median board {size:.1f} KiB (at most 60)": size <= 60,

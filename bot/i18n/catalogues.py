@@ -5,7 +5,7 @@ import sys
 from functools import cached_property
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
 from bot.i18n.faults import forms, judged, length_limit
@@ -34,7 +34,7 @@ class Catalogues:
         code, app = pair = self.match(locale), self.match(app_locale)
         if pair not in self._translators:
             self._translators[pair] = (
-                Translator(babel_locale(code), self._sentences(code))
+                Translator(babel_locale(code), *self._read(code))
                 if code == app
                 else self.translator(code, code).in_app(self.translator(app, app))
             )
@@ -46,7 +46,7 @@ class Catalogues:
         return {
             code: {
                 key: texts[0]
-                for key, texts in self._sentences(code).items()
+                for key, texts in self._read(code)[0].items()
                 if isinstance(key, str) and length_limit(split_context(key)[1])
             }
             for code in self.files
@@ -58,20 +58,22 @@ class Catalogues:
         own = {code: labels.get(OWN_NAME, code) for code, labels in self.labels.items()}
         return {"en-US": ENGLISH(OWN_NAME), **own}
 
-    def _sentences(self, code: str) -> Sentences:
+    def _read(self, code: str) -> tuple[Sentences, str]:
+        """The entries that are fit for use, and the rule that picks a plural form."""
         try:
             catalogue = read_catalogue(self.files[code])
-        except (OSError, LookupError, ValueError, PoFileError) as error:
+            sound = [entry for entry, fault in judged(catalogue) if not fault]
+        except (OSError, ArithmeticError, LookupError, ValueError, PoFileError) as error:
             _log.warning("Using English, as %s cannot be read: %s", self.files[code], error)
-            return {}
-        sentences: dict[str | tuple[str, str], tuple[str, ...]] = {}
-        for entry, fault in judged(catalogue, babel_locale(code)):
-            if not fault:
-                one, *many = forms(entry.id)
-                # Every language then shares the one copy of the English.
-                key = sys.intern(f"{entry.context}|{one}" if entry.context else one)
-                sentences[(key, many[0]) if many else key] = forms(entry.string)
-        return sentences
+            return {}, "0"
+        return {_key(entry): forms(entry.string) for entry in sound}, catalogue.plural_expr
+
+
+def _key(entry: Message) -> str | tuple[str, str]:
+    one, *many = forms(entry.id)
+    # Every language then shares the one copy of the English.
+    key = sys.intern(f"{entry.context}|{one}" if entry.context else one)
+    return (key, many[0]) if many else key
 
 
 def babel_locale(code: str) -> str:

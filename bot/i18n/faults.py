@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from string import Formatter
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.plurals import get_plural
 
 from bot.i18n.translator import COMMAND, COMMAND_IN_TEXT, OPTION
 
@@ -29,11 +28,10 @@ def length_limit(english: str) -> int | None:
     return _BUTTON_LENGTH if len(english) <= _BUTTON_LENGTH / 2 else _DESCRIPTION_LENGTH
 
 
-def judged(catalogue: Catalog, locale: str) -> Iterator[tuple[Message, str | None]]:
+def judged(catalogue: Catalog) -> Iterator[tuple[Message, str | None]]:
     """Each entry, with its fault if it has one."""
     entries = [entry for entry in catalogue if entry.id]
-    rule = get_plural(locale)
-    form_of = gettext.c2py(rule.plural_expr)
+    form_of = gettext.c2py(catalogue.plural_expr)
     # In Russian the form for 1 is also that for 21, and so cannot leave the count out.
     counting = {form_of(count) for count in range(2, 200)}
     names = Counter[object](
@@ -43,7 +41,7 @@ def judged(catalogue: Catalog, locale: str) -> Iterator[tuple[Message, str | Non
         for name in {entry.id, entry.string}
     )
     for entry in entries:
-        fault = _fault(entry, rule.num_plurals, counting)
+        fault = _fault(entry, catalogue.num_plurals, counting)
         if not fault and names[entry.context, entry.string] > 1:
             fault = f"another {entry.context} has that name"
         yield entry, fault

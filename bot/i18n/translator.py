@@ -3,6 +3,7 @@
 Words that would be translated differently elsewhere start with a context: "picture|you".
 """
 
+import copy
 import gettext
 import re
 from collections.abc import Iterable, Mapping
@@ -11,7 +12,6 @@ from typing import NewType, TypeVar
 
 from babel.dates import format_date, format_time, format_timedelta
 from babel.lists import format_list
-from babel.messages.plurals import get_plural
 from babel.numbers import format_decimal, format_percent
 
 T = TypeVar("T")
@@ -29,12 +29,12 @@ _NAME_IN_COMMAND = re.compile(r"(?<= )(\w[\w-]*)(:.*?(?= \w+:|$))?")
 
 
 class Translator:
-    def __init__(self, locale: str, sentences: Sentences, app: "Translator | None" = None) -> None:
+    def __init__(self, locale: str, sentences: Sentences, plural_rule: str = "n != 1") -> None:
         self.locale = locale
         # The language of the reader's Discord, in which it lists the commands.
-        self.app = app or self
+        self.app = self
         self._sentences = sentences
-        self._plural_form = gettext.c2py(get_plural(locale).plural_expr)
+        self._plural_form = gettext.c2py(plural_rule)
 
     def __call__(self, message: str, /, **values: object) -> Text:
         found = self._sentences.get(message)
@@ -43,7 +43,7 @@ class Translator:
     def plural(self, one: str, many: str, count: int, /, **values: object) -> Text:
         found = self._sentences.get((one, many))
         english = split_context(one)[1] if count == 1 else many
-        text = found[self._plural_form(abs(count))] if found else english
+        text = found[self._plural_form(abs(count)) % len(found)] if found else english
         return self._filled(
             text, {"count": count if count < 1000 else self.number(count), **values}
         )
@@ -68,7 +68,9 @@ class Translator:
         return format_time(moment, "short", locale=self.locale)
 
     def in_app(self, app: "Translator") -> "Translator":
-        return Translator(self.locale, self._sentences, app)
+        other = copy.copy(self)
+        other.app = app
+        return other
 
     def _filled(self, text: str, values: Mapping[str, object]) -> Text:
         if "`/" in text:

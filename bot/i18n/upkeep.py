@@ -17,10 +17,7 @@ _HEADER = "# Bendomino's sentences. docs/languages.md has the glossary, and says
 
 def updated(file: Path, source: Catalog, *, guess: bool = True) -> Catalog:
     """With `guess`, a reworded sentence starts from its old translation, marked fuzzy."""
-    catalogue = Catalog(babel_locale(file.stem), header_comment=_HEADER, fuzzy=False)
-    for entry in read_catalogue(file) if file.exists() else ():
-        if entry.id:
-            catalogue[entry.id] = entry
+    catalogue = read_catalogue(file) if file.exists() else Catalog(babel_locale(file.stem))
     catalogue.update(source, no_fuzzy_matching=not guess)
     return catalogue
 
@@ -45,7 +42,7 @@ def save(file: Path, catalogue: Catalog) -> None:
 def problems(file: Path, source: Catalog) -> list[str]:
     wanted = {(entry.context, entry.id) for entry in source if entry.id}
     found = []
-    for entry, fault in judged(read_catalogue(file), babel_locale(file.stem)):
+    for entry, fault in judged(read_catalogue(file)):
         key = (entry.context, entry.id)
         if problem := fault if key in wanted else "no longer in the source":
             found.append((entry.id, problem))

@@ -77,7 +77,11 @@ def move_label(tr: Translator, move: Move) -> Text:
 def chain_text(tr: Translator, chain: Chain) -> str:
     count, last_tile = len(chain.laid), tr("Last tile laid: {tile}.", tile=chain.laid[-1].tile)
     if chain.is_ring:
-        ring = tr("A closed ring of {count} tiles: it has no open ends.", count=count)
+        ring = tr.plural(
+            "A closed ring of {count} tile: it has no open ends.",
+            "A closed ring of {count} tiles: it has no open ends.",
+            count,
+        )
         return f"{ring} {last_tile}"
     text = [tr.plural("A chain of {count} tile.", "A chain of {count} tiles.", count)]
     for side in Side:

@@ -20,6 +20,7 @@ V = TypeVar("V", ui.View, ui.LayoutView)
 _RECENT_PICTURE_BYTES = 8 * 1024 * 1024
 # The scene that a picture is kept under.
 _KEY_BYTES = 8 * 1024
+_ALT_LENGTH = 1024
 
 _log = logging.getLogger(__name__)
 
@@ -53,8 +54,9 @@ class CardEncoder:
                 files.append(discord.File(io.BytesIO(block.data), block.filename))
                 view.add_item(ui.File(files[-1].uri))
             elif data := await self._draw(block):
-                files.append(discord.File(io.BytesIO(data), block.filename, description=block.alt))
-                item = discord.MediaGalleryItem(files[-1].uri, description=block.alt)
+                alt = block.alt[:_ALT_LENGTH]
+                files.append(discord.File(io.BytesIO(data), block.filename, description=alt))
+                item = discord.MediaGalleryItem(files[-1].uri, description=alt)
                 view.add_item(ui.MediaGallery(item))
             else:
                 note = block.tr(

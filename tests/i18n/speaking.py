@@ -31,12 +31,12 @@ def speak(world, server="en-US", **people):
     feeds[:] = [set_locales, *(feed for feed in feeds if feed.__name__ != "set_locales")]
 
 
-def write_catalogue(folder, code, translate):
-    """A complete catalogue, in which `translate` is given each English text."""
+def write_catalogue(folder, code, translate=lambda text, _: text):
+    """A complete catalogue, in which `translate` is given each English text and its context."""
     file = folder / f"{code}.po"
     catalogue = upkeep.updated(file, source())
     for entry in list(catalogue)[1:]:
-        texts = [translate(text) for text in forms(entry.id)]
+        texts = [translate(text, entry.context) for text in forms(entry.id)]
         entry.string = texts[-1:] * catalogue.num_plurals if entry.pluralizable else texts[0]
     upkeep.save(file, catalogue)
     return file

@@ -81,14 +81,17 @@ def test_a_plural_needs_every_form_and_its_count(tmp_path, texts):
     assert tr.plural("a tile", "{count} tiles", 21) == "21 tiles"
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff\xfe", b"<<<<<<< ours\n", b'msgstr[x] "'])
+BAD_RULE = b'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n ? (;"'
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe", b"<<<<<<< ours\n", b'msgstr[x] "', BAD_RULE])
 def test_a_damaged_file_gives_english(tmp_path, content):
     (tmp_path / "de.po").write_bytes(content)
     assert Catalogues(tmp_path).translator("de")("picture|you") == "you"
 
 
 def test_upkeep_follows_the_source_and_keeps_translations(tmp_path, capsys):
-    file = write_catalogue(tmp_path, "pl", str)
+    file = write_catalogue(tmp_path, "pl")
     complete = file.read_text()
     assert upkeep.main(["--folder", str(tmp_path)]) == 0
     assert file.read_text() == complete

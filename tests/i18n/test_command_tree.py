@@ -66,7 +66,7 @@ async def test_the_tree_is_whole_and_within_limits_in_every_language(env):
 class TestWithEverySentenceTranslated:
     @pytest.fixture
     def tuning(self, tuning, tmp_path):
-        write_catalogue(tmp_path, "es-ES", str)
+        write_catalogue(tmp_path, "es-ES")
         return tuning._replace(catalogues=Catalogues(tmp_path))
 
     async def test_no_word_of_the_tree_escapes_extraction(self, env, tuning):

@@ -125,7 +125,12 @@ class ServerAdmin:
         pace, channels = tr(PACES[settings.pace]), await self.allowed.of(managed(request))
         text = lines(
             tr("## Bendomino on this server"),
-            tr("**Default match:** to {target} points. {pace}.", target=settings.target, pace=pace),
+            tr.plural(
+                "**Default match:** to {count} point. {pace}.",
+                "**Default match:** to {count} points. {pace}.",
+                settings.target,
+                pace=pace,
+            ),
             tr(
                 "**Channels:** {channels}",
                 channels=tr.listed(map(channel_mention, channels)),

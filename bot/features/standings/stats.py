@@ -151,8 +151,10 @@ def _period_text(tr: Translator, stats: Stats) -> Iterator[str]:
     for board in {**BOARDS, **stats.by_board}:
         if tally := stats.by_board.get(board):
             title = tr(BOARDS[board]) if board in BOARDS else tr("With a hint")
-            wins, matches = wins_and_matches(tr, tally.wins, tally.matches)
-            record = tr("{wins} in {matches}", wins=wins, matches=matches)
+            wins, _ = wins_and_matches(tr, tally.wins, tally.matches)
+            record = tr.plural(
+                "{wins} in {count} match", "{wins} in {count} matches", tally.matches, wins=wins
+            )
             yield f"**{title}:** {record} ({win_rate(tr, tally.wins, tally.matches)})"
             if tally.wins:
                 yield tr(

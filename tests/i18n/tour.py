@@ -1,0 +1,89 @@
+"""A visit to every feature, by custom ids alone, so that it can be made in any language."""
+
+from tests.e2e.messages import parts
+
+# The tour taps these itself, where it means to.
+NOT_IN_PASSING = {"move", "forget", "rematch", "start", "stop", "leave", "join", "prefer", "cancel"}
+
+
+def verb(part):
+    return part.get("custom_id", ":").split(":")[1]
+
+
+def offered(message, wanted):
+    return [part for part in parts(message, 2, 3) if verb(part) == wanted]
+
+
+def answers(result):
+    return [message for message in (result.response, *result.followups) if message]
+
+
+class Tour:
+    def __init__(self, world, names):
+        self.world = world
+        self.host = world.member(names[0], manage_guild=True)
+        self.players = [self.host, *map(world.member, names[1:])]
+        self.tapped = set()
+
+    async def everywhere(self):
+        await self.match()
+        await self.solo()
+        await self.commands()
+        (question,) = answers(await self.world.command(self.host, "forget"))
+        await self.tap(self.host, question, "forget")
+
+    async def match(self):
+        world, (host, reader, *_) = self.world, self.players
+        await world.command(reader, "settings", text_mode=True)
+        await world.command(host, "start", target=1, pace="slow")
+        await self.explore(reader, world.table())
+        (levels,) = answers(await self.tap(host, world.table(), "levels"))
+        await self.tap(host, levels, "add")
+        await self.tap(host, world.table(), "remove")
+        for player in self.players[1:]:
+            await self.tap(player, world.table(), "join")
+        await world.choose(host, world.table(), "teams", "two_sided")
+        await self.tap(host, world.table(), "start")
+        await world.command(reader, "stop")
+        await world.command(host, "play", move="?")
+        await self.play(self.players, lambda player: world.dm(player))
+        await self.explore(host, world.table())
+        await self.explore(host, world.dm(host))
+
+    async def solo(self):
+        world, host = self.world, self.host
+        await world.command(host, "solo", level="easy")
+        await self.explore(host, world.dm(host))
+        await world.command(host, "leave")
+
+    async def commands(self):
+        """Each that needs no option, and whatever its answer leads to."""
+        for command in self.world.env.bot.tree.walk_commands():
+            is_plain = command.parent and not any(each.required for each in command.parameters)
+            if is_plain and command.name not in ("start", "solo", "forget", "create"):
+                result = await self.host.slash(self.world.channel, command.qualified_name)
+                for message in answers(result):
+                    await self.explore(self.host, message)
+        for message in answers(
+            await self.world.command(self.host, "stats", player=self.players[1])
+        ):
+            await self.explore(self.host, message)
+
+    async def play(self, players, hand_of):
+        """Until nobody has a move."""
+        while on_turn := [player for player in players if offered(hand_of(player), "move")]:
+            await self.tap(on_turn[0], hand_of(on_turn[0]), "move")
+
+    async def tap(self, player, message, wanted):
+        part, actor = offered(message, wanted)[0], self.world._actor(player, message)
+        self.tapped.add(wanted)
+        if "options" in part:
+            values = [part["options"][-1]["value"]]
+            return await actor.select(message, values, custom_id=part["custom_id"])
+        return await actor.click(message, custom_id=part["custom_id"])
+
+    async def explore(self, player, message):
+        """Tap each kind of button that is new to the tour, here and in what comes of it."""
+        while new := {*map(verb, parts(message, 2, 3))} - {"", *NOT_IN_PASSING, *self.tapped}:
+            for answer in answers(await self.tap(player, message, min(new))):
+                await self.explore(player, answer)
