@@ -6,7 +6,7 @@ from pathlib import Path
 
 from babel.messages.catalog import Catalog
 
-from bot.i18n.translator import COMMAND, OPTION, split_context
+from bot.i18n.translator import COMMAND, MENU, OPTION, split_context
 
 SOURCE = Path(__file__).parents[1]
 
@@ -48,6 +48,8 @@ def _in_call(call: ast.Call) -> _Found:
             # Its other keywords say where and how the command is offered.
             fields = (key for key, value in named.items() if _may_be_field(key, value))
             yield from (f"{OPTION}|{key}" for key in fields)
+        case "UserMenu", [ast.Constant(str(entry))]:
+            yield f"{MENU}|{entry}"
         case "Field", arguments:
             for argument in (*arguments, *named.values()):
                 yield from _literals(argument)

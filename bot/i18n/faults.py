@@ -8,13 +8,13 @@ from string import Formatter
 
 from babel.messages.catalog import Catalog, Message
 
-from bot.i18n.translator import COMMAND, COMMAND_IN_TEXT, OPTION
+from bot.i18n.translator import COMMAND, COMMAND_IN_TEXT, MENU, OPTION
 
 # Discord also allows the marks of Devanagari and Thai, which are not letters.
 _NAME = re.compile(r"[-\w\u0900-\u097f\u0e00-\u0e7f]{1,32}")
 _PROSE = re.compile(r"[.!]$|^-?#|\n|\*\*|`")
 _LINE_START = re.compile(r"^(?:#+ |-# |- |> )?", re.MULTILINE)
-_BUTTON_LENGTH, _DESCRIPTION_LENGTH = 80, 100
+_BUTTON_LENGTH, _DESCRIPTION_LENGTH, _MENU_LENGTH = 80, 100, 32
 
 
 def forms(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
@@ -59,6 +59,8 @@ def _fault(entry: Message, plural_forms: int, counting: set[int]) -> str | None:
         _NAME.fullmatch(texts[0]) and texts[0] == texts[0].lower()
     ):
         return "a name is at most 32 lower-case letters, digits, - and _"
+    if entry.context == MENU and len(texts[0]) > _MENU_LENGTH:
+        return f"longer than {_MENU_LENGTH} characters"
     for form, text in enumerate(texts):
         sources = english[-1:] if form in counting else english
         differences = [_difference(source, text) for source in sources]

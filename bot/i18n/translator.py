@@ -22,6 +22,8 @@ Sentences = Mapping[str | tuple[str, str], tuple[str, ...]]
 
 # The contexts of the names that are typed after a slash.
 COMMAND, OPTION = "command", "option"
+# The context of an entry in a user's context menu.
+MENU = "context menu"
 COMMAND_IN_TEXT = re.compile(r"`(/[\w-]+)([^`]*)`")
 
 _CONTEXT = re.compile(r"([a-z ]+)\|(.+)", re.DOTALL)

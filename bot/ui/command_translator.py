@@ -28,6 +28,6 @@ class CommandTranslator(app_commands.Translator):
         key = string.extras.get("key", string.message)
         if context.location is Location.parameter_name:
             key = f"{OPTION}|{key}"
-        elif context.location in (Location.command_name, Location.group_name):
+        elif context.location in (Location.command_name, Location.group_name) and "|" not in key:
             key = f"{COMMAND}|{key}"
         return self._catalogues.labels[code].get(key)

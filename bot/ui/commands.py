@@ -9,11 +9,12 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, Choice
 
 from bot.i18n.catalogues import Catalogues
-from bot.i18n.translator import translatable
+from bot.i18n.translator import MENU, translatable
 from bot.ui.command_translator import in_every_language
 from bot.ui.request import Handler, Request
 
 _COMMANDS: list["Command"] = []
+_USER_MENUS: list["UserMenu"] = []
 
 
 class Group(NamedTuple):
@@ -62,13 +63,26 @@ class Command(Handler):
 class Person(NamedTuple):
     id: int
     name: str
+    is_bot: bool = False
+
+
+class UserMenu(Handler):
+    """An entry under Apps in a user's context menu. Its handler takes that user as `person`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, function: Callable[[Any, Request, Person], Awaitable[None]]) -> "UserMenu":
+        self.function = function
+        _USER_MENUS.append(self)
+        return self
 
 
 class _AsPerson(app_commands.Transformer):
     type = discord.AppCommandOptionType.user
 
     async def transform(self, _: discord.Interaction, value: discord.User, /) -> Person:
-        return Person(value.id, value.display_name)
+        return _person(value)
 
 
 class _AsChoice(app_commands.Transformer):
@@ -80,6 +94,7 @@ class _AsChoice(app_commands.Transformer):
 
 
 PersonOption = app_commands.Transform[Person | None, _AsPerson]
+RequiredPerson = app_commands.Transform[Person, _AsPerson]
 # Passes an interaction on to a handler, with its options.
 Route = Callable[[discord.Interaction, Handler, dict[str, object]], Awaitable[Any]]
 
@@ -98,6 +113,24 @@ def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catal
         for command in commands:
             _add(parent, command, route, catalogues)
         tree.add_command(parent)
+    for entry in _USER_MENUS:
+        tree.add_command(_user_menu(entry, route))
+
+
+def _user_menu(entry: UserMenu, route: Route) -> app_commands.ContextMenu:
+    async def callback(interaction: discord.Interaction, user: discord.User) -> None:
+        await route(interaction, entry, {"person": _person(user)})
+
+    return app_commands.ContextMenu(
+        name=in_every_language(f"{MENU}|{entry.name}"),
+        callback=callback,
+        allowed_contexts=PLAYERS.contexts,
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+    )
+
+
+def _person(user: discord.User) -> Person:
+    return Person(user.id, user.display_name, user.bot)
 
 
 def _add(

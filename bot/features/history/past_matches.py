@@ -46,7 +46,7 @@ class History:
     @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
     async def history(self, request: Request, player: PersonOption = None) -> None:
         if player:
-            await self.current_names.heard(request.venue.scope_id, *player)
+            await self.current_names.heard(request.venue.scope_id, player.id, player.name)
         await self._list(request, player.id if player else EVERYONE, 1)
 
     @LIST.handler

@@ -53,7 +53,7 @@ class Statistics:
     )
     async def stats(self, request: Request, player: PersonOption = None) -> None:
         player = player or Person(request.user_id, request.name)
-        await self.current_names.heard(request.venue.scope_id, *player)
+        await self.current_names.heard(request.venue.scope_id, player.id, player.name)
         profile = await self._profile(request.venue.scope_id, player)
         offered = profile.has_played and await self.sharing.is_offered(request, profile)
         await request.reply.send(await self._private_card(request, profile, share=offered))
