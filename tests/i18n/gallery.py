@@ -32,7 +32,7 @@ def round_end(tr, moves, winners, points):
     left = cases.unplayed(chain)
     hands = ((), left[:3], left[3:6], left[6:9])
     outcome = Outcome(Ending.OUT, winners, points)
-    finished = FinishedRound(28, chain, (), hands, outcome, (488, 0, 488, 0))
+    finished = FinishedRound(28, chain, (), hands, outcome, (488, 0, 488, 0), left[:2])
     return scenes.round_end(tr, finished, Rules(teams=len(winners) == 2))
 
 

@@ -18,18 +18,18 @@ SMALLEST = 19
 
 
 class Asking(Translator):
-    """Notes the English of what it is asked for."""
+    """Notes what it answers, by the English."""
 
     def __init__(self, tr):
-        vars(self).update(vars(tr), asked=set())
+        vars(self).update(vars(tr), answers={})
 
     def __call__(self, message, /, **values):
-        self.asked.add(message)
-        return super().__call__(message, **values)
+        self.answers[message] = super().__call__(message, **values)
+        return self.answers[message]
 
     def plural(self, one, /, *rest, **values):
-        self.asked.add(one)
-        return super().plural(one, *rest, **values)
+        self.answers[one] = super().plural(one, *rest, **values)
+        return self.answers[one]
 
 
 @cache
@@ -46,12 +46,17 @@ def differs(one, other, mask):
 
 
 @contextmanager
-def label_faults():
-    """Gives a set that, afterwards, says what was wrong with the labels drawn meanwhile."""
+def label_faults(drawn=None):
+    """Gives a set that, afterwards, says what was wrong with the labels drawn meanwhile.
+
+    Their words are added to the list `drawn`.
+    """
     faults, written, labels, placed = set(), {}, {}, []
     write, over, draw = Art.write, Art.over, Canvas.draw
 
     def watched_write(art, colour, words, size, at=0):
+        if drawn is not None:
+            drawn.append(words)
         if lacking := lacking_glyphs(words):
             faults.add(f"{words!r} needs the glyphs {sorted(lacking)}")
         # A lone letter or figure is a badge, which lies where it will.

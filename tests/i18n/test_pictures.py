@@ -15,14 +15,16 @@ from tests.i18n.speaking import SHIPPED, every_language, source
 @every_language
 def test_every_label_has_its_glyphs_and_fits_its_box(code):
     """For missing glyphs, run `python -m bench.cut_fonts`."""
-    tr = Asking(SHIPPED.translator(code))
-    with label_faults() as faults:
+    tr, drawn = Asking(SHIPPED.translator(code)), []
+    with label_faults(drawn) as faults:
         for draw, scene in gallery(tr):
             draw(scene)
         widgets.text("".join(sorted({*"".join(dates(tr))})), 20, room=2000)
     assert sorted(faults) == []
     labels = {f"picture|{forms(entry.id)[0]}" for entry in source() if entry.context == "picture"}
-    assert labels - tr.asked == set(), "add these to the gallery"
+    everything = "\n".join(drawn)
+    seen = {key for key, words in tr.answers.items() if words.replace("\u202f", " ") in everything}
+    assert labels - seen == set(), "add these to the gallery"
 
 
 @pytest.mark.parametrize(
