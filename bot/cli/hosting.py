@@ -42,7 +42,7 @@ def discord_errors() -> Iterator[None]:
         raise CommandError(f"Discord closed the connection with code {error.code}.") from None
     except discord.HTTPException as error:
         raise CommandError(f"Discord answered {error.status}. Try again in a while.") from None
-    except (*NETWORK_ERRORS, discord.GatewayNotFound) as error:
+    except NETWORK_ERRORS as error:
         raise CommandError(
             f"Cannot reach Discord ({type(error).__name__}). Check the network and try again."
         ) from None

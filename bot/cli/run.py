@@ -51,8 +51,8 @@ async def _serve(settings: Settings) -> None:
         try:
             await _run_client(settings, stopping)
             break
-        except discord.DiscordServerError as error:
-            _log.warning("Discord answered %d: waiting for it to come back", error.status)
+        except (discord.DiscordServerError, discord.GatewayNotFound) as error:
+            _log.warning("Discord is failing, so the start is put off: %s", error)
             await asyncio.wait([stopping], timeout=_LOGIN_RETRY_SECONDS)
     _log.info("Stopped")
 
