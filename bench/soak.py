@@ -50,7 +50,7 @@ class Plan:
     fault_chance: float = 0.03
     # Mean seconds between mishaps at one table, and between faults that last. None for none.
     mishap_gap: float | None = 40.0
-    spell_gap: float | None = 40.0
+    spell_gap: float | None = 60.0
     ends_sessions: bool = True
     computer_share: float = 0.15
     # Of parties, those in which someone lets a turn run out.

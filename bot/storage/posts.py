@@ -21,6 +21,8 @@ class PostKind(StrEnum):
     STOP_REQUEST = "stop-request"
     # Not a message: marks a seat whose DMs are closed, and who has been told so.
     CLOSED_DM = "closed-dm"
+    # Likewise for one who has been told that Discord would not open their DM yet.
+    LATE_DM = "late-dm"
 
     @property
     def notifies(self) -> bool:

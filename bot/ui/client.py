@@ -48,6 +48,8 @@ class BendominoClient(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             max_messages=None,
+            # Clocks and catching up wait for this, and need no server's details.
+            guild_ready_timeout=0.3,
             # For simulators, which never connect. See launch_shards.
             shard_count=1,
         )

@@ -80,7 +80,8 @@ class Gateway:
         return ((guild_id or 0) >> 22) % self.shards
 
     def is_connected(self, shard=0):
-        return shard in self._sessions and self._sessions[shard].connection is not None
+        connection = shard in self._sessions and self._sessions[shard].connection
+        return bool(connection) and not connection.is_silent
 
     def dispatch(self, guild_id, event, data):
         if session := self._sessions.get(self.shard_of(guild_id)):

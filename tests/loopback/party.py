@@ -13,6 +13,8 @@ from tests.loopback import screen
 from tests.loopback.model import ACKNOWLEDGE_SECONDS, EPHEMERAL, Message, User
 
 _RETRY_SECONDS = ACKNOWLEDGE_SECONDS + 0.5
+# Each vain attempt makes them wait longer, up to so many times as long.
+_MOST_PATIENCE = 4
 _DRAWS_BY_CHOICE = 0.05
 
 
@@ -46,6 +48,7 @@ class Party:
         self._world = world
         self._target = target
         self._has_begun = False
+        self._attempts = 1
         self._random = random.Random(seed)
         self._changed = asyncio.Event()
         for watched in self.channels:
@@ -113,12 +116,24 @@ class Party:
                 second = self._random.choice(step.custom_ids)
                 taps.append(self._world.tap(step.person, step.message, second))
             self.moves_tapped += bool(step.aim)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self.retry_seconds):
-                await self.see(lambda: self.is_over or self._next_step() != step)
-                return
+        if await self._moves_on_from(
+            step, self.retry_seconds * min(self._attempts, _MOST_PATIENCE)
+        ):
+            self._attempts = 1
+            return
+        self._attempts += 1
         if step.aim and self.before_retry:
             await self.before_retry(taps)
+        # Tapping on at a bot that cannot hear would only cost the machine's time.
+        while not (self._world.gateway.is_connected() or await self._moves_on_from(step, 0.3)):
+            self._attempts = 1
+
+    async def _moves_on_from(self, step, seconds):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.see(lambda: self.is_over or self._next_step() != step)
+                return True
+        return False
 
     def _open_table(self, host):
         if len(self.people) == len(self.computers) == 1:

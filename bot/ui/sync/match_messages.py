@@ -23,7 +23,7 @@ from bot.ui.cards import Notice
 from bot.ui.sync import troubles
 from bot.ui.sync.alerts import Alerts
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.panels import FollowUp, MatchCards, Panels, is_worth_a_post
+from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels, is_worth_a_post
 from bot.ui.sync.sender import Compose, MessageSender, Posted
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
@@ -61,7 +61,7 @@ class MessageLoader:
 
         def panels_of(seat: int) -> Panels:
             compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
-            closed = (PostKind.CLOSED_DM, seat) in stored
+            told = {why for why in NO_DM if (why, seat) in stored}
             return Panels(
                 self.sender,
                 self.posts,
@@ -70,8 +70,8 @@ class MessageLoader:
                 compose,
                 follow_ups,
                 dm,
-                closed,
-                closed,
+                PostKind.CLOSED_DM in told,
+                told,
             )
 
         panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]

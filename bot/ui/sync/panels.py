@@ -21,6 +21,13 @@ from bot.ui.sync.tracked_message import TrackedMessage
 # Answers a person's last tap privately. False if it is too late for that.
 FollowUp = Callable[[Notice], Awaitable[bool]]
 
+NO_DM = translatable(
+    {
+        PostKind.CLOSED_DM: "I cannot send you DMs, and that is fine: tap **My hand** to play this match.",
+        PostKind.LATE_DM: "Discord will not let me DM you just now: tap **My hand** to play.",
+    }
+)
+
 
 class Wanted(NamedTuple):
     """A notification that a seat should have now. One with another `number` is sent anew."""
@@ -56,11 +63,11 @@ class Panels:
     _follow_ups: Mapping[int, FollowUp]
     dm: TrackedMessage
     dm_is_closed: bool
-    _was_told: bool
+    _was_told: set[PostKind]
     ephemeral: Posted | None = None
     _gist_shown: Hashable = None
     _old_ephemerals: list[Posted] = field(default_factory=list)
-    # Discord would not open the DM yet, and the person has been told of My hand.
+    # Discord would not open the DM yet.
     _dm_is_late: bool = False
 
     @property
@@ -106,13 +113,14 @@ class Panels:
                 await self.dm.show(self._compose, find_channel, move=False)
             except discord.HTTPException as error:
                 if error.code == troubles.DMS_OPENED_TOO_FAST:
-                    await self._tell_dm_is_late(user_id, table.info)
+                    await self._point_to_my_hand(user_id, table.info, PostKind.LATE_DM)
+                    self._dm_is_late = True
                 if not troubles.is_shut(error):
                     raise
                 self.dm_is_closed = True
             self._gist_shown, self._dm_is_late = gist, False
-        if self.dm_is_closed and not self._was_told and table.info.status.is_open:
-            await self._tell_dms_are_closed(user_id, table.info)
+        if self.dm_is_closed:
+            await self._point_to_my_hand(user_id, table.info, PostKind.CLOSED_DM)
 
     async def show_ephemeral(self, _table: Table) -> None:
         if self.ephemeral and self.ephemeral.live_token:
@@ -136,23 +144,11 @@ class Panels:
             table.on_turn is seat and not seat.away and (table.position, info.since),
         )
 
-    async def _tell_dms_are_closed(self, user_id: int, info: TableInfo) -> None:
-        text = translatable(
-            "I cannot send you DMs, and that is fine: tap **My hand** to play this match."
-        )
-        await self._point_to_my_hand(user_id, info, text)
-        self._was_told = True
-        await self._store.save(info.id, Post(PostKind.CLOSED_DM, self._seat))
-
-    async def _tell_dm_is_late(self, user_id: int, info: TableInfo) -> None:
-        if not self._dm_is_late and info.status.is_open:
-            text = translatable("Discord will not let me DM you just now: tap **My hand** to play.")
-            await self._point_to_my_hand(user_id, info, text)
-        self._dm_is_late = True
-
-    async def _point_to_my_hand(self, user_id: int, info: TableInfo, sentence: str) -> None:
+    async def _point_to_my_hand(self, user_id: int, info: TableInfo, why: PostKind) -> None:
+        if why in self._was_told or not info.status.is_open:
+            return
         tr = await self._languages.of_person(user_id)
-        text, buttons = tr(sentence), (my_hand_button(tr, info.id),)
+        text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
         if not (follow_up and await follow_up(Notice(text, buttons))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
@@ -163,6 +159,8 @@ class Panels:
             except discord.HTTPException as error:
                 if not troubles.is_shut(error):
                     raise
+        self._was_told.add(why)
+        await self._store.save(info.id, Post(why, self._seat))
 
 
 def is_worth_a_post(info: TableInfo) -> bool:

@@ -21,7 +21,7 @@ _ARCHIVED_THREAD = 50083
 _NO_SHARED_SERVER = 50278
 _LOCKED_THREAD = 160005
 
-_SPENT_INTERACTION = {10015, 10062, 50027}
+_SPENT_INTERACTION = {_UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027}
 _LIMITS = {_OLD_MESSAGE_EDIT_LIMIT, DMS_OPENED_TOO_FAST, TOO_MANY_THREADS}
 _SHUT = {
     _UNKNOWN_CHANNEL,
@@ -63,5 +63,5 @@ def is_beyond_editing(error: discord.HTTPException) -> bool:
 
 
 def is_too_late(error: BaseException) -> bool:
-    """The interaction or its token has expired."""
+    """The interaction or its token has expired, or what it came from has been deleted."""
     return isinstance(error, discord.HTTPException) and error.code in _SPENT_INTERACTION

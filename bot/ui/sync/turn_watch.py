@@ -39,8 +39,10 @@ class TurnWatch:
     def caught_up(self, info: TableInfo, place: Hashable) -> None:
         if self._behind_since is None:
             return
-        lag = self._clock.now() - max(self._behind_since, info.since)
         checked, is_new_turn = self._checking, self._turn_seen != info.turn_number
+        # A turn's clock starts before it is saved, which a slow database can make long ago.
+        began_here = is_new_turn and self._turn_seen is not None and checked is None
+        lag = self._clock.now() - max(info.since, 0 if began_here else self._behind_since)
         self._behind_since, self._checking, self._turn_seen = None, None, info.turn_number
         if checked is None:
             if lag > max(noticeable_seconds(info.pace), 0 if is_new_turn else _OUTAGE_SECONDS):
