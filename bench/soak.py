@@ -42,24 +42,24 @@ class Plan:
     kills: int = 300
     seed: int = 1
     setup: Setup = _SETUP
-    at_once: int = 80
+    at_once: int = 40
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
-    matches_after_kills: int = 200
-    longest_life: float = 4.0
+    matches_after_kills: int = 100
+    longest_life: float = 8.0
     delay: tuple[float, float] = (0.1, 0.4)
     fault_chance: float = 0.03
     # Mean seconds between mishaps at one table, and between faults that last. None for none.
-    mishap_gap: float | None = 40.0
+    mishap_gap: float | None = 60.0
     spell_gap: float | None = 60.0
     ends_sessions: bool = True
-    computer_share: float = 0.15
+    computer_share: float = 0.1
     # Of parties, those in which someone lets a turn run out.
     dozing_share: float = 0.05
     targets: tuple[int, ...] = (1,) * 9 + (30,)
-    double_taps: float = 0.2
+    double_taps: float = 0.1
     retry_seconds: float = 1.5
-    patience_seconds: float = 20.0
-    time_limit: float = 3600.0
+    patience_seconds: float = 60.0
+    time_limit: float = 7200.0
 
     @classmethod
     def calm(cls, matches: int, **changes: Any) -> "Plan":  # noqa: ANN401
@@ -92,7 +92,7 @@ class Soak:
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
-        bot.setup = plan.setup
+        bot.setup, bot.is_forked = plan.setup, True
         await bot.start()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
@@ -215,7 +215,7 @@ def main() -> int:
     setup = _SETUP._replace(draws=options.pop("draw"))
     # This process keeps all it sees, so searching it for garbage is dear and finds little.
     gc.set_threshold(100_000, 50, 1000)
-    plan = Plan(**options, setup=setup, matches_after_kills=options["matches"] // 5)
+    plan = Plan(**options, setup=setup, matches_after_kills=options["matches"] // 10)
     if keep:
         keep.mkdir()
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,8 +13,8 @@ from tests.loopback import screen
 from tests.loopback.model import ACKNOWLEDGE_SECONDS, EPHEMERAL, Message, User
 
 _RETRY_SECONDS = ACKNOWLEDGE_SECONDS + 0.5
-# Each vain attempt makes them wait longer, up to so many times as long.
-_MOST_PATIENCE = 4
+_WAITS_ONCE_ACKNOWLEDGED = 4
+_LOOK_SECONDS = 0.3
 _DRAWS_BY_CHOICE = 0.05
 
 
@@ -48,7 +48,6 @@ class Party:
         self._world = world
         self._target = target
         self._has_begun = False
-        self._attempts = 1
         self._random = random.Random(seed)
         self._changed = asyncio.Event()
         for watched in self.channels:
@@ -116,17 +115,23 @@ class Party:
                 second = self._random.choice(step.custom_ids)
                 taps.append(self._world.tap(step.person, step.message, second))
             self.moves_tapped += bool(step.aim)
-        if await self._moves_on_from(
-            step, self.retry_seconds * min(self._attempts, _MOST_PATIENCE)
-        ):
-            self._attempts = 1
-            return
-        self._attempts += 1
+        await self._wait_for_effect(step, taps)
+
+    async def _wait_for_effect(self, step, taps):
+        """Tapping on at a bot that is busy, or cannot hear, would only cost the machine's time."""
+        gateway = self._world.gateway
+        logins = gateway.heard["identify"]
+        for _ in range(_WAITS_ONCE_ACKNOWLEDGED):
+            if await self._moves_on_from(step, self.retry_seconds):
+                return
+            is_heard = any(tap.acknowledged_at and not tap.has_reply for tap in taps)
+            if gateway.heard["identify"] > logins or not is_heard:
+                break
         if step.aim and self.before_retry:
             await self.before_retry(taps)
-        # Tapping on at a bot that cannot hear would only cost the machine's time.
-        while not (self._world.gateway.is_connected() or await self._moves_on_from(step, 0.3)):
-            self._attempts = 1
+        while not gateway.is_connected():
+            if await self._moves_on_from(step, _LOOK_SECONDS):
+                return
 
     async def _moves_on_from(self, step, seconds):
         with suppress(TimeoutError):

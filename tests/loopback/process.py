@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tests.databases import Place
+from tests.loopback.forked import Forked
 from tests.loopback.launcher import Setup
 from tests.loopback.server import TOKEN
 
@@ -35,6 +36,8 @@ class Bot:
         # A PostgreSQL URL, to use in place of that file.
         self.postgres = None
         self.setup = Setup()
+        # Cheaper, and less like a real start.
+        self.is_forked = False
         self.process = None
         self.spawned_at = 0.0
         self._server = server
@@ -70,6 +73,11 @@ class Bot:
 
     async def spawn(self, command_line=None, **environment):
         self.spawned_at = time.monotonic()
+        if self.is_forked:
+            settings = self._settings() | environment
+            self.process = Forked(self._server.port, self.setup, self.folder, self._log, settings)
+            self._remember(self.process)
+            return
         with self._log.open("a") as log:
             self.process = await self._spawn(command_line or self.command_line(), log, environment)
 
@@ -104,23 +112,29 @@ class Bot:
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
             return connection.execute(query, parameters).fetchall()
 
-    async def _spawn(self, command_line, output, environment):
+    def _settings(self):
         # Nothing else is inherited, so neither a real token nor a real database can slip in.
         settings = {"PATH": os.environ["PATH"], "PYTHONPATH": str(_PROJECT), "DISCORD_TOKEN": TOKEN}
         if self.postgres:
             settings["BENDOMINO_DB"] = self.postgres
+        return settings
+
+    async def _spawn(self, command_line, output, environment):
         process = await asyncio.create_subprocess_exec(
             *command_line,
             cwd=self.folder,
-            env=settings | environment,
+            env=self._settings() | environment,
             stdin=asyncio.subprocess.DEVNULL,
             stdout=output,
             stderr=asyncio.subprocess.STDOUT,
             process_group=0,
         )
+        self._remember(process)
+        return process
+
+    def _remember(self, process):
         # Those that are gone are forgotten, as their ids may pass to other programs.
         self._started = [*self._with_survivors(), process]
-        return process
 
     def _with_survivors(self):
         return [

@@ -5,7 +5,7 @@ import time
 
 from tests.loopback import screen
 
-_LOOKS = 20
+_LOOK_SECONDS = 0.5
 
 
 class TapWatch:
@@ -17,12 +17,12 @@ class TapWatch:
 
     async def before_retry(self, taps):
         """Wait until the move is saved or refused. A bot that dies meanwhile is excused."""
-        for _ in range(_LOOKS):
-            if not self._is_owed_something(taps):
+        give_up_at = time.monotonic() + self._patience_seconds
+        while self._is_owed_something(taps):
+            if time.monotonic() >= give_up_at:
+                taps[0].dropped_at = time.monotonic()
                 return
-            await asyncio.sleep(self._patience_seconds / _LOOKS)
-        if self._is_owed_something(taps):
-            taps[0].dropped_at = time.monotonic()
+            await asyncio.sleep(min(_LOOK_SECONDS, self._patience_seconds))
 
     def _is_owed_something(self, taps):
         bot = self._bot

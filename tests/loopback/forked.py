@@ -1,0 +1,53 @@
+"""Starts the bot by forking a process that has already imported the libraries.
+
+Importing them is most of the cost of a start, and a soak starts the bot hundreds of times.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+from types import ModuleType
+
+from tests.loopback.launcher import launch
+
+_LIBRARIES = ["aiosqlite", "discord", "renderer.pictures", "sqlalchemy.ext.asyncio"]
+_LIBRARIES += ["babel.dates", "filelock", "prometheus_client", "sqlalchemy.dialects.postgresql"]
+
+
+class Forked:
+    """Has what is used of an asyncio subprocess."""
+
+    def __init__(self, port, setup, folder, log, environment):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([__name__, *_LIBRARIES])
+        process = context.Process(target=_run, args=(port, setup, folder, log, environment))
+        # A child would import this program's main module, and its workers likewise.
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            process.start()
+        finally:
+            sys.modules["__main__"] = main
+        self._process = process
+        self.pid, self.kill, self.terminate = process.pid, process.kill, process.terminate
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    async def wait(self):
+        while self.returncode is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        return self.returncode
+
+
+def _run(port, setup, folder, log, environment):
+    os.setpgid(0, 0)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    with log.open("a") as output:
+        for stream in (1, 2):
+            os.dup2(output.fileno(), stream)
+    sys.modules["__main__"] = ModuleType("__main__")
+    sys.exit(launch(port, setup, []))
