@@ -71,7 +71,7 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, scene: Roun
         at = tiles.upright_anchor(cell.centre, zoom)
         tiles.draw_tile(canvas, tiles.upright(face), at, zoom, backdrop=plate)
         if face in scene.dealt_out:
-            canvas.draw(_stock_mark(plate), complex(cell.centre.real, cell.bottom - 10))
+            canvas.draw(_stock_mark(plate), complex(cell.centre.real, cell.bottom - 6))
     if not hand.tiles:
         canvas.draw(
             text(scene.went_out, 32, theme.WHITE, plate, align=FLUSH_LEFT, room=_TILES_WIDTH),
@@ -84,7 +84,7 @@ def _draw_hand(canvas: Canvas, hand: ShownHand, box: Box, zoom: int, scene: Roun
 
 
 def _stock_mark(backdrop: Colour) -> Sprite:
-    return badge("+", 15, theme.GOLD, theme.NIGHT, backdrop)
+    return badge("+", 13, theme.GOLD, theme.NIGHT, backdrop)
 
 
 def _in_a_row(zoom: int) -> int:

@@ -10,6 +10,8 @@ from renderer.rack import draw_rack, rack_height
 from renderer.scene import Ghost, HandScene, TableScene
 from renderer.strip import STRIP_HEIGHT, draw_strip
 
+_MOST_CARDS = 12
+
 
 def table_picture(scene: TableScene) -> Canvas:
     return hand_picture(HandScene(scene.board, hand=(), strip=scene.strip))
@@ -25,7 +27,7 @@ def hand_picture(scene: HandScene) -> Canvas:
     canvas.insert(board_view(board, plan.camera, plan.felt, _places(scene)), plan.felt.corner)
     chain = [Arc.of(piece) for piece in board.pieces]
     if scene.ghosts:
-        for ghost, box in zip(sorted(scene.ghosts, key=_misfits_last), plan.cards, strict=True):
+        for ghost, box in zip(sorted(_carded(scene), key=_misfits_last), plan.cards, strict=True):
             cards.draw_move(canvas, box, chain, ghost)
     elif plan.cards:
         for end, box in zip(board.ends, plan.cards, strict=True):
@@ -43,8 +45,16 @@ def arrange(scene: HandScene) -> layout.Layout:
     top = STRIP_HEIGHT if scene.strip else layout.GAP
     area = Box(0, top, layout.WIDTH, layout.HEIGHT - END_BAR_HEIGHT - top)
     if scene.ghosts:
-        return layout.for_moves(extent, area, len(scene.ghosts))
+        return layout.for_moves(extent, area, len(_carded(scene)))
     return layout.for_ends(extent, area, len(scene.board.ends))
+
+
+def _carded(scene: HandScene) -> list[Ghost]:
+    """Where a card for each move would push the board off a phone's screen, one for each place."""
+    if len(scene.ghosts) <= _MOST_CARDS:
+        return list(scene.ghosts)
+    by_place = {(ghost.end, ghost.piece.bend, ghost.note): ghost for ghost in scene.ghosts}
+    return list(by_place.values())
 
 
 def _places(scene: HandScene) -> list[Arc]:

@@ -117,7 +117,7 @@ def test_the_fullest_picture_is_not_too_tall():
     hand = sorted(unplayed(chain), key=lambda tile: not {2, 5} & {*tile})[:21]
     scene = turn(chain, tuple(hand))
     assert len(scene.ghosts) == 24
-    assert opened(draw_hand(scene)).height < 1500
+    assert opened(draw_hand(scene)).height < 1100
 
 
 def test_a_solved_puzzle_is_just_the_ring():
