@@ -34,6 +34,10 @@ class Finish(StrEnum):
     PLAYED_OUT = "played-out"
     RESIGNED = "resigned"
     WALKOUT = "walkout"
+    # A tournament's player never came, or was removed.
+    FORFEIT = "forfeit"
+    # While the match is still being played: the deal in hand is its last.
+    TIME_LIMIT = "time-limit"
 
 
 class Stakes(StrEnum):
@@ -155,6 +159,10 @@ class TableInfo:
     def is_practice(self) -> bool:
         """One person's own match against computers, for which nobody else is waiting."""
         return self.is_solo and self.source is None and self.status is not Status.LOBBY
+
+    @property
+    def in_tournament(self) -> bool:
+        return self.source is not None and self.source.startswith("tournament:")
 
     def rivals_of(self, at: int) -> tuple[Seat, ...]:
         team = self.rules.team_of(at)

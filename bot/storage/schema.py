@@ -266,3 +266,92 @@ daily_posts = sa.Table(
     real("chosen_at"),
     real("posted_at", server_default=sa.text("0")),
 )
+
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    serial("id"),
+    thing("guild_id"),
+    thing("channel_id"),
+    # 0 until it has been posted.
+    thing("message_id", server_default=sa.text("0")),
+    person("organiser_id", Forget.ID),
+    text("title"),
+    text("system"),
+    number("target"),
+    text("pace"),
+    # NULL if it starts on the organiser's tap.
+    real("starts_at", nullable=True),
+    flag("weekly"),
+    # How many of a weekly series in a row before this one did not take place.
+    number("empty_weeks"),
+    text("stage"),
+    # When sign-up, the current round or the end began.
+    real("since"),
+    # It is over, and nothing is left to show, send or hand over.
+    flag("settled", server_default=sa.false()),
+    sa.Index("tournaments_by_server", "guild_id"),
+    sqlite_autoincrement=True,
+)
+
+tournament_entries = sa.Table(
+    "tournament_entries",
+    metadata,
+    part_of("tournament_id", "tournaments.id", primary_key=True),
+    # In the order of signing up.
+    number("number", primary_key=True),
+    # NULL for a computer.
+    person("user_id", Forget.ID, blank=("name",), nullable=True),
+    text("name"),
+    # 0 until the start, and for whoever was removed before it.
+    number("seed"),
+    text("attendance"),
+    # 0 until the end.
+    number("place"),
+    flag("has_title"),
+    sa.Index("entries_by_user", "user_id"),
+)
+
+# Players are given by their seeds, and 0 is nobody. A pairing's match is found by its source.
+tournament_pairings = sa.Table(
+    "tournament_pairings",
+    metadata,
+    part_of("tournament_id", "tournaments.id", primary_key=True),
+    number("round", primary_key=True),
+    number("board", primary_key=True),
+    number("first"),
+    number("second"),
+    # NULL until it is decided.
+    number("won_seed", nullable=True),
+    number("first_points"),
+    number("second_points"),
+    # Each player has had a hand by DM, or a mention.
+    flag("called"),
+)
+
+# The messages that mention those without a DM, to be deleted when their round is over.
+tournament_calls = sa.Table(
+    "tournament_calls",
+    metadata,
+    part_of("tournament_id", "tournaments.id", primary_key=True),
+    thing("message_id", primary_key=True),
+    number("round"),
+)
+
+# An absent row means the defaults.
+tournament_settings = sa.Table(
+    "tournament_settings",
+    metadata,
+    thing("guild_id", primary_key=True),
+    flag("open_to_all", server_default=sa.false()),
+    thing("role_id", nullable=True),
+)
+
+# Whom the bot has given the champion's role, so that it can take it back.
+role_holders = sa.Table(
+    "role_holders",
+    metadata,
+    thing("guild_id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    thing("role_id", primary_key=True),
+)

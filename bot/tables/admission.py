@@ -128,7 +128,10 @@ class Admission:
             and holder.seat_of(info.people[0].user_id or 0) is not None
         ):
             raise RefusedError(Refusal.OWN_PRACTICE)
-        await self.require_room(info.venue.scope_id, *(seat.user_id or 0 for seat in info.people))
+        # A tournament cannot wait for room, and has limits of its own.
+        if not info.in_tournament:
+            people = (seat.user_id or 0 for seat in info.people)
+            await self.require_room(info.venue.scope_id, *people)
         if holder and holder.is_practice:
             await self._registry.change(holder.id, presence.give_up_table)
         has_table = not is_taken and spec.placing is not Placing.HANDS

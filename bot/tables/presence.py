@@ -3,6 +3,8 @@
 Whoever walks out never profits from it: once someone has left, a match no longer ends unscored.
 """
 
+from collections.abc import Collection
+
 from bot.storage.models import Cause, Finish, Status
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
@@ -52,6 +54,8 @@ def claim_win(table: Table, user_id: int) -> Table:
 
 def vote_to_stop(table: Table, user_id: int, agree: bool) -> Table:
     at = _present_seat(table, user_id)
+    if table.info.in_tournament:
+        raise RefusedError(Refusal.NEEDS_A_WINNER)
     return settled(table.with_seat(at, wants_stop=True)) if agree else without_stop_votes(table)
 
 
@@ -64,6 +68,21 @@ def without_stop_votes(table: Table) -> Table:
 def sent_away(table: Table, at: int) -> Table:
     left_as = 1 + max(seat.left_as for seat in table.info.seats)
     return table.with_seat(at, away=True, wants_stop=False, left_as=left_as)
+
+
+def forfeit(table: Table, seats: Collection[int]) -> Table:
+    """These seats lose, unrated. If that is all of them, there is no result."""
+    if not table.info.status.is_open:
+        return table
+    for at in seats:
+        table = table if table.info.seats[at].away else sent_away(table, at)
+    if all(seat.away for seat in table.info.seats):
+        return end(table, Status.DESERTED)
+    return finish(table, Finish.FORFEIT)
+
+
+def call_last_deal(table: Table) -> Table:
+    return table.amended(finish=Finish.TIME_LIMIT) if table.info.status.is_open else table
 
 
 def abandon_practice(table: Table) -> Table:

@@ -12,6 +12,7 @@ class Refusal(Enum):
     HOST_IS_HERE = auto()
     LOBBY_CHANGED = auto()
     MATCH_OVER = auto()
+    NEEDS_A_WINNER = auto()
     NO_SUCH_MATCH = auto()
     NOT_HOST = auto()
     NOT_SEATED = auto()

@@ -46,7 +46,8 @@ def result_of(info: TableInfo, match: Match, log: tuple[Entry, ...]) -> Result:
     # Release 1.0.0 marked no match as unrated, and asked for no move.
     all_chose = all(any(Cause.CHOSEN in why[at] for why in causes) for at in range(match.players))
     is_standard = info.stakes is Stakes.RATED and not (info.computers or info.rules.house_rules)
-    rated = is_standard and (all_chose or not info.rules.no_stalling)
+    was_contested = info.finish is not Finish.FORFEIT and (all_chose or not info.rules.no_stalling)
+    rated = is_standard and was_contested
     return Result(_board(info), rated, tuple(seats))
 
 
@@ -55,7 +56,7 @@ def _merit(info: TableInfo, match: Match, at: int) -> tuple[bool, bool, int]:
     if info.seats[at].away:
         return (False, False, info.seats[at].left_as)
     # Those who stayed did not play it out, so none of them has beaten another.
-    stayed = info.finish in (Finish.RESIGNED, Finish.WALKOUT)
+    stayed = info.finish in (Finish.RESIGNED, Finish.WALKOUT, Finish.FORFEIT)
     return (True, at in match.winners, 0 if stayed else match.scores[at])
 
 

@@ -8,12 +8,14 @@ from bot.engine.moves import Action, Move
 from bot.engine.record import write_deal
 from bot.engine.tiles import ALL_TILES
 from bot.engine.views import seat_view
-from bot.storage.models import Cause, Stakes, Status
+from bot.storage.models import Cause, Finish, Stakes, Status
 from bot.tables import presence
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
 
 MISSED_TURNS_LIMIT = 3
+# Two, so that the opponent has had a turn in which to show that they are there.
+NO_SHOW_TURNS = 2
 
 
 def dealt(table: Table, chance: Random) -> Table:
@@ -67,6 +69,10 @@ def time_out(table: Table) -> Table:
     seat, turn_number = table.running_match().round.turn, table.info.turn_number
     missed_turns = table.info.seats[seat].missed_turns + 1
     table = presence.without_stop_votes(table.with_seat(seat, missed_turns=missed_turns))
+    if table.info.in_tournament and missed_turns >= NO_SHOW_TURNS:
+        absent = _never_came(table)
+        if seat in absent:
+            return presence.forfeit(table, absent)
     if missed_turns >= MISSED_TURNS_LIMIT:
         table = presence.sent_away(table, seat)
     while table.on_turn and table.info.turn_number == turn_number:
@@ -74,12 +80,24 @@ def time_out(table: Table) -> Table:
     return presence.settled(table)
 
 
+def _never_came(table: Table) -> list[int]:
+    """The seats that have missed a turn, and have not chosen one move."""
+    movers = (seat for played in table.running_match().rounds for seat, _ in played.history)
+    causes = (entry.cause for entry in table.log if entry.cause is not Cause.DEAL)
+    came = {seat for seat, cause in zip(movers, causes, strict=True) if cause is Cause.CHOSEN}
+    return [at for at, seat in enumerate(table.info.seats) if seat.missed_turns and at not in came]
+
+
 def _play(table: Table, move: Move, cause: Cause) -> Table:
     match = table.running_match().play(move)
     # The engine's own spelling of the move, without any needless bend.
     table = table.logged(match, str(match.round.history[-1].move), cause)
     if match.is_over:
-        return table.amended(status=Status.FINISHED).with_new_turn()
+        return presence.finish(table, Finish.PLAYED_OUT)
+    is_last_deal_over = table.info.finish is Finish.TIME_LIMIT and match.needs_deal
+    # Level scores are settled by one more deal.
+    if is_last_deal_over and match.scores.count(max(match.scores)) == 1:
+        return presence.finish(table, Finish.TIME_LIMIT)
     if move is not Action.DRAW:
         table = table.with_new_turn()
     if match.round.legal_moves() == (Action.PASS,):

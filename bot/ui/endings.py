@@ -8,7 +8,7 @@ from bot.engine.round import Ending
 from bot.engine.tiles import count_pips
 from bot.engine.views import FinishedRound
 from bot.i18n.translator import Translator, translatable
-from bot.storage.models import Stakes, TableInfo
+from bot.storage.models import Finish, Stakes, TableInfo
 from bot.storage.rating import RatingChange
 from bot.tables.views import TableView
 from bot.ui import describe, scenes, text
@@ -134,7 +134,11 @@ def standings_text(tr: Translator, view: TableView, ratings: RatingChanges) -> s
             rating, change = text.rating_text(ratings[at].after), f"{ratings[at].change:+d}"
             row.append(tr("rating {rating} ({change})", rating=rating, change=change))
         rows.append(dotted(*row))
-    if info.stakes is Stakes.HINTED:
+    if info.finish is Finish.TIME_LIMIT:
+        rows.append(tr("-# The round's time was up, so the leader won."))
+    if info.finish is Finish.FORFEIT:
+        rows.append(tr("-# A forfeit is not rated."))
+    elif info.stakes is Stakes.HINTED:
         rows.append(tr("-# A match with a hint does not count on the leaderboards."))
     elif (
         info.stakes is Stakes.RATED

@@ -45,9 +45,8 @@ def closed_card(
 
 def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
     rematch = REMATCH.button(tr("Rematch"), view.info.id, style=ButtonStyle.primary)
-    if view.result:
-        return [rematch, REPLAY.button(tr("Replay"), view.info.id)]
-    return [rematch] if view.public else []
+    again = [rematch] if view.public and not view.info.in_tournament else []
+    return [*again, REPLAY.button(tr("Replay"), view.info.id)] if view.result else again
 
 
 def _rounds_won(tr: Translator, view: TableView) -> list[str]:

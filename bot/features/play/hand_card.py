@@ -8,7 +8,7 @@ from bot.features.play.hints import Hints
 from bot.features.play.leaving import Leaving, come_back_button
 from bot.features.play.looking import Looking
 from bot.features.play.move_controls import move_controls
-from bot.features.play.table_card import seat_lines, stock_text
+from bot.features.play.table_card import last_deal_text, seat_lines, stock_text
 from bot.i18n.translator import Translator
 from bot.tables.views import HandView, OwnTurn, Turn
 from bot.ui import describe, endings, scenes
@@ -98,7 +98,9 @@ def _status(tr: Translator, view: HandView, on_turn: int) -> str:
             "**A computer is playing your seat.** You will be placed last unless you take it back."
         )
     claim = tr("**Your last opponent has left.** Claim the win, or play on against a computer.")
-    return lines(claim if info.may_claim(own) else None, _prompt(tr, view, on_turn))
+    return lines(
+        last_deal_text(tr, info), claim if info.may_claim(own) else None, _prompt(tr, view, on_turn)
+    )
 
 
 def _prompt(tr: Translator, view: HandView, on_turn: int) -> str:

@@ -5,7 +5,7 @@ from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.leaving import come_back_button
 from bot.features.play.looking import Looking
 from bot.i18n.translator import Translator
-from bot.storage.models import TableInfo
+from bot.storage.models import Finish, TableInfo
 from bot.tables.views import TableView
 from bot.ui import describe, endings, scenes
 from bot.ui.cards import Card, Picture, rows
@@ -36,7 +36,10 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
     if any(seat.away and not (seat.is_forgotten or seat.resigned) for seat in info.seats):
         buttons.append(come_back_button(tr, info.id))
-    alt, is_first = describe.board_alt(tr, public, view.turns), is_fresh and not view.finished
+    alt, is_first = (
+        describe.board_alt(tr, public, view.turns),
+        is_fresh and not (view.finished or info.in_tournament),
+    )
     ended = view.finished[-1] if view.finished and is_fresh else None
     return (
         *(endings.round_hands(tr, info, ended) if ended else ()),
@@ -51,6 +54,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
             *(f"-# {move}" for move in moves[-len(names) :]),
             f"{SEAT_MARKS[on_turn]} {turn}",
             tr("-# Play from your DMs, or tap **My hand**.") if is_first else None,
+            last_deal_text(tr, info),
             stop_text,
         ),
         *rows(buttons),
@@ -68,6 +72,14 @@ def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]
         )
         for at, name in enumerate(seat_names(tr, info.seats))
     ]
+
+
+def last_deal_text(tr: Translator, info: TableInfo) -> str | None:
+    if info.finish is not Finish.TIME_LIMIT:
+        return None
+    return tr(
+        "⏰ **Time is up: whoever leads after this deal wins.** Level scores get one more deal."
+    )
 
 
 def stock_text(tr: Translator, public: PublicView) -> str:

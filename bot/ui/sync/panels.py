@@ -136,7 +136,7 @@ class Panels:
         info, match = table.info, table.match or table.running_match()
         seat = info.seats[self._seat]
         return (
-            info.status,
+            (info.status, info.finish),
             len(match.rounds),
             (seat.away, seat.resigned, seat.auto_draw, info.may_claim(self._seat), info.has_table),
             any(other.wants_stop for other in info.seats),
