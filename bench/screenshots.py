@@ -22,6 +22,7 @@ from bot.runtime.tuning import Tuning
 from bot.settings import Settings
 from tests.e2e.messages import alts, answer, moves, text
 from tests.e2e.world import World
+from tests.features.practice.test_practice import solve
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -92,6 +93,12 @@ async def tour(world: World, camera: Camera) -> None:
     manager = world.member("Manager", manage_guild=True)
     settings = answer(await manager.slash(world.channel, "bendomino-admin show"))
     await camera.shoot("admin", manager, settings)
+    for player in players:
+        await solve(world, player)
+    await manager.slash(world.channel, "bendomino-admin daily", hour=9)
+    await world.restart(downtime=33 * 3600)
+    await world.env.advance_time(61)
+    await camera.shoot("daily", ann, world.table())
 
 
 async def main(seed: int) -> None:

@@ -43,7 +43,7 @@ BUTTONS = """
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
     rules:1 today open:0:1:1 watch:0:1:1:2
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
-    named:0
+    prefer:in_daily_post:0
 """
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.engine.rules import Rules
 from bot.runtime.tuning import Tuning
+from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
 from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
@@ -47,6 +48,7 @@ class Admission:
     """A new table is not announced: its caller may post its first message, then announces it."""
 
     _clock: Clock
+    _exclusions: ExclusionStore
     _lobbies: LobbyStore
     _matches: MatchStore
     _people: PeopleStore
@@ -143,6 +145,8 @@ class Admission:
         return replace(seat, auto_draw=(await self._people.preferences(seat.user_id)).auto_draw)
 
     async def _require_free_person(self, scope_id: int, user_id: int) -> None:
+        if await self._exclusions.is_excluded(scope_id, user_id):
+            raise RefusedError(Refusal.EXCLUDED, user_id=user_id)
         if len(await self._matches.open_for(user_id, even_if_away=False)) >= TABLES_PER_PERSON:
             raise RefusedError(Refusal.PERSON_LIMIT, limit=TABLES_PER_PERSON)
 

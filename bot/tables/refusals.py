@@ -10,6 +10,7 @@ class Refusal(Enum):
     AWAY = auto()
     CHANNEL_BUSY = auto()
     HOST_IS_HERE = auto()
+    EXCLUDED = auto()
     LOBBY_CHANGED = auto()
     MATCH_OVER = auto()
     NEEDS_A_WINNER = auto()

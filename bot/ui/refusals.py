@@ -13,6 +13,7 @@ TABLE = translatable(
         Refusal.AWAY: "A computer is playing your seat: tap **Take my seat back** to play on.",
         Refusal.CHANNEL_BUSY: "This channel already has a match: use `/bendomino table` to see it, or start yours in another channel or a thread.",
         Refusal.HOST_IS_HERE: "The host was here a moment ago: join their match, or try again in a few minutes.",
+        Refusal.EXCLUDED: "A manager has excluded you from matches on this server: ask them to let you back in.",
         Refusal.LOBBY_CHANGED: "The seats at this table have just changed: look at the lobby and try again.",
         Refusal.MATCH_OVER: "That match is over: use `/bendomino start` for a new one.",
         Refusal.NEEDS_A_WINNER: "A tournament match needs a winner: play on, or use `/bendomino resign`.",

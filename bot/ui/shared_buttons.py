@@ -12,7 +12,7 @@ from bot.ui.cards import Button, Card, rows
 from bot.ui.request import Request
 from bot.ui.text import seat_names
 
-Setting = Literal["alerts", "auto_draw", "text_mode"]
+Setting = Literal["alerts", "auto_draw", "in_daily_post", "text_mode"]
 
 EXCLUDE = ButtonVerb[int]("exclude")
 MY_HAND = ButtonVerb[int]("hand")

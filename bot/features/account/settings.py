@@ -36,6 +36,7 @@ class PersonalSettings:
         text_mode=Field("Describe the board in words instead of pictures"),
         language=Field("The language of your hand and of my answers to you", language_choices),
         auto_draw=Field("Let me draw for you when you cannot lay a tile"),
+        in_daily_post=Field("Let a server's daily post name you"),
     )
     async def settings(
         self,
@@ -44,13 +45,19 @@ class PersonalSettings:
         text_mode: bool | None = None,
         language: str | None = None,
         auto_draw: bool | None = None,
+        in_daily_post: bool | None = None,
     ) -> None:
         if language:
             await self.people.prefer(request.user_id, "language", stored(language))
             request.tr = await self.languages.of_person(request.user_id)
         await self._change(
             request,
-            {"alerts": alerts, "text_mode": text_mode, "auto_draw": auto_draw},
+            {
+                "alerts": alerts,
+                "text_mode": text_mode,
+                "auto_draw": auto_draw,
+                "in_daily_post": in_daily_post,
+            },
             redraw=bool(language),
         )
 
@@ -96,14 +103,19 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         tr("**Automatic draws are on.** When you cannot lay a tile, I draw for you.")
         if preferences.auto_draw
         else tr("**Automatic draws are off.** You tap Draw yourself."),
+        tr("**Daily posts may name you,** where you solve the puzzle or your rating rises.")
+        if preferences.in_daily_post
+        else tr("**Daily posts leave your name out.**"),
     )
     draw_label = tr("Draw by hand") if preferences.auto_draw else tr("Draw for me")
     text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")
+    name_label = tr("Leave my name out") if preferences.in_daily_post else tr("Let them name me")
     toggles = [
         PREFER.button(
             tr("Turn alerts off") if alerts else tr("Turn alerts on"), "alerts", not alerts
         ),
         PREFER.button(text_mode_label, "text_mode", not text_mode),
         PREFER.button(draw_label, "auto_draw", not preferences.auto_draw),
+        PREFER.button(name_label, "in_daily_post", not preferences.in_daily_post),
     ]
     return (text, *rows(toggles))

@@ -1,4 +1,4 @@
-"""What the daily post says, and how to stay out of it."""
+"""What the daily post says."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,15 +11,12 @@ from bot.features.daily.queries import Riser, RiserQueries
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.puzzles.daily import puzzle_for
-from bot.storage.people import PeopleStore
 from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
 from bot.ui import describe, scenes
-from bot.ui.buttons import button
 from bot.ui.cards import Card, Picture, rows
 from bot.ui.puzzle_text import puzzle_title
-from bot.ui.request import Request
-from bot.ui.shared_buttons import TODAYS_PUZZLE
+from bot.ui.shared_buttons import PREFER, TODAYS_PUZZLE
 from bot.ui.text import dotted, lines, plain, rating_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
@@ -30,7 +27,6 @@ _MOST_NAMED = 10
 @dataclass
 class DailyCard:
     languages: Languages
-    people: PeopleStore
     puzzles: PuzzleStore
     queries: RiserQueries
     servers: ServerStore
@@ -52,20 +48,9 @@ class DailyCard:
             news.append(_risers_text(tr, await self.queries.risers(guild_id, season, since)))
         buttons = [
             TODAYS_PUZZLE.button(tr("Play"), style=ButtonStyle.primary),
-            self.name_me.button(tr("Leave my name out"), False),
+            PREFER.button(tr("Leave my name out"), "in_daily_post", False),
         ]
         return (lines(puzzle_title(tr, day), task), picture, *filter(None, news), *rows(buttons))
-
-    @button("named")
-    async def name_me(self, request: Request, on: bool) -> None:
-        await self.people.prefer(request.user_id, "in_daily_post", on)
-        tr = request.tr
-        text = (
-            tr("Daily posts may name you again.")
-            if on
-            else tr("From now on, daily posts leave your name out, on every server.")
-        )
-        await request.reply.update((text, *rows([self.name_me.button(tr("Undo"), not on)])))
 
 
 def _solvers_text(tr: Translator, solvers: Sequence[Solver]) -> str:
