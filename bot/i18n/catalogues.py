@@ -81,5 +81,5 @@ def babel_locale(code: str) -> str:
 
 
 def read_catalogue(file: Path) -> Catalog:
-    with file.open("rb") as source:
-        return read_po(source, charset="utf-8", abort_invalid=True)
+    with file.open(encoding="utf-8-sig") as source:
+        return read_po(source, abort_invalid=True)

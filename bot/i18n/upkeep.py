@@ -5,8 +5,9 @@ import io
 import sys
 from pathlib import Path
 
+from babel import Locale, UnknownLocaleError
 from babel.messages.catalog import Catalog
-from babel.messages.pofile import write_po
+from babel.messages.pofile import PoFileError, write_po
 
 from bot.i18n.catalogues import FOLDER, babel_locale, read_catalogue
 from bot.i18n.extraction import template
@@ -58,7 +59,11 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     folder, source, lacking = options.folder, template(), []
     for file in sorted({*folder.glob("*.po"), *(folder / f"{new}.po" for new in options.new)}):
-        save(file, updated(file, source))
+        try:
+            Locale.parse(babel_locale(file.stem))
+            save(file, updated(file, source))
+        except (ValueError, PoFileError, UnknownLocaleError) as error:
+            parser.error(f"{file.name} was not touched: {error}")
         lacking += problems(file, source)
     print(*lacking or ["The catalogues are complete."], sep="\n")
     return bool(lacking)

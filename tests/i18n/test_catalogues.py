@@ -90,6 +90,17 @@ def test_a_damaged_file_gives_english(tmp_path, content):
     assert Catalogues(tmp_path).translator("de")("picture|you") == "you"
 
 
+def test_a_file_saved_on_windows_is_read(tmp_path):
+    (tmp_path / "de.po").write_bytes('msgid "Back"\r\nmsgstr "Zurück"'.encode("utf-8-sig"))
+    assert Catalogues(tmp_path).translator("de")("Back") == "Zurück"
+
+
+def test_upkeep_refuses_what_is_no_locale(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        upkeep.main(["dutch", "--folder", str(tmp_path)])
+    assert "dutch.po was not touched: unknown locale" in capsys.readouterr().err
+
+
 def test_upkeep_follows_the_source_and_keeps_translations(tmp_path, capsys):
     file = write_catalogue(tmp_path, "pl")
     complete = file.read_text()
