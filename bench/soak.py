@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Coroutine, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from tests.loopback.party import Party
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
 from tests.loopback.tap_watch import TapWatch
+from tests.postgres import Postgres, create_database
 
 SETTLE_SECONDS = 120.0
 _LOOK_SECONDS = 0.5
@@ -52,6 +54,9 @@ class Plan:
     mishap_gap: float | None = 60.0
     spell_gap: float | None = 60.0
     ends_sessions: bool = True
+    on_postgres: bool = False
+    # Mean seconds between restarts of PostgreSQL.
+    restart_gap: float = 60.0
     computer_share: float = 0.1
     # Of parties, those in which someone lets a turn run out.
     dozing_share: float = 0.05
@@ -78,8 +83,9 @@ class Report(NamedTuple):
 
 
 class Soak:
-    def __init__(self, plan: Plan, server: Server, bot: Bot) -> None:
+    def __init__(self, plan: Plan, server: Server, bot: Bot, database: Postgres | None) -> None:
         self._plan = plan
+        self._database = database
         self._server = server
         self._world = server.world
         self._bot = bot
@@ -106,6 +112,7 @@ class Soak:
                     task.cancel()
         except TimeoutError:
             troubles.append(f"the run was cut short after {plan.time_limit:g} s")
+        await self._mischief.database_is_up.wait()
         await self._settle()
         if not bot.is_running:
             troubles.append(f"the bot exited by itself with status {bot.process.returncode}")
@@ -120,6 +127,9 @@ class Soak:
         plan = self._plan
         if plan.mishap_gap:
             yield self._mischief.cause_mishaps(plan.mishap_gap, ends_sessions=plan.ends_sessions)
+        if self._database:
+            turn = plan.setup.turn_seconds
+            yield self._mischief.restart_database(self._database, plan.restart_gap, turn)
         if plan.spell_gap:
             yield self._mischief.cause_spells(plan.spell_gap, plan.setup.turn_seconds)
 
@@ -187,8 +197,10 @@ class Soak:
 
 
 async def soak(plan: Plan, folder: Path) -> Report:
-    async with Server() as server, Bot(server, folder) as bot:
-        return await Soak(plan, server, bot).run()
+    with Postgres(durable=True) if plan.on_postgres else nullcontext() as database:
+        async with Server() as server, Bot(server, folder) as bot:
+            bot.postgres = database and create_database(database.port)
+            return await Soak(plan, server, bot, database).run()
 
 
 def print_report(report: Report) -> None:
@@ -210,6 +222,9 @@ def main() -> int:
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")
     parser.add_argument("--draw", action="store_true", help="draw the pictures too")
+    parser.add_argument(
+        "--postgres", action="store_true", dest="on_postgres", help="on a server that is restarted"
+    )
     options = vars(parser.parse_args())
     keep, began = options.pop("keep"), time.monotonic()
     setup = _SETUP._replace(draws=options.pop("draw"))

@@ -3,12 +3,14 @@
 import asyncio
 import itertools
 import random
+import time
 from collections import Counter
 from collections.abc import Callable
 
 from tests.loopback.party import Party
-from tests.loopback.process import Bot
+from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
+from tests.postgres import Postgres
 
 
 class Mischief:
@@ -21,17 +23,43 @@ class Mischief:
         self._kills = random.Random(f"kills {seed}")
         self._mishaps = random.Random(f"mishaps {seed}")
         self._spells = random.Random(f"spells {seed}")
+        self._restarts = random.Random(f"restarts {seed}")
+        # A bot that starts with no database rightly exits, so the two are never down together.
+        self._is_bot_starting = False
+        self.database_is_up = asyncio.Event()
+        self.database_is_up.set()
 
     async def kill_repeatedly(self, count: int, longest_life: float) -> None:
         """Most kills come in the middle of play, and some while the process is still starting."""
         for number in range(1, count + 1):
             await asyncio.sleep(self._kills.uniform(0, longest_life))
+            await self.database_is_up.wait()
             if not self._bot.is_running:
                 return
+            self._is_bot_starting = True
             await self._bot.kill()
             self.done["SIGKILLs"] += 1
             is_cut_short = number < count and self._kills.random() < 0.15
             await (self._bot.spawn() if is_cut_short else self._bot.start())
+            self._is_bot_starting = is_cut_short
+
+    async def restart_database(self, server: Postgres, mean_gap: float, turn: float) -> None:
+        """Crashes and clean stops in turn. Every third outlasts a turn. Runs until cancelled."""
+
+        def restart(mode: str, seconds: float) -> None:
+            server.stop(mode)
+            time.sleep(seconds)
+            server.start()
+
+        modes, shares = itertools.cycle(("immediate", "fast")), itertools.cycle((0, 1.25, 0.1))
+        for mode, share in zip(modes, shares, strict=True):
+            await asyncio.sleep(self._restarts.uniform(0, 2 * mean_gap))
+            await until(lambda: not self._is_bot_starting)
+            self.database_is_up.clear()
+            restarting = asyncio.create_task(asyncio.to_thread(restart, mode, share * turn))
+            restarting.add_done_callback(lambda _: self.database_is_up.set())
+            self.done[f"database {'crashes' if mode == 'immediate' else 'restarts'}"] += 1
+            await asyncio.shield(restarting)
 
     async def cause_spells(self, mean_gap: float, turn_seconds: float) -> None:
         """Faults that last, each kind in turn. In every third pass they outlast a turn."""

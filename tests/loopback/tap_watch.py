@@ -2,6 +2,9 @@
 
 import asyncio
 import time
+from contextlib import suppress
+
+import psycopg
 
 from tests.loopback import screen
 
@@ -35,7 +38,9 @@ class TapWatch:
         )
 
     def _has_moved_on(self, match_id, position):
-        return self._bot.sql(
-            f"""SELECT 1 FROM log WHERE match_id = {match_id} AND sequence = {position}
+        # While the server is away nothing moves on.
+        with suppress(psycopg.OperationalError):
+            return self._bot.sql(
+                f"""SELECT 1 FROM log WHERE match_id = {match_id} AND sequence = {position}
                 UNION SELECT 1 FROM matches WHERE id = {match_id} AND status != 'playing'"""
-        )
+            )
