@@ -31,4 +31,5 @@ def start_logging(token: str, level: int = logging.INFO) -> None:
     # The bot has no voice features, so discord.py's advice to install them only confuses.
     handler.addFilter(lambda record: "voice will NOT be supported" not in str(record.msg))
     logging.basicConfig(level=level, handlers=[handler])
-    logging.getLogger("discord").setLevel(max(level, logging.WARNING))
+    for library in ("alembic", "discord"):
+        logging.getLogger(library).setLevel(max(level, logging.WARNING))

@@ -37,6 +37,7 @@ _NO_CONNECTION = {
     asyncpg.InvalidCatalogNameError: "the server has no database of that name",
     socket.gaierror: "no host of that name was found",
     ConnectionRefusedError: "nothing answers at that host and port",
+    FileNotFoundError: "a certificate or socket that the URL names does not exist",
     TimeoutError: "the server did not answer in time",
     ssl.SSLCertVerificationError: "the server's certificate fails the check that sslmode asks for",
 }

@@ -110,6 +110,8 @@ class SqliteFile:
         # secure_delete has overwritten them in the file, but not in the write-ahead log.
         with suppress(DBAPIError):
             async with self._engine.connect() as connection:
+                # Moves wait while this does, and Litestream's reader would never give way.
+                await connection.exec_driver_sql("PRAGMA busy_timeout = 1000")
                 await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def note_filled(self, connection: AsyncConnection, table: sa.Table) -> None:

@@ -1,5 +1,6 @@
 """Brings a database to the newest schema. A revision's id is the number of the schema it makes."""
 
+import logging
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -8,6 +9,8 @@ from bot.storage.errors import DatabaseRefusedError
 
 FOLDER = Path(__file__).parent
 VERSION_TABLE = "bendomino_version"
+
+_log = logging.getLogger(__name__)
 
 
 def newest(folder: Path = FOLDER) -> int:
@@ -28,6 +31,7 @@ def upgrade(connection: Connection, folder: Path = FOLDER) -> None:
     from alembic import command
     from alembic.config import Config
 
+    _log.info("Bringing the database to schema %d", newest(folder))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
     command.upgrade(config, "head")

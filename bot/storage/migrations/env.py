@@ -4,6 +4,5 @@ from alembic import context
 
 from bot.storage.migrations import VERSION_TABLE
 
-if __name__ == "env_py":
-    context.configure(context.config.attributes["connection"], version_table=VERSION_TABLE)
-    context.run_migrations()
+context.configure(context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.run_migrations()
