@@ -109,6 +109,8 @@ class Interaction:
     token_seconds: float = TOKEN_SECONDS
     # A message of its own, such as a refusal.
     has_reply: bool = False
+    # The bot sent a follow-up, whether or not a fault then stopped it.
+    reply_was_tried: bool = False
     # When the move that it asked for was given up on. See TapWatch.
     dropped_at: float | None = None
 

@@ -13,7 +13,7 @@ from tests.loopback import captions
 from tests.loopback.faults import Fault, Faults
 from tests.loopback.limits import PER_CHANNEL, PER_TOKEN, THREADS, Limits, RateLimitedError
 from tests.loopback.model import File, Refusal, RefusedError
-from tests.loopback.routes import ROUTES, Call, Kind, Route, open_dm, open_thread
+from tests.loopback.routes import ROUTES, Call, Kind, Route, follow_up, open_dm, open_thread
 from tests.loopback.world import World
 
 TOKEN = "made-up.token.for-the-loopback-server"
@@ -85,6 +85,8 @@ class Server:
 
     def _respond(self, route, request, call):
         """None drops the connection."""
+        if route.answer is follow_up and call.path["token"] in self.world.interactions:
+            self.world.interactions[call.path["token"]].reply_was_tried = True
         if self.faults.outage.seconds_left:
             return web.Response(status=503, text="no healthy upstream")
         headers, fault = {}, None

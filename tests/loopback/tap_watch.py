@@ -31,7 +31,7 @@ class TapWatch:
         bot = self._bot
         return (
             any(tap.acknowledged_at for tap in taps)
-            and not any(tap.has_reply for tap in taps)
+            and not any(tap.has_reply or tap.reply_was_tried for tap in taps)
             and bot.is_running
             and bot.spawned_at < taps[0].at
             and not self._has_moved_on(*screen.aim_of(taps[0].custom_id))
@@ -42,5 +42,5 @@ class TapWatch:
         with suppress(psycopg.OperationalError):
             return self._bot.sql(
                 f"""SELECT 1 FROM log WHERE match_id = {match_id} AND sequence = {position}
-                UNION SELECT 1 FROM matches WHERE id = {match_id} AND status != 'playing'"""
+                    UNION SELECT 1 FROM matches WHERE id = {match_id} AND status != 'playing'"""
             )
