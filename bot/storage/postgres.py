@@ -38,6 +38,8 @@ _SETTINGS = {
     "tcp_keepalives_interval": 5,
     "tcp_keepalives_count": 3,
     "tcp_user_timeout": 25_000,
+    # A move is shown only once it is safe, whatever the server's default.
+    "synchronous_commit": "on",
     # A plan made for the average server can be ruinous for a large one.
     "plan_cache_mode": "force_custom_plan",
 }
