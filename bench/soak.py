@@ -7,6 +7,7 @@ always do, and timing from the machine, so no two runs are quite alike.
 import argparse
 import asyncio
 import gc
+import math
 import random
 import sys
 import tempfile
@@ -29,6 +30,7 @@ from tests.postgres import Postgres, create_database
 
 SETTLE_SECONDS = 120.0
 _LOOK_SECONDS = 0.5
+_FINISHING_SECONDS = 300.0
 EXAMPLES_SHOWN = 10
 # discord.py's own report of a drop that the soak caused while it was connecting.
 _DROPPED_GATEWAY = "discord.shard: Attempting a reconnect"
@@ -44,7 +46,7 @@ class Plan:
     kills: int = 300
     seed: int = 1
     setup: Setup = _SETUP
-    at_once: int = 40
+    at_once: int = 20
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
     matches_after_kills: int = 100
     longest_life: float = 8.0
@@ -64,6 +66,7 @@ class Plan:
     double_taps: float = 0.1
     retry_seconds: float = 1.5
     patience_seconds: float = 60.0
+    # After this no match begins and no kill comes, and those being played may finish.
     time_limit: float = 7200.0
 
     @classmethod
@@ -95,22 +98,25 @@ class Soak:
         self._mischief = Mischief(server, bot, self._playing, plan.seed)
         self._watch = TapWatch(bot, plan.patience_seconds)
         self._last_match: int | None = None
+        self._is_out_of_time = False
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
-        bot.setup, bot.is_forked = plan.setup, True
+        bot.setup, bot.is_forked = plan.setup, not (plan.setup.draws or plan.setup.bugs)
         await bot.start()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
-        troubles = []
+        troubles, hard_limit = [], plan.time_limit + _FINISHING_SECONDS
         try:
-            async with asyncio.timeout(plan.time_limit), asyncio.TaskGroup() as group:
+            async with asyncio.timeout(hard_limit), asyncio.TaskGroup() as group:
                 mischief = [group.create_task(each) for each in self._troublemakers()]
-                group.create_task(self._kill())
+                mischief += [group.create_task(self._kill()), group.create_task(self._time())]
                 await asyncio.wait([group.create_task(self._play()) for _ in range(plan.at_once)])
                 for task in mischief:
                     task.cancel()
         except TimeoutError:
+            troubles.append("some matches were still being played at the end")
+        if self._is_out_of_time:
             troubles.append(f"the run was cut short after {plan.time_limit:g} s")
         await self._mischief.database_is_up.wait()
         await self._settle()
@@ -148,13 +154,17 @@ class Soak:
         """A match whose channel is deleted cannot be played out, so another takes its place."""
         return sum(not party.channel.is_deleted for party in self._parties)
 
+    async def _time(self) -> None:
+        await asyncio.sleep(self._plan.time_limit)
+        self._is_out_of_time = self._mischief.spares_the_bot = True
+
     async def _kill(self) -> None:
         plan = self._plan
         await self._mischief.kill_repeatedly(plan.kills, plan.longest_life)
         self._last_match = max(plan.matches, self._begun + plan.matches_after_kills)
 
     async def _play(self) -> None:
-        while self._last_match is None or self._begun < self._last_match:
+        while not self._is_out_of_time and self._begun < (self._last_match or math.inf):
             party = self._gather(random.Random(f"party {self._plan.seed} {len(self._parties)}"))
             self._parties.append(party)
             self._playing.append(party)
@@ -163,7 +173,9 @@ class Soak:
 
     def _gather(self, dice: random.Random) -> Party:
         plan, seats = self._plan, dice.choice((2, 2, 3, 4))
-        computers = dice.randint(1, seats - 1) if dice.random() < plan.computer_share else 0
+        # They come in runs, as each life in which one thinks must start a worker.
+        has_computers = len(self._parties) % 100 >= 100 * (1 - plan.computer_share)
+        computers = dice.randint(1, seats - 1) if has_computers else 0
         levels = tuple(dice.choices(("easy", "medium", "hard"), (6, 3, 1), k=computers))
         people = [self._world.add_user() for _ in range(seats - computers)]
         if len(people) == computers == 1 and dice.random() < 0.5:

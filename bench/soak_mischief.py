@@ -16,6 +16,7 @@ from tests.postgres import Postgres
 class Mischief:
     def __init__(self, server: Server, bot: Bot, playing: list[Party], seed: int) -> None:
         self.done: Counter[str] = Counter()
+        self.spares_the_bot = False
         self._world = server.world
         self._faults = server.faults
         self._bot = bot
@@ -34,7 +35,7 @@ class Mischief:
         for number in range(1, count + 1):
             await asyncio.sleep(self._kills.uniform(0, longest_life))
             await self.database_is_up.wait()
-            if not self._bot.is_running:
+            if self.spares_the_bot or not self._bot.is_running:
                 return
             self._is_bot_starting = True
             await self._bot.kill()

@@ -1,6 +1,6 @@
-"""Starts the bot by forking a process that has already imported the libraries.
+"""Starts the bot by forking a process that has already imported it.
 
-Importing them is most of the cost of a start, and a soak starts the bot hundreds of times.
+Importing is most of the cost of a start, and a soak starts the bot hundreds of times.
 """
 
 import asyncio
@@ -11,16 +11,13 @@ from types import ModuleType
 
 from tests.loopback.launcher import launch
 
-_LIBRARIES = ["aiosqlite", "discord", "renderer.pictures", "sqlalchemy.ext.asyncio"]
-_LIBRARIES += ["babel.dates", "filelock", "prometheus_client", "sqlalchemy.dialects.postgresql"]
-
 
 class Forked:
-    """Has what is used of an asyncio subprocess."""
+    """Has what is used of an asyncio subprocess. It cannot draw, nor have bugs planted."""
 
     def __init__(self, port, setup, folder, log, environment):
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload([__name__, *_LIBRARIES])
+        context.set_forkserver_preload([__name__, "tests.loopback.preloaded"])
         process = context.Process(target=_run, args=(port, setup, folder, log, environment))
         # A child would import this program's main module, and its workers likewise.
         main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
