@@ -37,7 +37,7 @@ _DROPPED_GATEWAY = "discord.shard: Attempting a reconnect"
 
 
 # Short turns, so that an outage can outlast one.
-_SETUP = Setup(draws=False, turn_seconds=30.0)
+_SETUP = Setup(draws=False, turn_seconds=30.0, pauses=False)
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,15 @@ class Plan:
     kills: int = 300
     seed: int = 1
     setup: Setup = _SETUP
-    at_once: int = 20
+    at_once: int = 50
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
     matches_after_kills: int = 100
-    longest_life: float = 8.0
+    longest_life: float = 10.0
     delay: tuple[float, float] = (0.1, 0.4)
     fault_chance: float = 0.03
     # Mean seconds between mishaps at one table, and between faults that last. None for none.
     mishap_gap: float | None = 60.0
-    spell_gap: float | None = 60.0
+    spell_gap: float | None = 80.0
     ends_sessions: bool = True
     on_postgres: bool = False
     # Mean seconds between restarts of PostgreSQL.

@@ -14,8 +14,10 @@ class Setup(NamedTuple):
 
     # Drawing is most of a move's cost, and a picture's caption says all that the audit needs.
     draws: bool = True
-    # For a live turn. The other waits shrink in proportion.
+    # For a live turn. Its alert comes sooner in proportion.
     turn_seconds: float = TURN_SECONDS
+    # Whether it pauses before a computer's move or a forced draw, as it does for people.
+    pauses: bool = True
     # `module:function`, each called before the bot starts.
     bugs: tuple[str, ...] = ()
 
@@ -41,7 +43,7 @@ def launch(port, setup, arguments):
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
-    tuning = Tuning(computer_seconds=Tuning().computer_seconds * scale)
+    tuning = Tuning() if setup.pauses else Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2))
     run.create_bot = partial(tuned_bot, tuning=tuning)
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")

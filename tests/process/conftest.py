@@ -32,5 +32,5 @@ async def bot(server, tmp_path):
     folder = tmp_path / "disk"
     folder.mkdir()
     async with Bot(server, folder) as bot:
-        bot.setup = Setup(draws=False)
+        bot.setup = Setup(draws=False, pauses=False)
         yield bot

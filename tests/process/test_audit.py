@@ -53,6 +53,7 @@ class Evidence:
 def played(tmp_path_factory):
     async def play():
         async with Server() as server, Bot(server, tmp_path_factory.mktemp("audit")) as bot:
+            bot.setup = bot.setup._replace(pauses=False)
             await bot.start()
             party = Party.gather(server.world)
             # Lets the table show the deal, which a fast match could otherwise skip.

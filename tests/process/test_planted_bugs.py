@@ -11,7 +11,9 @@ from tests.process.playing import soon
 
 
 def with_bugs(*names):
-    return Setup(draws=False, bugs=tuple(f"tests.process.bugs:{name}" for name in names))
+    return Setup(
+        draws=False, pauses=False, bugs=tuple(f"tests.process.bugs:{name}" for name in names)
+    )
 
 
 async def test_the_soak_finds_a_drawn_hand_a_false_result_and_dropped_taps(tmp_path):

@@ -45,6 +45,7 @@ async def kill_on_the_computers_turn(bot, party):
 
 
 async def test_play_resumes_by_itself_after_sigkill_and_no_signal_leaves_a_worker(world, bot):
+    bot.setup = bot.setup._replace(pauses=True)
     party = Party.gather(world, 1, ("easy",), target=500)
     await kill_on_the_computers_turn(bot, party)
     await until(lambda: not bot.family)
