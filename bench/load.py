@@ -5,7 +5,7 @@ limit     the same tables move faster and faster, until the delays miss their ta
 overload  they move as fast as --peak tables would, and then at their usual pace again
 restart   the bot is stopped and started again under them
 stored    the bot starts on a database full of unfinished matches
-memory    one process plays 2,000 matches to their end
+memory    one process ends 2,000 matches
 """
 
 import argparse

@@ -1,34 +1,59 @@
-"""Plays matches to their end in one process, to see whether finished ones stay in its memory."""
+"""Has one process end many matches, to see whether finished ones stay in its memory.
+
+Each is a whole match to 100, stored one move before its end. The bot replays it, takes that move
+from a tap, and shows the result, so it holds all that it would had it hosted every move.
+"""
 
 import asyncio
+import random
+import time
 
 from bench.load_meter import measure
 from bench.load_report import MEGABYTE
-from tests.loopback.party import Party
-from tests.loopback.process import Bot
+from bench.load_stored import plain_match, store_matches
+from bot.tables.table import Table
+from tests.loopback.model import User
+from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
 from tests.loopback.world import World
 
-_AT_ONCE = 40
+_DISTINCT_LOGS = 20
+_AT_ONCE = 10
 _REST_SECONDS = 5.0
 _GROWTH_TARGET = 1.1
 
 
 async def run(server: Server, bot: Bot, matches: int) -> bool:
-    guild_id, played, sizes = server.world.add_guild(), 0, []
+    world, dice = server.world, random.Random(0)
+    endings = [tuple(plain_match(dice))[-2:] for _ in range(_DISTINCT_LOGS)]
+    chosen = dice.choices(endings, k=matches)
+    await store_matches(world, bot, [before.amended(since=time.time()) for before, _ in chosen])
+    seats = bot.sql("SELECT match_id, seat, user_id FROM seats")
+    people = {(match_id, seat): world.users[user_id] for match_id, seat, user_id in seats}
+    last_moves = [
+        (people[match_id, before.running_match().round.turn], _last_tap(match_id, before, after))
+        for match_id, (before, after) in enumerate(chosen, 1)
+    ]
     await bot.start()
-    for goal in (matches // 10, matches):
-        to_play = list(range(played, goal))
-        await asyncio.gather(*(_play(server.world, guild_id, to_play) for _ in range(_AT_ONCE)))
+    sizes = []
+    for batch in (last_moves[: matches // 10], last_moves[matches // 10 :]):
+        await asyncio.gather(*(_finish(world, batch) for _ in range(_AT_ONCE)))
         await asyncio.sleep(_REST_SECONDS)
         sizes.append((await measure(bot, "", 1)).peak_bytes)
-        ((played,),) = bot.sql("SELECT count(*) FROM matches WHERE status = 'finished'")
-        print(f"After {played:,} matches: {sizes[-1] / MEGABYTE:.1f} MB", flush=True)
+        ((finished,),) = bot.sql("SELECT count(*) FROM matches WHERE status = 'finished'")
+        print(f"After {finished:,} matches: {sizes[-1] / MEGABYTE:.1f} MB", flush=True)
     print(f"Ratio: {sizes[1] / sizes[0]:.3f}, against a target of {_GROWTH_TARGET}")
-    return played == matches and sizes[1] <= sizes[0] * _GROWTH_TARGET
+    return bool(finished == matches and sizes[1] <= sizes[0] * _GROWTH_TARGET)
 
 
-async def _play(world: World, guild_id: int, seeds: list[int]) -> None:
-    while seeds:
-        await Party.gather(world, guild_id=guild_id, seed=seeds.pop()).play()
-        world.versions.clear()
+def _last_tap(match_id: int, before: Table, after: Table) -> str:
+    return f"bd:move:{match_id}:{before.position}:{after.log[before.position].text}"
+
+
+async def _finish(world: World, last_moves: list[tuple[User, str]]) -> None:
+    while last_moves:
+        person, custom_id = last_moves.pop()
+        (hand,) = person.dm.messages.values()
+        blank = hand.shown
+        world.tap(person, hand, custom_id)
+        await until(lambda hand=hand, blank=blank: hand.shown is not blank)

@@ -3,7 +3,9 @@
 import math
 import random
 import time
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from bench.load_meter import measure
 from bench.load_report import MEGABYTE, milliseconds
@@ -34,7 +36,7 @@ _GRACE_SECONDS = 5.0
 
 async def run(server: Server, bot: Bot, matches: int) -> bool:
     world = server.world
-    stored_at = await _store_matches(world, bot, matches)
+    stored_at = await store_matches(world, bot, _falling_due(matches))
     someone = next(reversed(world.users.values()))
 
     started_at = time.monotonic()
@@ -70,19 +72,27 @@ async def run(server: Server, bot: Bot, matches: int) -> bool:
     return bool(late) and all(map(math.isfinite, late))
 
 
-async def _store_matches(world: World, bot: Bot, count: int) -> float:
-    """Slow matches, saved by the bot's own code as if it had just stopped. Returns that moment."""
-    dice, now = random.Random(0), time.time()
-    guilds = [world.add_guild() for _ in range(0, count, _TABLES_PER_SERVER)]
+def _falling_due(count: int) -> list[Table]:
+    dice, now, tables = random.Random(0), time.time(), []
     played = [_part_played(dice) for _ in range(_DISTINCT_LOGS)]
+    for number in range(count):
+        due_in = dice.uniform(1, _WATCHED_SECONDS if number < _DUE_SOON else _DAY)
+        tables.append(dice.choice(played).amended(since=now - _DAY + due_in))
+    return tables
+
+
+async def store_matches(world: World, bot: Bot, tables: list[Table]) -> float:
+    """Slow matches, saved by the bot's own code as if it had just stopped. Returns that moment."""
+    now = time.time()
+    guilds = [world.add_guild() for _ in range(0, len(tables), _TABLES_PER_SERVER)]
     database = await Database.open(bot.database)
     try:
         store, posts = MatchStore(database), []
-        for number in range(count):
-            due_in = dice.uniform(1, _WATCHED_SECONDS if number < _DUE_SOON else _DAY)
-            table = dice.choice(played).amended(since=now - _DAY + due_in, alerted=True, revision=1)
+        for number, table in enumerate(tables):
             channel = world.add_channel(guilds[number % len(guilds)])
-            posts += await _store(world, store, table, channel)
+            posts += await _store(
+                world, store, table.amended(alerted=True, reminded=True, revision=1), channel
+            )
         # One commit for them all, or filling the database would take longer than the benchmark.
         async with database.transaction() as connection:
             await connection.execute(schema.posts.insert(), posts)
@@ -114,15 +124,19 @@ async def _store(
 
 
 def _part_played(dice: random.Random) -> Table:
+    tables = islice(plain_match(dice), 1 + dice.randrange(_LONGEST_LOG))
+    return [table for table in tables if table.info.status.is_open][-1]
+
+
+def plain_match(dice: random.Random) -> Iterator[Table]:
+    """A slow match between people: as it is dealt, and after each move."""
     # Each seat's user id is its number, until real ones take their place.
     seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
     table = Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats))
     table = turns.dealt(lobby.begin(table, lambda info: info.stakes), dice)
-    for _ in range(dice.randrange(_LONGEST_LOG)):
+    yield table
+    while table.info.status.is_open:
         match = table.running_match()
         move = plain_move(seat_view(match, match.round.turn))
-        after = turns.person_moves(table, match.round.turn + 1, move, None)
-        if not after.info.status.is_open:
-            break
-        table = turns.dealt(after, dice)
-    return table
+        table = turns.dealt(turns.person_moves(table, match.round.turn + 1, move, None), dice)
+        yield table
