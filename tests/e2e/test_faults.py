@@ -337,3 +337,10 @@ async def test_pictures_are_drawn_off_the_event_loop(bobs_turn, monkeypatch):
     await bob_moves(bobs_turn)
     assert threads
     assert threading.main_thread() not in threads
+
+
+async def test_an_answer_whose_channel_has_gone_is_no_error(bobs_turn, errors):
+    world = bobs_turn
+    world.env.inject_error("POST", "/interactions/*", status=404, code=10003, times=None)
+    await world.bob.click(world.table(), label="My hand")
+    assert errors() == []

@@ -1,10 +1,13 @@
 """A clock runs only while its player can see their turn and answer."""
 
+from unittest.mock import Mock
+
 import discord
 import pytest
 
-from bot.storage.models import Shard
+from bot.storage.models import Pace, Shard
 from bot.tables.pauses import Pauses
+from bot.ui.sync.turn_watch import TurnWatch
 from tests.e2e.messages import answer, moves, said, text
 from tests.e2e.world import ANN_OPENS
 from tests.features.play.test_clocks import alerts, seconds_left
@@ -154,3 +157,16 @@ async def test_too_many_threads_to_wake_one_is_explained_and_waited_out(world, d
     assert "too many active threads" in said(result)
     await recover(world, lambda: "Bob laid 2-6" in text(world.table(thread)))
     assert world.status() == "playing"
+
+
+@pytest.mark.parametrize(("seconds_to_save", "restarts"), [(1, 0), (7, 1)])
+def test_a_turn_is_late_from_when_it_began_even_if_saving_it_was_what_was_slow(
+    seconds_to_save, restarts
+):
+    clock, timekeeper = Mock(), Mock()
+    watch = TurnWatch(clock, timekeeper)
+    for turn_number, since, shown_at in [(1, 0, 0), (2, 50, 50 + seconds_to_save)]:
+        clock.now.return_value = shown_at
+        watch.fell_behind()
+        watch.caught_up(Mock(turn_number=turn_number, since=since, pace=Pace.LIVE), place=1)
+    assert timekeeper.restart_clock.call_count == restarts
