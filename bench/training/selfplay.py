@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from bench.training.networks import Scorer, as_tensor
-from bench.training.simulator import SEATS, Rival, Setup, Simulator
-from bot.computer.prospects import win_chances
+from bench.training.league import League, Question, Results
+from bench.training.networks import Scorer
 
 # How far a decision is judged by what really followed, rather than by the critic's next opinion.
 _LAMBDA = 0.8
-# The odds on beating a baseline. A favourite gains little by a big win, and learns to be careful.
-_EDGE = 10
+# The odds on beating a baseline, by the number of sides. A favourite gains little by a big win,
+# and learns to be careful.
+_EDGE = {2: 10, 3: 5, 4: 4}
+# Even a side that needs one point has to win a round, which is worth about this many.
+_ROUND_POINTS = 50
 
 
 class Experience(NamedTuple):
@@ -27,58 +29,52 @@ class Experience(NamedTuple):
     advantages: torch.Tensor
 
 
-class League:
-    """Matches that go on for ever: as one ends, the next begins with the same setup."""
+@torch.no_grad()
+def explore(
+    league: League, policy: Scorer, critic: Scorer, rng: np.random.Generator
+) -> tuple[Experience, Results]:
+    """One round at each of the league's tables."""
+    steps, deciders = [], []
 
-    def __init__(self, setups: list[Setup], rng: np.random.Generator) -> None:
-        self._rng = rng
-        self._simulator = Simulator(setups, rng)
-        self._targets = np.array([setup.target for setup in setups])
-        self._edges = np.array([(1 if s.rival is Rival.NETWORK else _EDGE, 1) for s in setups])
-        self._scores = np.zeros((len(setups), SEATS), np.int32)
-        self.matches = np.zeros(len(setups), int)
-        self.wins = np.zeros(len(setups), int)
+    def decide(question: Question) -> torch.Tensor:
+        rows, secrets, counts, _ = question
+        log_chances = log_softmax(policy(rows), counts)
+        noise = torch.from_numpy(rng.gumbel(size=len(rows))).float()
+        chosen = best_rows(log_chances + noise, counts)
+        # The critic sees the likeliest move, not the chosen one, which would bias the baseline.
+        likeliest = best_rows(log_chances, counts)
+        critic_rows = torch.cat([rows[likeliest], secrets[likeliest]], 1)
+        moves, values = chosen - (counts.cumsum(0) - counts), critic(critic_rows)
+        steps.append([rows.clone(), counts, moves, log_chances[chosen], critic_rows, values])
+        deciders.append(question.deciders)
+        return moves
 
-    @torch.no_grad()
-    def play_round(self, policy: Scorer, critic: Scorer) -> Experience:
-        tiles = np.tile(np.arange(28), (len(self._scores), 1))
-        self._simulator.deal(self._rng.permuted(tiles, axis=1), self._scores)
-        steps, deciders = [], []
-        while questions := self._simulator.ask():
-            rows, counts = as_tensor(questions.features), torch.from_numpy(questions.move_counts)
-            firsts = counts.cumsum(0) - counts
-            log_chances = log_softmax(policy(rows), counts)
-            noise = torch.from_numpy(self._rng.gumbel(size=len(rows))).float()
-            chosen = _best_rows(log_chances + noise, counts)
-            # The critic sees the likeliest move, not the chosen one, which would bias the baseline.
-            likeliest = _best_rows(log_chances, counts)
-            critic_rows = torch.cat([rows[likeliest], as_tensor(questions.secrets)[likeliest]], 1)
-            moves, values = chosen - firsts, critic(critic_rows)
-            steps.append([rows.clone(), counts, moves, log_chances[chosen], critic_rows, values])
-            deciders.append(torch.from_numpy(questions.games * SEATS + questions.seats))
-            self._simulator.answer(moves.numpy())
-        returns = torch.from_numpy(self._settle_round()).float().flatten()
-        for step, decider in zip(reversed(steps), reversed(deciders), strict=True):
-            values = step[-1]
-            advantages = returns[decider] - values
-            returns[decider] = values + _LAMBDA * advantages
-            step.append(advantages)
-        return Experience(*map(torch.cat, zip(*steps, strict=True)))
+    results = league.play_round(decide)
+    returns = _rewards(results)
+    for step, decider in zip(reversed(steps), reversed(deciders), strict=True):
+        values = step[-1]
+        advantages = returns[decider] - values
+        returns[decider] = values + _LAMBDA * advantages
+        step.append(advantages)
+    return Experience(*map(torch.cat, zip(*steps, strict=True))), results
 
-    def _settle_round(self) -> np.ndarray:
-        """Each seat's reward: how the round changed its chance of winning the match."""
-        scores = self._simulator.scores()
-        even = self._chances(np.zeros_like(scores))[:, :1]
-        # Lopsided matches move the chance less, and would otherwise teach less.
-        rewards = (self._chances(scores) - self._chances(self._scores)) / (even * (1 - even))
-        won = scores >= self._targets[:, None]
-        self.matches += won.any(1)
-        self.wins += won[:, 0]
-        self._scores = np.where(won.any(1, keepdims=True), 0, scores)
-        return rewards
 
-    def _chances(self, scores: np.ndarray) -> np.ndarray:
-        return win_chances(self._targets - scores.T, edges=self._edges.T).T
+def _rewards(results: Results) -> torch.Tensor:
+    """How the round changed each side's chance of winning the match."""
+    sides = results.sides
+    edges = np.where(results.is_network[:sides], _EDGE[sides], 1)
+    edges //= edges.min(axis=0)
+
+    def chances(needs: np.ndarray) -> np.ndarray:
+        """Rough, but it allows for unequal sides: half the distance is four times the chance."""
+        strengths = edges / (needs[:sides].clip(0) + _ROUND_POINTS) ** 2
+        has_won = needs[:sides] <= 0
+        return np.where(has_won.any(axis=0), has_won, strengths / strengths.sum(axis=0))
+
+    even = edges[0] / edges.sum(axis=0)
+    # Lopsided matches move the chance less, and would otherwise teach less.
+    change = chances(results.after) - chances(results.before)
+    return results.by_decider(change / (even * (1 - even)))
 
 
 def log_softmax(scores: torch.Tensor, move_counts: torch.Tensor) -> torch.Tensor:
@@ -89,7 +85,7 @@ def log_softmax(scores: torch.Tensor, move_counts: torch.Tensor) -> torch.Tensor
     return shifted - totals.log()[owners]
 
 
-def _best_rows(scores: torch.Tensor, move_counts: torch.Tensor) -> torch.Tensor:
+def best_rows(scores: torch.Tensor, move_counts: torch.Tensor) -> torch.Tensor:
     owners = torch.repeat_interleave(move_counts)
     is_best = scores == torch.segment_reduce(scores, "max", lengths=move_counts)[owners]
     rows = torch.arange(len(scores)) * is_best

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-FEATURES = 240
+FEATURES = 242
 SECRETS = 64
 SEATS = 2
 MAX_MOVES = 32
@@ -31,9 +31,12 @@ class Rival(IntEnum):
 
 
 class Setup(NamedTuple):
+    """The first `always_lay` seats lay whenever they can: one is hard's style, two `must_lay`."""
+
     two_sided: bool = False
     target: int = 100
     rival: Rival = Rival.NETWORK
+    always_lay: int = 0
 
 
 class Questions(NamedTuple):

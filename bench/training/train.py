@@ -1,6 +1,6 @@
-"""Trains the computer's two-player network by self-play, with proximal policy optimisation.
+"""Trains a network to choose moves, by self-play with proximal policy optimisation.
 
-    python -m bench.training.train bot/computer/weights.npz
+    python -m bench.training.train duel bot/computer/weights/duel.npz
 
 Needs PyTorch and a C compiler, neither of which the bot itself needs.
 """
@@ -12,25 +12,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from bench.training.networks import CRITIC_WIDTHS, POLICY_WIDTHS, Scorer
-from bench.training.selfplay import Experience, League, log_softmax
-from bench.training.simulator import Rival, Setup
+from bench.training.courses import COURSES, Course
+from bench.training.league import Results
+from bench.training.networks import Scorer
+from bench.training.selfplay import Experience, explore, log_softmax
 
-# An iteration plays one round at each of these tables, and learns from it. Self-play makes the
-# policy sound; the baselines teach it to notice a careless rival and punish it.
-TABLES = {
-    Setup(): 1500,
-    Setup(rival=Rival.HEAVIEST): 800,
-    Setup(rival=Rival.RANDOM): 150,
-    Setup(target=1): 80,
-    Setup(target=1, rival=Rival.RANDOM): 40,
-    Setup(two_sided=True): 80,
-    Setup(two_sided=True, rival=Rival.HEAVIEST): 60,
-}
-
-ITERATIONS = 1000
 BATCH = 4096
-LEARNING_RATE = 1e-3
 CLIP = 0.2
 FIRST_ENTROPY_BONUS, LAST_ENTROPY_BONUS = 0.025, 0.004
 # A move chosen with more certainty than this has almost no gradient, and is skipped to save time.
@@ -41,10 +28,10 @@ REPORT_EVERY = 50
 class Learner:
     """A network with its optimisers: Muon for the matrices and Adam for the rest."""
 
-    def __init__(self, widths: tuple[int, ...]) -> None:
-        self.network = Scorer(widths)
-        matrices = [each for each in self.network.parameters() if each.ndim == 2]
-        vectors = [each for each in self.network.parameters() if each.ndim == 1]
+    def __init__(self, widths: tuple[int, ...], outputs: tuple[int, ...] = ()) -> None:
+        self.network = network = Scorer(widths, outputs)
+        matrices = [layer.weight for layer in network.layers]
+        vectors = [network.head, *(layer.bias for layer in network.layers)]
         self._optimisers = [
             torch.optim.Muon(matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"),
             torch.optim.Adam(vectors, fused=True),
@@ -83,41 +70,51 @@ def batches(decisions: torch.Tensor, size: int) -> tuple[torch.Tensor, ...]:
     return shuffled.tensor_split(max(1, len(decisions) // size))
 
 
-def train(output: Path, iterations: int, seed: int) -> None:
+def train(course: Course, output: Path, iterations: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
-    setups = [setup for setup, count in TABLES.items() for _ in range(count)]
-    league = League(setups, np.random.default_rng(seed))
-    policy, critic = Learner(POLICY_WIDTHS), Learner(CRITIC_WIDTHS)
+    rng = np.random.default_rng(seed)
+    leagues = course.leagues(rng)
+    policy, critic = Learner(course.policy_widths), Learner(course.critic_widths)
+    recent: list[Results] = []
     for iteration in range(1, iterations + 1):
         remaining = 1 - (iteration - 1) / iterations
-        rate = LEARNING_RATE * remaining
+        rate = course.learning_rate * remaining
         bonus = LAST_ENTROPY_BONUS + (FIRST_ENTROPY_BONUS - LAST_ENTROPY_BONUS) * remaining
-        seen = league.play_round(policy.network, critic.network)
-        for batch in batches(torch.where(seen.log_chances.exp() < CERTAIN)[0], BATCH):
-            policy.descend(policy_loss(policy.network, seen, batch, bonus), rate)
+        rounds = [explore(league, policy.network, critic.network, rng) for league in leagues]
+        seen = Experience(*map(torch.cat, zip(*(each for each, _ in rounds), strict=True)))
+        recent.append(rounds[0][1])
+        for _ in range(course.epochs):
+            for batch in batches(torch.where(seen.log_chances.exp() < CERTAIN)[0], BATCH):
+                policy.descend(policy_loss(policy.network, seen, batch, bonus), rate)
         for batch in batches(torch.arange(len(seen.values)), BATCH):
             critic.descend(critic_loss(critic.network, seen, batch), rate)
         if iteration % REPORT_EVERY == 0 or iteration == iterations:
-            report(iteration, league, setups)
+            report(iteration, course, recent)
+            recent.clear()
             policy.network.export(output)
 
 
-def report(iteration: int, league: League, setups: list[Setup]) -> None:
-    """Print the win rate against heaviest since the last report, exploring moves included."""
-    tables = np.array([setup == Setup(rival=Rival.HEAVIEST) for setup in setups])
-    rate = league.wins[tables].sum() / max(1, league.matches[tables].sum())
-    print(f"iteration {iteration}, {time.process_time():.0f} s of CPU: {rate:.1%}", flush=True)
-    league.wins[:] = league.matches[:] = 0
+def report(iteration: int, course: Course, recent: list[Results]) -> None:
+    """Print the win rates against heaviest since the last report, exploring moves included."""
+    won = np.stack([results.after <= 0 for results in recent])
+    rates = [
+        f"{won[:, 0, tables].sum() / max(1, won[:, :, tables].sum()):.1%} {style}"
+        for style, tables in course.measured.items()
+    ]
+    spent = f"{time.process_time():.0f} s of CPU"
+    print(f"iteration {iteration}, {spent}: {', '.join(rates)}", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the computer's two-player network.")
+    parser = argparse.ArgumentParser(description="Train a network to choose moves.")
+    parser.add_argument("course", choices=COURSES)
     parser.add_argument("output", type=Path, help="the .npz file to write")
-    parser.add_argument("--iterations", type=int, default=ITERATIONS)
+    parser.add_argument("--iterations", type=int, help="default: as for the shipped weights")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    train(arguments.output, arguments.iterations, arguments.seed)
+    course = COURSES[arguments.course]
+    train(course, arguments.output, arguments.iterations or course.iterations, arguments.seed)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`bendomino hint`: prints the hard computer's move for the seat on turn in a record."""
+"""`bendomino hint`: prints a computer's move for the seat on turn in a record."""
 
 import argparse
 from pathlib import Path
@@ -14,6 +14,12 @@ from bot.engine.views import seat_view
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a record that stops mid-round")
+    parser.add_argument(
+        "--level",
+        choices=[level.value for level in Level],
+        default=Level.EXPERT.value,
+        help="which computer to ask (default: %(default)s)",
+    )
     parser.add_argument(
         "--seed",
         type=int,
@@ -31,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
             f"{arguments.file}: the {over} is over, so nobody is on turn."
             " Remove moves from the end to ask about an earlier position"
         )
-    print(choose_move(Level.HARD, seat_view(match, match.round.turn), arguments.seed))
+    print(choose_move(Level(arguments.level), seat_view(match, match.round.turn), arguments.seed))
     return 0
 
 

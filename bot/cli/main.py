@@ -22,7 +22,8 @@ _SUBCOMMANDS = {
     "copy": "move everything to another database, SQLite or PostgreSQL",
     "rebuild": "recompute leaderboards and ratings from the stored results",
     "replay": "judge match records and draw them",
-    "hint": "print the hard computer's move for a record",
+    "hint": "print a computer's move for a record",
+    "review": "rate every choice in a record, and explain the costliest",
     "arena": "play computer opponents against each other",
 }
 

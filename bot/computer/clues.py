@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.computer.board import Board, Tiles, tile_set
+from bot.computer.board import HEAVIER, Board, Tiles, outranking, tile_set
 from bot.engine.chain import Chain
 from bot.engine.moves import Action, Lay
-from bot.engine.round import opening_rank
 from bot.engine.rules import HAND_SIZES
 from bot.engine.tiles import ALL_TILES, Tile
-from bot.engine.views import PublicView
-
-_HEAVIER = {tile: tile_set(t for t in ALL_TILES if t.pips > tile.pips) for tile in ALL_TILES}
+from bot.engine.views import PastRound, PublicView
 
 
 class Slot(NamedTuple):
@@ -33,6 +30,10 @@ class Clues:
     draws_by_choice: bool = False
     lays_light_tiles: bool = False
 
+    def lacks(self) -> Tiles:
+        """The tiles that the owner has passed over since the hand's newest tile came."""
+        return self.slots[-1].declined if self.slots else 0
+
     def note_declined(self, playable: Tiles) -> None:
         self.slots = [Slot(declined | playable, outweighed) for declined, outweighed in self.slots]
 
@@ -44,20 +45,20 @@ class Clues:
         self.lays_light_tiles |= not likely
         # Older slots rule out more, so giving up the oldest that will do assumes the least.
         self.slots.remove((likely or possible or self.slots[-1:])[0])
-        heavier = playable & _HEAVIER[tile]
+        heavier = playable & HEAVIER[ALL_TILES.index(tile)]
         self.slots = [Slot(declined, outweighed | heavier) for declined, outweighed in self.slots]
 
 
-def gather_clues(public: PublicView) -> list[Clues]:
-    """The clues to each seat's hand."""
-    players = len(public.hand_sizes)
-    opening = public.chain.laid[0].tile
-    outranking = tile_set(tile for tile in ALL_TILES if opening_rank(tile) > opening_rank(opening))
-    hands = [Clues([Slot(declined=outranking)] * HAND_SIZES[players]) for _ in range(players)]
-    hands[public.opener].slots.pop()
+def gather_clues(public: PublicView, past: PastRound | None = None) -> list[Clues]:
+    """The clues to each seat's hand, in this round or at the end of a past one."""
+    players, seen = len(public.hand_sizes), past or public
+    opening = seen.chain.laid[0].tile
+    dealt = Slot(declined=outranking(opening))
+    hands = [Clues([dealt] * HAND_SIZES[players]) for _ in range(players)]
+    hands[seen.opener].slots.pop()
     board = Board.of(Chain.opened_with(opening, two_sided=public.rules.two_sided))
     has_drawn = False
-    for seat, move in public.history:
+    for seat, move in seen.history:
         clues = hands[seat]
         if isinstance(move, Lay):
             if has_drawn:

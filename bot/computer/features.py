@@ -9,9 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from bot.computer.board import (
-    BENDS,
+    DOUBLES,
     NUMBERS,
     PIPS,
+    POSES_AFTER,
     Board,
     End,
     Tiles,
@@ -22,38 +23,39 @@ from bot.computer.board import (
 )
 from bot.computer.clues import gather_clues
 from bot.computer.odds import GREEDY, WARY, Odds, Vector, expected_pips, guess_odds, indicators
-from bot.computer.prospects import points_needed
+from bot.computer.prospects import HORIZON, points_needed
 from bot.computer.tactics import TRAITS, best_run, reply_traits
 from bot.engine.moves import Action, Lay, Move
-from bot.engine.tiles import ALL_TILES
 from bot.engine.views import SeatView
 
 _ROOM_DEPTH = 3
-_DOUBLES = tile_set(tile for tile in ALL_TILES if tile.is_double)
 
 Features = Iterator[float]
 
 
-def describe_moves(view: SeatView) -> Vector:
-    """One row for each of `view.legal`."""
-    outlook = _Outlook(view)
+def describe_moves(view: SeatView, *, always_lays: bool) -> Vector:
+    """One row for each of `view.legal`, for a player who lays whenever it can or who need not."""
+    outlook = _Outlook(view, always_lays)
     return np.array([list(outlook.describe(move)) for move in view.legal], dtype=np.float64)
 
 
 class _Outlook:
     """What the seat on turn knows and suspects."""
 
-    def __init__(self, view: SeatView) -> None:
+    def __init__(self, view: SeatView, always_lays: bool) -> None:
+        self._always_lays = always_lays
         self._public = public = view.public
         self._has_drawn = view.drawn is not None
         self._board = Board.of(public.chain)
         self._hand = tile_set(view.hand)
         self._unseen = unseen_tiles(view)
-        needs = points_needed(public)
+        needs = [min(HORIZON, need) for need in points_needed(public)]
         self._need, self._rival_need = needs[view.seat], needs[1 - view.seat]
         self._rival = gather_clues(public)[1 - view.seat]
         self._wary = guess_odds(self._rival, public.stock_size, self._unseen, WARY)
         self._greedy = guess_odds(self._rival, public.stock_size, self._unseen, GREEDY)
+        self._held: list[float] = self._wary.rival.tolist()
+        self._both_guesses = self._held + self._greedy.rival.tolist()
 
     def describe(self, move: Move) -> Features:
         board, hand = self._board, self._hand
@@ -62,9 +64,8 @@ class _Outlook:
         yield from self._setting()
         yield from self._move(move, board, hand)
         yield from self._own_hand(board, hand)
-        yield from indicators([hand, self._unseen]).flat
-        yield from self._wary.rival
-        yield from self._greedy.rival
+        yield from indicators([hand, self._unseen]).ravel().tolist()
+        yield from self._both_guesses
         yield from self._ends(board, hand)
         yield from self._replies(board, hand)
         yield from self._if_blocked(self._wary, hand)
@@ -73,6 +74,7 @@ class _Outlook:
 
     def _setting(self) -> Features:
         stock = self._public.stock_size
+        yield from (self._always_lays, self._public.rules.must_lay)
         yield from (self._board.two_sided, self._need / 50)
         yield from (stock / 7, stock == 0, stock == 1, stock == 2, stock % 2)
 
@@ -88,27 +90,27 @@ class _Outlook:
         run = best_run(board, hand, self._unseen)
         yield from (size / 5, size == 0, size == 1, size == 2, size == 3, pips_of(hand) / 30)
         yield from (
-            (hand & _DOUBLES).bit_count() / 2,
-            (board.playable & hand & _DOUBLES).bit_count(),
+            (hand & DOUBLES).bit_count() / 2,
+            (board.playable & hand & DOUBLES).bit_count(),
         )
         yield from (playable / 3, playable == 0, run.length / 2, run.ends_round, run.pips / 10)
 
     def _ends(self, board: Board, hand: Tiles) -> Features:
-        fits = [[way.fits for way in board.exits if way.side == side] for side in (0, 1)]
+        ends, fits = board.ends, (board.fits[:2], board.fits[2:])
 
         def liveliness(side: int) -> tuple[int, int]:
             left, right = fits[side]
-            return ((left | right) & (hand | self._unseen)).bit_count(), board.ends[side].number
+            return ((left | right) & (hand | self._unseen)).bit_count(), ends[side].number
 
         # Which end is called A makes no difference, so the livelier one always comes first.
         for side in sorted((0, 1), key=liveliness, reverse=True):
-            end, other_end = board.ends[side], board.ends[1 - side]
+            end, other_end = ends[side], ends[1 - side]
             yield from (number == end.number for number in NUMBERS)
             for tiles in fits[side]:
                 yield (tiles & hand).bit_count() / 2
                 yield (tiles & self._unseen).bit_count() / 3
                 yield self._expected_in_rival_hand(tiles)
-            yield from _room(board, end, other_end, _ROOM_DEPTH, reachable=True)
+            yield from _room(board, board.shape[2 * side], other_end, _ROOM_DEPTH, reachable=True)
 
     def _replies(self, board: Board, hand: Tiles) -> Features:
         """The traits of the tile that may come next: from a greedy hand, any hand, the stock."""
@@ -137,20 +139,19 @@ class _Outlook:
         size, replies = len(self._rival.slots), list(each_tile(board.playable & self._unseen))
         yield from (size / 5, size == 1, size == 2, size == 3, _squash(size - hand.bit_count()))
         yield from (float(np.prod(1 - self._wary.rival[replies])), len(replies) / 4)
-        yield self._expected_in_rival_hand(_DOUBLES) / 2
+        yield self._expected_in_rival_hand(DOUBLES) / 2
         yield from (self._rival.draws_by_choice, self._rival.lays_light_tiles)
         yield self._rival_need / 50
 
     def _expected_in_rival_hand(self, tiles: Tiles) -> float:
-        return float(sum(self._wary.rival[tile] for tile in each_tile(tiles)))
+        return sum(self._held[tile] for tile in each_tile(tiles))
 
 
-def _room(board: Board, end: End, other_end: End, depth: int, *, reachable: bool) -> Features:
+def _room(board: Board, pose: int, other_end: End, depth: int, *, reachable: bool) -> Features:
     """For each path of bends from this end: 1 if it is free, -1 if it closes the ring, else 0."""
-    for bend in BENDS:
-        far = end.after(bend, end.number)
-        is_free = reachable and not board.is_taken(far.joint)
-        yield is_free - (reachable and far.joint == other_end.joint)
+    for far in POSES_AFTER[pose]:
+        is_free = reachable and not board.is_taken(far // 6)
+        yield is_free - (reachable and far // 6 == other_end.joint)
         if depth > 1:
             yield from _room(board, far, other_end, depth - 1, reachable=is_free)
 

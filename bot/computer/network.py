@@ -1,31 +1,31 @@
-"""Rates the moves of a two-player game with a small neural network, trained by bench/training."""
+"""Small neural networks, trained by bench/training, that give numbers for each row of features."""
 
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
-
-from bot.computer.features import describe_moves
-from bot.computer.odds import Vector
-from bot.engine.moves import Move
-from bot.engine.views import SeatView
+from numpy.typing import NDArray
 
 _LAYERS = 3
+# Products of this few rows start no BLAS threads, which would only get in each other's way.
+_BLOCK = 8
 
 
-def rate_by_network(view: SeatView) -> dict[Move, float]:
-    """Each legal move's rating. Higher is better, and only the differences mean anything."""
-    weights = _load_weights()
-    signal = describe_moves(view)
+def run_network(name: str, rows: NDArray[np.floating]) -> NDArray[np.float64]:
+    weights = _load_weights(name)
+    signal = np.zeros((-(-len(rows) // _BLOCK), _BLOCK, rows.shape[1]), np.float32)
+    signal.reshape(-1, rows.shape[1])[: len(rows)] = rows
     for depth in range(_LAYERS):
-        # Unlike `@`, einsum starts no BLAS threads, which would only get in each other's way.
-        signal = np.einsum("mi,io->mo", signal, weights[f"weights{depth}"])
-        signal = np.maximum(0, signal + weights[f"biases{depth}"])
+        signal = signal @ weights[f"weights{depth}"]
+        signal += weights[f"biases{depth}"]
+        np.maximum(signal, 0, out=signal)
     # Rounded so that moves which are alike stay tied, whatever the processor's last digit.
-    return dict(zip(view.legal, (signal @ weights["head"]).round(6).tolist(), strict=True))
+    outputs = signal @ weights["head"]
+    return outputs.reshape(-1, *outputs.shape[2:])[: len(rows)].astype(np.float64).round(3)
 
 
 @cache
-def _load_weights() -> dict[str, Vector]:
-    with (files("bot.computer") / "weights.npz").open("rb") as file, np.load(file) as arrays:
-        return {name: array.astype(np.float64) for name, array in arrays.items()}
+def _load_weights(name: str) -> dict[str, NDArray[np.float32]]:
+    path = files("bot.computer") / "weights" / f"{name}.npz"
+    with path.open("rb") as file, np.load(file) as arrays:
+        return {key: array.astype(np.float32, order="C") for key, array in arrays.items()}

@@ -23,6 +23,7 @@ class Reading(NamedTuple):
 
 # A person may draw while able to lay a tile, so no reading rules anything out altogether.
 WARY = Reading(lays_heaviest=False, doubt=0.25)
+HONEST = Reading(lays_heaviest=False, doubt=0.01)
 GREEDY = Reading(lays_heaviest=True, doubt=0.01)
 
 

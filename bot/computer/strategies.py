@@ -1,60 +1,105 @@
-"""The two levels that think.
+"""The levels that think.
 
 Two players hold long hands and can plan a whole round, which a trained network does best. With
-three or four, a round is a few turns of tactics, and playing it out many times does better.
+three or four, a smaller network suggests moves, and playing the round out many times settles it.
 """
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from bot.computer.baselines import legal_lays
-from bot.computer.endgame import find_forced_win
-from bot.computer.network import rate_by_network
-from bot.computer.playouts import play_out
-from bot.computer.prospects import points_needed, win_chances
-from bot.computer.worlds import sample_worlds
+from bot.computer.endgame import find_forced_win, solve
+from bot.computer.features import describe_moves
+from bot.computer.habits import guess_styles
+from bot.computer.network import run_network
+from bot.computer.odds import Vector
+from bot.computer.playouts import Style
+from bot.computer.prospects import stake
+from bot.computer.search import describe_group_moves, try_moves
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
 
-_HARD_PLAYOUTS = 4000
+EXPERT_PLAYOUTS = 2000
+HARD_PLAYOUTS = 600
+
+# Only so many moves are played out, and none that the network puts this far behind its favourite.
+_CANDIDATES = 4
+_WIDEST_GAP = 6.0
+# What a unit of the network's rating is worth beside the playouts, as a share of the round's stake.
+_RATING_WORTH = 0.01
 
 # These two set medium's strength: the spread of the error in its ratings, and how little it tries.
 _MEDIUM_BLUR = 3.9
 _MEDIUM_PLAYOUTS = 40
 
 
-def hard_move(view: SeatView, seed: int) -> Move:
-    rng = Random(seed)
-    moves = rng.sample(view.legal, len(view.legal))  # The order settles ties.
-    if not _is_duel(view):
-        return max(moves, key=_rate_by_playouts(view, _HARD_PLAYOUTS, rng).__getitem__)
-    moves.sort(key=rate_by_network(view).__getitem__, reverse=True)
-    win = find_forced_win(view, moves)
-    return win.move if win else moves[0]
+def expert_move(view: SeatView, seed: int, playouts: int = EXPERT_PLAYOUTS) -> Move:
+    return _best_move(view, Style.FREE, Random(seed), playouts)
+
+
+def hard_move(view: SeatView, seed: int, playouts: int = HARD_PLAYOUTS) -> Move:
+    """The best tile. The view must offer at least one."""
+    return _best_move(_lays_only(view), Style.ALWAYS_LAYS, Random(seed), playouts)
 
 
 def medium_move(view: SeatView, seed: int) -> Move:
-    """A good tile, not always the best. Like most people, it lays one whenever it can."""
-    rng, lays = Random(seed), legal_lays(view)
-    if len(lays) < 2:
-        return view.legal[0]
-    if not _is_duel(view):
-        return max(lays, key=_rate_by_playouts(view, _MEDIUM_PLAYOUTS, rng).__getitem__)
-    ratings = rate_by_network(view)
-    return max(lays, key=lambda lay: rng.gauss(ratings[lay], _MEDIUM_BLUR))
+    """A good tile, not always the best. The view must offer at least one."""
+    rng, view = Random(seed), _lays_only(view)
+    if is_duel(view):
+        ratings = run_network("duel", describe_moves(view, always_lays=True))
+        return view.legal[np.argmax([rng.gauss(rating, _MEDIUM_BLUR) for rating in ratings])]
+    worlds = max(1, _MEDIUM_PLAYOUTS // (len(view.legal) + 1))
+    styles = np.full((len(view.public.scores), worlds), Style.HEAVIEST)
+    chances = try_moves(view, view.legal, styles, np.random.default_rng(rng.getrandbits(64)))
+    return view.legal[int(chances.mean(axis=1).argmax())]
 
 
-def _is_duel(view: SeatView) -> bool:
+def is_duel(view: SeatView) -> bool:
     return len(view.public.hand_sizes) == 2
 
 
-def _rate_by_playouts(view: SeatView, playouts: int, rng: Random) -> dict[Move, float]:
-    """Each move's chance of winning the match, with all of them tried in the same worlds."""
-    generator = np.random.default_rng(rng.getrandbits(64))
-    worlds = sample_worlds(view, playouts // len(view.legal), generator)
-    needs = np.reshape(points_needed(view.public), (-1, 1, 1)) - play_out(view, worlds, generator)
-    # Partners share a score, so the first two seats stand for the teams.
-    sides = 2 if view.public.rules.teams else len(needs)
-    chances = win_chances(needs[:sides])[view.seat % sides].mean(axis=1)
-    return dict(zip(view.legal, chances.tolist(), strict=True))
+def _lays_only(view: SeatView) -> SeatView:
+    return replace(view, legal=tuple(legal_lays(view)))
+
+
+def _best_move(view: SeatView, style: Style, rng: Random, playouts: int) -> Move:
+    # The order settles ties.
+    view = replace(view, legal=tuple(rng.sample(view.legal, len(view.legal))))
+    style = Style.ALWAYS_LAYS if view.public.rules.must_lay else style
+    if is_duel(view):
+        return _best_in_duel(view, always_lays=style is Style.ALWAYS_LAYS)
+    return _best_in_group(view, style, np.random.default_rng(rng.getrandbits(64)), playouts)
+
+
+def _best_in_duel(view: SeatView, *, always_lays: bool) -> Move:
+    ratings = run_network("duel", describe_moves(view, always_lays=always_lays))
+    moves = [view.legal[place] for place in _best_first(ratings)]
+    if view.public.stock_size:
+        return moves[0]
+    if win := find_forced_win(view, moves, always_lays=always_lays):
+        return win.move
+    # A rival who plays well will find the win, so it is made small. Others may yet go wrong.
+    if not always_lays and guess_styles(view)[1 - view.seat, Style.FREE] == 1:
+        points = solve(view)
+        return max(moves, key=points.__getitem__) if points else moves[0]
+    return moves[0]
+
+
+def _best_in_group(view: SeatView, style: Style, rng: np.random.Generator, playouts: int) -> Move:
+    odds = guess_styles(view)
+    odds[view.seat] = np.arange(len(Style)) == style
+    ratings = run_network("group", describe_group_moves(view, odds.argmax(axis=1)))
+    places = [at for at in _best_first(ratings) if ratings[at] > ratings.max() - _WIDEST_GAP]
+    moves = [view.legal[place] for place in places[:_CANDIDATES]]
+    if len(moves) == 1 or playouts < len(moves):
+        return moves[0]
+    styles = np.array([rng.choice(len(Style), playouts // len(moves), p=each) for each in odds])
+    chances = try_moves(view, moves, styles, rng).mean(axis=1)
+    worth = _RATING_WORTH * stake(view.public, view.seat)
+    return moves[int(np.argmax(chances + worth * ratings[places[:_CANDIDATES]]))]
+
+
+def _best_first(ratings: Vector) -> list[int]:
+    return sorted(range(len(ratings)), key=lambda place: -ratings[place])

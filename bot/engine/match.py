@@ -1,6 +1,7 @@
 """A match: rounds played until someone reaches the target."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from bot.engine.errors import InvalidError
 from bot.engine.moves import Move
@@ -57,6 +58,18 @@ class Match:
                 for seat, score in enumerate(scores)
             )
         return Match(self.rules, (*self.rounds[:-1], after), scores)
+
+    def positions(self, round_number: int) -> list["Match"]:
+        """The match as it stood at that round's deal, counted from 1, and after each move of it."""
+        *before, played = self.rounds[:round_number]
+        outcomes = [each.outcome for each in before if each.outcome]
+        scores = tuple(
+            sum(outcome.points for outcome in outcomes if seat in outcome.winners)
+            for seat in range(self.players)
+        )
+        dealt = Round.dealt(played.deal, self.players, self.rules)
+        start = Match(self.rules, (*before, dealt), scores)
+        return list(accumulate((move for _, move in played.history), Match.play, initial=start))
 
     def deal(self, tiles: tuple[Tile, ...]) -> "Match":
         if self.is_over:

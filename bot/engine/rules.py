@@ -6,9 +6,8 @@ from bot.engine.errors import InvalidError
 
 HAND_SIZES = {2: 7, 3: 6, 4: 5}
 MAX_PLAYERS = max(HAND_SIZES)
-# The house rules that a lobby offers.
 HOUSE_RULES = ("must_lay", "teams", "two_sided", "single_round")
-_SWITCHES = ("no_stalling", "must_lay", "teams", "two_sided", "single_round")
+_SWITCHES = ("no_stalling", *HOUSE_RULES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +22,7 @@ class Rules:
 
     @property
     def house_rules(self) -> tuple[str, ...]:
-        return tuple(name for name in _SWITCHES[1:] if getattr(self, name))
+        return tuple(name for name in HOUSE_RULES if getattr(self, name))
 
     def team_of(self, seat: int) -> tuple[int, ...]:
         """The seats, counted from 0, that score together with this one. Partners sit opposite."""

@@ -9,6 +9,8 @@ from bot.engine.round import Hand, Outcome, Played
 from bot.engine.rules import HAND_SIZES, Rules
 from bot.engine.tiles import Tile
 
+_ROUNDS_REMEMBERED = 4
+
 
 @dataclass(frozen=True, slots=True)
 class FinishedRound:
@@ -22,6 +24,15 @@ class FinishedRound:
     scores: tuple[int, ...]
     # What a blocked round added to the hands from the stock.
     dealt_out: Hand = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PastRound:
+    """A round as a spectator saw it played."""
+
+    chain: Chain
+    opener: int
+    history: tuple[Played, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +60,8 @@ class SeatView:
     hand: Hand
     drawn: Tile | None
     legal: tuple[Move, ...]
+    # The last few rounds, which show how the others like to play.
+    earlier: tuple[PastRound, ...] = ()
 
     @property
     def playable_tiles(self) -> Hand:
@@ -77,12 +90,14 @@ def public_view(match: Match) -> PublicView:
 def seat_view(match: Match, seat: int) -> SeatView:
     public, current = public_view(match), match.round
     on_turn = public.turn == seat
+    earlier = match.rounds[-1 - _ROUNDS_REMEMBERED : -1]
     return SeatView(
         public=public,
         seat=seat,
         hand=tuple(sorted(current.hands[seat])),
         drawn=current.drawn if on_turn else None,
         legal=current.legal_moves() if on_turn else (),
+        earlier=tuple(PastRound(past.chain, past.opener, past.history) for past in earlier),
     )
 
 

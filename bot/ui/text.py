@@ -30,6 +30,7 @@ LEVELS = translatable(
         Level.EASY: LevelNames("easy", "Easy", "Easy computer"),
         Level.MEDIUM: LevelNames("medium", "Medium", "Medium computer"),
         Level.HARD: LevelNames("hard", "Hard", "Hard computer"),
+        Level.EXPERT: LevelNames("expert", "Expert", "Expert computer"),
     }
 )
 

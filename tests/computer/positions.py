@@ -22,6 +22,7 @@ TABLES = {
     "2-single-round": (2, Rules(single_round=True)),
     "4-all-house-rules": (4, Rules(teams=True, two_sided=True, single_round=True)),
     "2-long": (2, Rules(target=150)),
+    "2-must-lay": (2, Rules(50, must_lay=True, no_stalling=True)),
     "4-no-stalling": (4, Rules(no_stalling=True)),
     "3-must-lay": (3, Rules(must_lay=True, no_stalling=True)),
 }

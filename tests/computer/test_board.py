@@ -10,7 +10,7 @@ from tests.games import positions
 
 
 def shape(board):
-    return board.ends, board.joints
+    return board.shape
 
 
 @pytest.mark.parametrize(("two_sided", "games"), [(False, 8), (True, 3)])
@@ -32,4 +32,4 @@ def test_the_longest_chain_does_not_meet_itself_on_the_wrapped_lattice():
         chain = Chain.opened_with(Tile(0, 0))
         for bend in (first, second) * 15:
             chain = chain.lay(Lay(Tile(0, 0), Side.B, bend))
-        assert Board.of(chain).joints.bit_count() == len(chain.joints)
+        assert Board.of(chain).shape[-1].bit_count() == len(chain.joints)

@@ -79,11 +79,13 @@ def test_arena_explains_bad_input(bendomino, tmp_path, words, cause):
     assert cause in err
 
 
-def test_hint_prints_hards_move_and_nothing_else(bendomino, tmp_path):
+def test_hint_prints_the_experts_move_and_nothing_else(bendomino, tmp_path):
     for seed, match in enumerate(choices(6)[:10]):
         (tmp_path / "match.json").write_text(json.dumps(to_record(match)))
-        expected = choose_move(Level.HARD, on_turn(match), seed)
+        expected = choose_move(Level.EXPERT, on_turn(match), seed)
         assert bendomino(f"hint match.json --seed {seed}") == (0, f"{expected}\n", "")
+        easy = choose_move(Level.EASY, on_turn(match), seed)
+        assert bendomino(f"hint match.json --seed {seed} --level easy")[1] == f"{easy}\n"
 
 
 def illegal_record():

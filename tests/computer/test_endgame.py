@@ -3,20 +3,24 @@ from functools import cache
 
 import pytest
 
-from bot.computer.endgame import find_forced_win
+from bot.computer.baselines import legal_lays
+from bot.computer.endgame import find_forced_win, solve
 from bot.computer.levels import Level, choose_move
-from bot.computer.network import rate_by_network
+from bot.engine.moves import Lay
 from bot.engine.rules import Rules
 from tests.computer.positions import choices, on_turn
 
 
 @cache
-def true_points(current, seat):
+def true_points(current, seat, always_lays=False):
     """Plain minimax on the engine itself."""
     if outcome := current.outcome:
         return outcome.points if seat in outcome.winners else -outcome.points
     best = max if current.turn == seat else min
-    return best(true_points(timeless(current.play(move)), seat) for move in current.legal_moves())
+    moves = current.legal_moves()
+    if always_lays and current.turn == seat:
+        moves = [move for move in moves if isinstance(move, Lay)] or moves
+    return best(true_points(timeless(current.play(move)), seat, always_lays) for move in moves)
 
 
 def timeless(current):
@@ -63,14 +67,29 @@ def test_a_small_budget_finds_less_but_promises_nothing_false(endgames):
         assert win is None or points_after(match, win.move) >= win.points > 0
 
 
-def test_hard_takes_a_forced_win_that_its_network_misses(endgames, monkeypatch):
-    def upside_down(view):
-        return {move: -rating for move, rating in rate_by_network(view).items()}
+def test_every_move_is_solved_as_minimax_does(endgames):
+    for match in endgames:
+        view = on_turn(match)
+        assert solve(view) == {move: points_after(match, move) for move in view.legal}
+    assert any(solve(on_turn(match), budget=8) is None for match in endgames)
 
-    monkeypatch.setattr("bot.computer.strategies.rate_by_network", upside_down)
+
+def test_a_win_promised_to_one_who_always_lays_needs_no_pass(endgames):
+    differences = 0
+    for match in endgames:
+        view, seat = on_turn(match), match.round.turn
+        lays = legal_lays(view)
+        best = max(true_points(match.round.play(lay), seat, always_lays=True) for lay in lays)
+        win = find_forced_win(view, lays, always_lays=True)
+        assert (win.points if win else 0) == max(0, best)
+        differences += win != find_forced_win(view, list(view.legal))
+    assert differences
+
+
+def test_the_expert_takes_every_forced_win(endgames):
     for match in endgames:
         if true_points(match.round, match.round.turn) > 0:
-            assert points_after(match, choose_move(Level.HARD, on_turn(match), 0)) > 0
+            assert points_after(match, choose_move(Level.EXPERT, on_turn(match), 0)) > 0
 
 
 @pytest.mark.parametrize("players", [2, 3])

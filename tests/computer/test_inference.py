@@ -1,11 +1,19 @@
+from random import Random
+
 import numpy as np
 import pytest
 
+from bot.computer.baselines import heaviest_tile, lightest_tile
 from bot.computer.board import unseen_tiles
 from bot.computer.clues import gather_clues
+from bot.computer.habits import guess_styles
 from bot.computer.odds import GREEDY, WARY, guess_odds
+from bot.computer.playouts import Style
+from bot.engine.match import Match
+from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES, Tile
 from tests.computer.positions import choices, every_duel, on_turn, view_after
+from tests.games import shuffled
 
 
 def odds_of(view, reading):
@@ -52,3 +60,18 @@ def test_the_odds_fit_the_view_and_never_rule_out_the_truth(rules):
             for guess, place in zip(odds, places, strict=True):
                 assert guess.sum() == pytest.approx(len(place), abs=0.5)
                 assert all(guess[ALL_TILES.index(tile)] > 0 for tile in place)
+
+
+def test_habits_are_learnt_from_earlier_rounds():
+    players = {Style.HEAVIEST: heaviest_tile, Style.ALWAYS_LAYS: lightest_tile}
+    rng = Random(0)
+    match = Match.begin(3, Rules(500, no_stalling=True), shuffled(rng))
+    while len(match.rounds) < 5:
+        view = on_turn(match)
+        move = players[view.seat](view, 0) if view.seat in players else rng.choice(view.legal)
+        match = match.play(move)
+        match = match.deal(shuffled(rng)) if match.needs_deal else match
+    assert not match.round.history
+    odds = guess_styles(on_turn(match))
+    assert list(odds.argmax(axis=1)) == list(Style)
+    assert odds[1:, Style.HEAVIEST].sum() == 0

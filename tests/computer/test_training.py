@@ -1,6 +1,7 @@
 """The network is trained in a C simulator, which must show it the game that it will really play."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,7 +22,8 @@ def from_bfloat16(bits):
 @every_duel
 def test_the_simulator_agrees_with_the_engine_and_the_features(rules):
     target = 1 if rules.single_round else rules.target
-    setup = Setup(rules.two_sided, target)
+    rules = replace(rules, no_stalling=True)
+    setup = Setup(rules.two_sided, target, always_lay=2 * rules.must_lay)
     simulator = Simulator([setup], np.random.default_rng(0))
     for seed in range(2):
         game = list(positions(seed, 2, rules, whim=0.05 + 0.25 * seed))
@@ -35,5 +37,6 @@ def test_the_simulator_agrees_with_the_engine_and_the_features(rules):
                 np.testing.assert_array_equal(simulator.scores(), scores)
             elif len(legal) > 1:
                 rows = from_bfloat16(simulator.ask().features)
-                np.testing.assert_allclose(rows, describe_moves(on_turn(match)), 0.005, 0.0001)
+                expected = describe_moves(on_turn(match), always_lays=rules.must_lay)
+                np.testing.assert_allclose(rows, expected, 0.005, 0.0001)
                 simulator.answer(np.array([legal.index(following.round.history[-1].move)]))

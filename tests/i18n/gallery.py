@@ -4,15 +4,20 @@ from dataclasses import replace
 from datetime import date
 
 from bench import drawing_cases as cases
+from bot.computer.coach import RatedMove
+from bot.computer.ratings import Analysis
+from bot.computer.report import Point, Report
 from bot.engine.moves import Action
 from bot.engine.round import Ending, Outcome
 from bot.engine.rules import Rules
 from bot.engine.tiles import Tile
-from bot.engine.views import FinishedRound, SeatView, public_view
+from bot.engine.views import FinishedRound, SeatView, public_view, seat_view
 from bot.features.practice.rules import rules_scene
+from bot.features.review import pictures as review
 from bot.features.standings.stats import rating_chart
 from bot.ui import scenes
 from renderer import pictures
+from tests.games import positions
 
 
 def public(chain, **rules):
@@ -53,6 +58,21 @@ def gallery(tr):
     yield pictures.draw_rules, rules_scene(tr)
     chart = rating_chart(tr, [(1.78e9 + 3e4 * n, 1000 + n % 7) for n in range(1288)])
     yield chart.draw, chart.scene
+    for label in ("picture|hint", "picture|best tile"):
+        marked = tuple(ghost._replace(note=tr(label)) for ghost in crowded.ghosts)
+        yield pictures.draw_hand, crowded._replace(ghosts=marked)
+    yield from ((picture.draw, picture.scene) for picture in review_pictures(tr))
+
+
+def review_pictures(tr):
+    position = next(positions(0, rules=Rules(two_sided=True)))
+    view = seat_view(position, position.round.turn)
+    played, best = view.legal[:2]
+    rated = RatedMove(1, 1, 0, played, Analysis({best: 1, played: 1}, 0, 1), None)
+    curve = (Point(1, 0.5), Point(1, 1, rated), Point(1, 1))
+    yield review.chances(tr, Report(curve, 1, 1, 1, (rated,), 0, 0, 0))
+    yield review.comparison(tr, view, rated, played)
+    yield review.all_hands(tr, position.play(best))
 
 
 def dates(tr):

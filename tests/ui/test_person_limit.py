@@ -2,7 +2,7 @@
 
 import re
 
-from bot.computer.thinker import Thinker
+from bot.runtime.workers import WorkerPool
 from bot.ui.render_pool import RenderPool
 from tests.e2e.messages import answer, said
 from tests.e2e.world import ANN_OPENS
@@ -31,9 +31,9 @@ async def test_a_burst_of_replays_draws_once_and_is_told_when_to_try_again(world
 async def test_a_burst_of_hints_is_thought_about_once(world, dealer, monkeypatch):
     dealer.stack(" ".join(reversed(ANN_OPENS.split("  "))))
     await world.command(world.ann, "solo")
-    thoughts = calls_of(monkeypatch, world.env.bot.parts.get(Thinker), "move")
+    thoughts = calls_of(monkeypatch, world.env.bot.parts.get(WorkerPool), "run")
 
     answers = await world.race(*[(world.ann, world.panel(world.ann), "Hint")] * 25)
 
     assert len(thoughts) == 1
-    assert sum("try again" in said(each) for each in answers) == 5
+    assert sum("try again" in said(each) for each in answers if each.followups) == 5

@@ -6,7 +6,7 @@
 #include "inference.h"
 #include "tactics.h"
 
-enum { FEATURES = 240, SECRETS = 64, HORIZON = 100 };
+enum { FEATURES = 242, SECRETS = 64, HORIZON = 100 };
 
 /* What is the same for every move of a decision. */
 typedef struct {
@@ -138,6 +138,7 @@ static void describe(const Outlook *outlook, const Lay *lay, float *features, fl
     EACH_TILE(tile, replies) reply_traits(&board, tile, hand, unseen, traits[tile]);
     Run run = best_run(&board, hand, unseen, RUN_DEPTH);
 
+    PUT(always_lays(table), table->always_lay == SEATS);
     PUT(table->two_sided, points_needed(table, table->turn) / 50, stock / 7.f,
         stock == 0, stock == 1, stock == 2, stock % 2);
     PUT(draws, passes, table->drawn != NO_TILE, passes && table->idle_passes,

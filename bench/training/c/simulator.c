@@ -4,7 +4,7 @@
 /* Who sits in the second seat. The first is always the network's. */
 enum { NETWORK, HEAVIEST, RANDOM };
 
-typedef struct { int two_sided, target, rival; } Setup;
+typedef struct { int two_sided, target, rival, always_lay; } Setup;
 
 typedef struct {
     Table table;
@@ -31,7 +31,8 @@ static int scripted_move(Game *game, const Lay *lays, int count) {
 static int advance(Game *game, Lay *lays) {
     while (!game->table.round_over) {
         int count = legal_lays(&game->table, lays);
-        if (count && (game->table.turn == 0 || game->rival == NETWORK)) return count;
+        bool has_choice = count + may_decline(&game->table) > 1;
+        if (has_choice && (game->table.turn == 0 || game->rival == NETWORK)) return count;
         play(&game->table, scripted_move(game, lays, count));
     }
     return 0;
@@ -50,7 +51,7 @@ size_t game_size(void) { return sizeof(Game); }
 void set_up(Game *games, int count, const Setup *setups, const uint64_t *seeds) {
     for (int each = 0; each < count; each++) {
         Setup setup = setups[each];
-        Table table = {setup.two_sided, setup.target};
+        Table table = {setup.two_sided, setup.target, setup.always_lay};
         games[each] = (Game){table, setup.rival, seeds[each]};
     }
 }
@@ -71,7 +72,8 @@ int ask(Game *games, int count, int (*decisions)[3], uint16_t (*features)[FEATUR
         int lay_count = advance(&games[each], lays);
         if (!lay_count) continue;
         Outlook outlook = outlook_of(&games[each].table);
-        for (int move = 0; move <= lay_count; move++) {
+        int moves = lay_count + may_decline(&games[each].table);
+        for (int move = 0; move < moves; move++) {
             float seen[FEATURES] = {0}, hidden[SECRETS] = {0};
             describe(&outlook, move < lay_count ? &lays[move] : NULL, seen, hidden);
             hidden[SECRETS - 2] = games[each].rival == NETWORK;
@@ -80,7 +82,7 @@ int ask(Game *games, int count, int (*decisions)[3], uint16_t (*features)[FEATUR
             to_bfloat16(hidden, SECRETS, *secrets++);
         }
         int *decision = decisions[waiting++];
-        decision[0] = each, decision[1] = games[each].table.turn, decision[2] = lay_count + 1;
+        decision[0] = each, decision[1] = games[each].table.turn, decision[2] = moves;
     }
     return waiting;
 }

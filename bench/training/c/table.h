@@ -1,4 +1,4 @@
-/* A match of two players. Mirrors bot/engine and bot/computer/clues.py. */
+/* A match of two players under no_stalling. Mirrors bot/engine and bot/computer/clues.py. */
 #pragma once
 
 #include <string.h>
@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     int two_sided, target;
+    int always_lay; /* how many seats, from the first, lay whenever they can: both is must_lay */
     int scores[SEATS];
     Board board;
     Tiles hands[SEATS], off_table;
@@ -57,10 +58,16 @@ static void begin_round(Table *table, const uint8_t *deal) {
     table->drawn = NO_TILE, table->idle_passes = 0, table->round_over = false;
 }
 
-/* The legal moves are these lays and then one more: draw if that is allowed, or else pass. */
+/* The moves are these lays and then, if may_decline, draw if that is allowed or else pass. */
 static int legal_lays(const Table *table, Lay *lays) {
     Tiles tiles = table->drawn == NO_TILE ? table->hands[table->turn] : BIT(table->drawn);
     return list_lays(&table->board, tiles, lays);
+}
+
+static bool always_lays(const Table *table) { return table->turn < table->always_lay; }
+
+static bool may_decline(const Table *table) {
+    return !always_lays(table) && table->idle_passes < SEATS;
 }
 
 static bool can_draw(const Table *table) { return table->drawn == NO_TILE && stock_size(table); }
@@ -124,6 +131,5 @@ static void play(Table *table, int move) {
         clues->slots[clues->size++] = (Slot){0};
     } else {
         end_turn(table, table->drawn == NO_TILE ? table->idle_passes + 1 : 0);
-        if (table->idle_passes == SEATS) block_round(table);
     }
 }

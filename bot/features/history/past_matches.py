@@ -24,7 +24,7 @@ from bot.ui.current_names import CurrentNames
 from bot.ui.managers import is_manager
 from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import REPLAY
+from bot.ui.shared_buttons import REPLAY, REVIEW
 from bot.ui.terms import rules_text
 from bot.ui.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
@@ -143,7 +143,8 @@ class History:
         # A record holds every deal, so only a finished match has one.
         if not (view.result and past):
             raise RefusedError(Refusal.NO_SUCH_MATCH)
-        buttons = [back_button(tr, user_id, page)] if is_here else []
+        buttons = [REVIEW.button(tr("Review"), match_id)]
+        buttons += [back_button(tr, user_id, page)] if is_here else []
         if is_here and is_manager(request):
             buttons.append(Voiding.ask.button(void_label(tr, past), user_id, page, match_id))
         voided = tr("🚫 **A manager has voided this match:** it counts on no board or rating.")

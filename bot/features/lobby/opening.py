@@ -23,7 +23,7 @@ from bot.ui.terms import PACE, TARGET, Target
 from bot.ui.text import LEVELS, channel_mention, plain
 
 _LEVEL = Field(
-    "How strong the computer is (medium unless you choose)",
+    "How strong the computer is (medium unless you choose). Only expert holds tiles back",
     {level: names.word for level, names in LEVELS.items()},
 )
 

@@ -40,7 +40,7 @@ class Seating:
         lobby.require_host(table, request.user_id)
         lobby.require_free_seat(table)
         text = tr(
-            "How strong should the computer be?\n-# Easy suits a child, medium a casual player, and hard beats most people. None can see your tiles."
+            "How strong should the computer be?\n-# Easy suits a child, medium a casual player, and hard beats most people. Expert is stronger still, and holds tiles back. None can see your tiles."
         )
         levels = (
             self.add_computer.button(tr(names.title), match_id, level, len(table.info.computers))

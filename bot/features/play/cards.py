@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.features.play.hand_card import hand_card
+from bot.features.play.hints import GivenHints
 from bot.features.play.notices import notices
 from bot.features.play.table_card import table_card
 from bot.i18n.languages import Languages
@@ -27,6 +28,7 @@ class PlayCards:
     matches: MatchStore
     people: PeopleStore
     languages: Languages
+    hints: GivenHints
     lobby_card: Callable[[Translator, TableInfo], Awaitable[Card]]
 
     async def table(self, match_id: int) -> Card:
@@ -69,7 +71,8 @@ class PlayCards:
             await self.people.preferences(user_id),
         )
         ratings = await self._ratings(table.info)
-        return hand_card(tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
+        card = hand_card(tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
+        return self.hints.added_to(tr, card, table, seat)
 
     async def _ratings(self, info: TableInfo) -> RatingChanges:
         return await self.matches.rating_changes(info.id) if info.status is Status.FINISHED else {}

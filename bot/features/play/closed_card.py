@@ -9,7 +9,7 @@ from bot.storage.models import Status
 from bot.tables.views import TableView
 from bot.ui import endings
 from bot.ui.cards import Button, Card
-from bot.ui.shared_buttons import REMATCH, REPLAY
+from bot.ui.shared_buttons import REMATCH, REPLAY, REVIEW
 from bot.ui.text import lines, seat_names
 
 _UNSCORED = translatable(
@@ -46,7 +46,11 @@ def closed_card(
 def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
     rematch = REMATCH.button(tr("Rematch"), view.info.id, style=ButtonStyle.primary)
     again = [rematch] if view.public and not view.info.in_tournament else []
-    return [*again, REPLAY.button(tr("Replay"), view.info.id)] if view.result else again
+    looking_back = [
+        REVIEW.button(tr("Review"), view.info.id),
+        REPLAY.button(tr("Replay"), view.info.id),
+    ]
+    return again + looking_back if view.result else again
 
 
 def _rounds_won(tr: Translator, view: TableView) -> list[str]:

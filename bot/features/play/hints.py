@@ -1,49 +1,124 @@
-"""Hint, in matches against the computer."""
+"""Hint, in matches against the computer. It shows in the hand until the next move."""
 
 import asyncio
 from dataclasses import dataclass
 from functools import partial
 
-from bot.computer.levels import Level
-from bot.computer.thinker import Thinker
-from bot.engine.moves import Move
+from cachetools import LRUCache
+
+from bot.computer.coach import Hint, find_hint
+from bot.computer.thinker import THINKING
+from bot.engine.moves import Lay
 from bot.engine.views import SeatView, seat_view
+from bot.i18n.translator import Translator
 from bot.runtime.shared_work import SharedWork
+from bot.runtime.workers import WorkerError, WorkerPool
 from bot.tables import turns
+from bot.tables.table import Table
 from bot.ui.buttons import button
+from bot.ui.cards import Block, Card, Menu, Picture, Row
 from bot.ui.describe import move_label
 from bot.ui.person_limit import PersonLimit
+from bot.ui.reasons import reason_text
 from bot.ui.request import DeclinedError, Request
+from bot.ui.scenes import move_title
+from bot.ui.sync.message_sync import MessageSync
 from bot.ui.table_access import TableAccess
+from bot.ui.text import lines
+from renderer.scene import HandScene
 
+_REMEMBERED = 2000
 # The rest wait here, and not in the queue that the computers need for their own moves.
 _THINKING_AT_ONCE = 2
+
+
+class GivenHints:
+    """By match and position. A restart forgets them, and the button comes back."""
+
+    def __init__(self) -> None:
+        self.hints: LRUCache[tuple[int, int], Hint] = LRUCache(_REMEMBERED)
+
+    def added_to(self, tr: Translator, card: Card, table: Table, seat: int) -> Card:
+        """The hand's card with its hint, if it has one, in place of the Hint button."""
+        hint = self.hints.get((table.info.id, table.position))
+        if (
+            hint is None
+            or table.on_turn is not table.info.seats[seat]
+            or not table.on_turn.is_present
+        ):
+            return card
+        used = Hints.hint.button(tr("Hint"), table.info.id, table.position).target
+        blocks = [_marked(tr, block, hint, used) for block in card]
+        first_row = next(at for at, block in enumerate(blocks) if isinstance(block, Row | Menu))
+        return (
+            *blocks[:first_row],
+            _hint_text(tr, hint),
+            *(b for b in blocks[first_row:] if b != Row(())),
+        )
 
 
 @dataclass
 class Hints:
     tables: TableAccess
-    thinker: Thinker
+    workers: WorkerPool
+    sync: MessageSync
+    given: GivenHints
 
     def __post_init__(self) -> None:
         self._limit = PersonLimit(20, per_seconds=60)
-        self._hints: SharedWork[Move] = SharedWork()
+        self._hints: SharedWork[Hint] = SharedWork()
         self._thinking = asyncio.Semaphore(_THINKING_AT_ONCE)
 
     @button("hint")
     async def hint(self, request: Request, match_id: int, position: int) -> None:
-        tr, table = request.tr, await self.tables.get(request, match_id)
+        table = await self.tables.tapped(request, match_id, is_hand=True)
         seat = turns.require_turn(table, request.user_id, position)
         if not table.info.is_practice:
             raise DeclinedError(
                 "Hints are for matches against the computer: try one with `/bendomino solo`."
             )
         self._limit.spend(request)
+        think = partial(self._think, seat_view(table.running_match(), seat), position)
+        try:
+            hint = await self._hints.run((match_id, position), think)
+        except WorkerError:
+            raise DeclinedError("I could not work out a hint just now: try again.") from None
         await self.tables.registry.change(match_id, turns.take_hint)
-        think = partial(self._think, seat_view(table.running_match(), seat))
-        move = move_label(tr, await self._hints.run((match_id, position), think))
-        await request.reply.tell(tr("The hard computer would choose **{move}**.", move=move))
+        self.given.hints[match_id, position] = hint
+        await self.sync.redraw_hand(match_id, request.user_id)
 
-    async def _think(self, view: SeatView) -> Move:
+    async def _think(self, view: SeatView, seed: int) -> Hint:
         async with self._thinking:
-            return await self.thinker.move(Level.HARD, view)
+            return await self.workers.run(THINKING, find_hint, view, seed)
+
+
+def _marked(tr: Translator, block: Block, hint: Hint, used_button: str) -> Block:
+    if isinstance(block, Row):
+        return Row(tuple(each for each in block.buttons if each.target != used_button))
+    if not (isinstance(block, Picture) and isinstance(block.scene, HandScene)):
+        return block
+    move, note = (
+        (hint.move, tr("picture|hint"))
+        if isinstance(hint.move, Lay)
+        else (hint.rival, tr("picture|best tile"))
+    )
+    label = move_title(tr, move) if isinstance(move, Lay) else None
+    ghosts = (
+        each._replace(note=note) if each.label == label else each for each in block.scene.ghosts
+    )
+    return block._replace(scene=block.scene._replace(ghosts=tuple(ghosts)))
+
+
+def _hint_text(tr: Translator, hint: Hint) -> str:
+    move = move_label(tr, hint.move)
+    if hint.rival is None or hint.reason is None:
+        return tr("💡 Hint: **{move}**. No other move does better here.", move=move)
+    rival, why = move_label(tr, hint.rival), reason_text(tr, hint.reason, hint.move, hint.rival)
+    if isinstance(hint.move, Lay):
+        return lines(tr("💡 Hint: **{move}** rather than {rival}.", move=move, rival=rival), why)
+    advice = tr(
+        "💡 Hint: **{move}**, holding your tiles back. The best tile to lay is **{rival}**.",
+        move=move,
+        rival=rival,
+    )
+    return lines(advice, why)

@@ -26,6 +26,7 @@ BOARDS = translatable(
         Level.EASY.value: "Against the easy computer",
         Level.MEDIUM.value: "Against the medium computer",
         Level.HARD.value: "Against the hard computer",
+        Level.EXPERT.value: "Against the expert computer",
     }
 )
 

@@ -17,7 +17,7 @@ async def test_solo_starts_at_once_and_has_its_own_board(world):
 
     assert "Hard computer" in text(world.table())
     assert "rating" not in text(world.table())
-    assert "Nobody is on this board" in said(await world.command(world.ann, "leaderboard"))
+    assert "Nobody" in said(await world.command(world.ann, "leaderboard", board="people"))
     assert "Nobody" in said(await world.command(world.ann, "leaderboard", board="easy"))
     assert "**Ann**" in said(await world.command(world.ann, "leaderboard", board="hard"))
     await world.tap(world.ann, world.table(), "Rematch")
@@ -38,7 +38,7 @@ async def test_computers_are_added_and_removed_in_the_lobby(world):
     await world.lobby(world.ann, world.bob, target=1)
     assert "Only the host" in said(await world.tap(world.bob, world.table(), "Add computer"))
     picker = answer(await world.tap(world.ann, world.table(), "Add computer"))
-    assert labels(picker) == ["Easy", "Medium", "Hard"]
+    assert labels(picker) == ["Easy", "Medium", "Hard", "Expert"]
     await world.race((world.ann, picker, "Easy"), (world.ann, picker, "Easy"))
     await add_computer(world, "Hard")
     assert "Add computer" not in labels(world.table())
@@ -58,12 +58,12 @@ async def test_computers_are_added_and_removed_in_the_lobby(world):
     assert world.sql("SELECT * FROM ratings") == []
 
 
-async def test_a_hint_is_a_legal_move_and_plays_nothing(world):
-    hand = answer(await world.command(world.ann, "solo"))
-    log = world.log()
-    hint = said(await world.tap(world.ann, hand, "Hint"))
-    assert hint.split("**")[1] in moves(hand)
-    assert world.log() == log
+async def test_the_expert_has_a_board_of_its_own(world):
+    await world.command(world.ann, "solo", level="expert", target=1)
+    await world.play_out(world.ann)
+    assert "Expert computer" in text(world.table())
+    assert "**Ann**" in said(await world.command(world.ann, "leaderboard", board="expert"))
+    assert "**Ann**" not in said(await world.command(world.ann, "leaderboard", board="hard"))
 
 
 # Longer than the simulator waits by itself.
@@ -93,7 +93,7 @@ async def test_the_stand_in_is_never_hard(bobs_turn, monkeypatch):
 async def test_computers_play_every_house_rule(world, rule):
     await world.lobby(world.ann, target=1)
     await world.choose(world.ann, world.table(), rule)
-    for level in ("Easy", "Medium", "Hard"):
+    for level in ("Medium", "Hard", "Expert"):
         await add_computer(world, level)
     await world.tap(world.ann, world.table(), "Start")
     await world.play_out(world.ann)

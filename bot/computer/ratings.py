@@ -1,0 +1,29 @@
+"""What an analysis finds. Plain values, so that the bot's own process needs no numpy."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.engine.moves import Move
+
+
+class Analysis(NamedTuple):
+    """`chances` gives every legal move's chance of winning the match, best first.
+
+    A move that costs no more than `noise` may be as good as the best. `stake` is how much a usual
+    round moves the chance, and `solved` each move's points where the round could be played through.
+    """
+
+    chances: Mapping[Move, float]
+    noise: float
+    stake: float
+    solved: Mapping[Move, int] | None = None
+
+    @property
+    def best(self) -> Move:
+        return next(iter(self.chances))
+
+    def cost(self, move: Move) -> float:
+        return self.chances[self.best] - self.chances[move]
+
+    def is_mistake(self, move: Move) -> bool:
+        return self.cost(move) > self.noise

@@ -1,0 +1,107 @@
+"""A finished match, a move at a time, with every hand face up. Steps count on through the rounds."""
+
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.engine.match import Match
+from bot.engine.moves import Action, Lay
+from bot.engine.views import finished_rounds, public_view
+from bot.features.review import pictures
+from bot.features.review.analyses import Analyses
+from bot.features.review.subject import Subject, find_subject
+from bot.i18n.translator import Text, Translator
+from bot.storage.people import PeopleStore
+from bot.tables.registry import Registry
+from bot.tables.views import Turn
+from bot.ui import describe, endings
+from bot.ui.buttons import ButtonVerb, button, menu
+from bot.ui.cards import Card, Option, rows
+from bot.ui.request import Request
+from bot.ui.text import SEAT_MARKS, dotted, lines, seat_names
+
+SUMMARY = ButtonVerb[int]("summary")
+
+_LEAP = 5
+_MENU_OPTIONS = 25
+
+
+def step_of(match: Match, round_number: int, moves: int = 0) -> int:
+    """The step after so many moves of this round."""
+    return sum(len(each.history) + 1 for each in match.rounds[: round_number - 1]) + moves
+
+
+@dataclass
+class Steps:
+    registry: Registry
+    analyses: Analyses
+    people: PeopleStore
+
+    @button("step")
+    async def step(self, request: Request, match_id: int, step: int) -> None:
+        await self._show(request, match_id, step)
+
+    @menu("steps")
+    async def pick_round(self, request: Request, match_id: int, step: int) -> None:
+        await self._show(request, match_id, step)
+
+    async def _show(self, request: Request, match_id: int, step: int) -> None:
+        tr, subject = request.tr, await find_subject(self.registry, request, match_id)
+        *starts, total = (
+            step_of(subject.match, n + 1) for n in range(len(subject.match.rounds) + 1)
+        )
+        step = min(max(0, step), total - 1)
+        number = sum(start <= step for start in starts)
+        position = subject.match.positions(number)[step - starts[number - 1]]
+        text_mode = (await self.people.preferences(request.user_id)).text_mode
+        # A long match has more rounds than a menu holds, so it lists those around this one.
+        first = max(0, min(number - _MENU_OPTIONS // 2, len(starts) - _MENU_OPTIONS))
+        options = [
+            Option(tr("Round {round}", round=at), start, at == number)
+            for at, start in enumerate(starts, 1)
+        ]
+        # Every button stays in its place for the next tap. Past either end, a step goes nowhere.
+        labels = {-_LEAP: Text("⏪"), -1: tr("Previous"), 1: tr("Next"), _LEAP: Text("⏩")}
+        styles = dict.fromkeys(labels, ButtonStyle.secondary) | {1: ButtonStyle.primary}
+        card: Card = (
+            *_position_card(tr, subject, position, text_mode=text_mode),
+            lines(_move_text(tr, subject, position), self._verdict(tr, subject, position)),
+            *rows(self.step.button(labels[n], match_id, step + n, style=styles[n]) for n in labels),
+            self.pick_round.menu(options[first : first + _MENU_OPTIONS], match_id),
+            *rows([] if subject.seat is None else [SUMMARY.button(tr("Summary"), match_id)]),
+        )
+        await request.reply.update(card)
+
+    def _verdict(self, tr: Translator, subject: Subject, position: Match) -> str | None:
+        """Only if the analysis is at hand: stepping never waits for it."""
+        place = (len(position.rounds), len(position.round.history))
+        rated = self.analyses.cached(subject.info.id, place[0])
+        for move in rated.moves if rated and place not in subject.unchosen else ():
+            if move.number == place[1] and move.seat == subject.seat and move.reason:
+                best, cost = describe.move_label(tr, move.analysis.best), tr.percent(move.cost)
+                return tr("🔴 That cost {percent}: **{best}** was better.", percent=cost, best=best)
+        return None
+
+
+def _position_card(tr: Translator, subject: Subject, position: Match, *, text_mode: bool) -> Card:
+    if position.round.outcome:
+        finished = finished_rounds(position)[-1]
+        return endings.round_card(tr, subject.info, finished, text_mode=text_mode)
+    picture = pictures.all_hands(tr, position)
+    names = seat_names(tr, subject.info.seats)
+    legend = dotted(*(f"{SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(names)))
+    return (f"-# {legend}", picture.alt if text_mode else picture)
+
+
+def _move_text(tr: Translator, subject: Subject, position: Match) -> str:
+    names, now = seat_names(tr, subject.info.seats), position.round
+    if not now.history:
+        return describe.opening_text(tr, public_view(position), names, subject.seat)
+    seat, move = now.history[-1]
+    if move is Action.DRAW and seat == subject.seat:
+        return tr("You drew {tile}.", tile=now.drawn)
+    if move is Action.DRAW:
+        return tr("{name} drew {tile}.", name=names[seat], tile=now.drawn)
+    laid = move if isinstance(move, Lay) else None
+    turn = Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
+    return describe.turn_text(tr, turn, names, subject.seat)

@@ -1,0 +1,42 @@
+"""The finished match that a review is of."""
+
+from typing import NamedTuple
+
+from bot.computer.coach import RatedMove
+from bot.engine.match import Match
+from bot.engine.views import SeatView, seat_view
+from bot.storage.models import Cause, Status, TableInfo
+from bot.tables.refusals import Refusal, RefusedError
+from bot.tables.registry import Registry
+from bot.ui.request import DeclinedError, Request
+
+
+class Subject(NamedTuple):
+    """`seat` is the reader's, if they played. No person chose the `unchosen` moves."""
+
+    info: TableInfo
+    match: Match
+    seat: int | None
+    unchosen: frozenset[tuple[int, int]]
+
+    def view_before(self, move: RatedMove) -> SeatView:
+        return seat_view(self.match.positions(move.round)[move.number - 1], move.seat)
+
+
+async def find_subject(registry: Registry, request: Request, match_id: int) -> Subject:
+    request.match_id = match_id
+    table = await registry.get(match_id)
+    info, seat = table.info, table.info.seat_of(request.user_id)
+    if seat is None and info.venue.scope_id != request.venue.scope_id:
+        raise RefusedError(Refusal.NO_SUCH_MATCH)
+    # A review shows every hand.
+    if info.status is not Status.FINISHED or table.match is None:
+        raise DeclinedError("Only a finished match can be reviewed: try again when this one is.")
+    places = [
+        (round_number, number)
+        for round_number, played in enumerate(table.match.rounds, 1)
+        for number in range(len(played.history) + 1)
+    ]
+    causes = zip(places, table.log, strict=True)
+    unchosen = frozenset(place for place, entry in causes if entry.cause is not Cause.CHOSEN)
+    return Subject(info, table.match, seat, unchosen)

@@ -1,0 +1,90 @@
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+from bot.computer.analysis import analyse
+from bot.computer.coach import find_hint, rate_round
+from bot.computer.prospects import score_chances, win_chances
+from bot.computer.report import report_for
+from bot.engine.moves import Lay
+from bot.engine.rules import Rules
+from bot.engine.views import public_view
+from tests.computer.positions import choices, every_table, on_turn, with_hidden_tiles_shuffled
+from tests.games import finished_match, positions
+
+STANDARD = Rules(no_stalling=True)
+
+
+@every_table
+def test_every_legal_move_is_rated_from_the_seats_view_alone(players, rules):
+    rng = Random(0)
+    for match in rng.sample(choices(5, players, rules), 3):
+        view, twin = on_turn(match), on_turn(with_hidden_tiles_shuffled(match, rng))
+        analysis = analyse(view, 7, playouts=40)
+        assert analysis == analyse(twin, 7, playouts=40)
+        assert set(analysis.chances) == set(view.legal)
+        assert all(
+            0 <= chance <= 1 and analysis.cost(m) >= 0 for m, chance in analysis.chances.items()
+        )
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_going_out_for_the_match_is_certain(players):
+    rules = Rules(single_round=True, no_stalling=True)
+    ends = (finished_match(seed, players, rules) for seed in range(30))
+    won = [match for match in ends if () in match.round.hands and match.round.outcome.points > 3]
+    assert won
+    for match in won[:5]:
+        analysis = analyse(on_turn(match.positions(1)[-2]), 0)
+        assert isinstance(analysis.best, Lay)
+        assert analysis.chances[analysis.best] > 0.95
+
+
+@pytest.mark.parametrize(("players", "teams"), [(2, False), (3, False), (4, False), (4, True)])
+def test_the_chances_of_a_score_add_up_and_favour_the_leader(players, teams):
+    needs = np.random.default_rng(0).integers(1, 101, (players, 200))
+    sides = 2 if teams else players
+    chances = win_chances(needs, teams=teams)[:sides]
+    np.testing.assert_allclose(chances.sum(axis=0), 1)
+    np.testing.assert_array_equal(chances.argmax(axis=0), needs[:sides].argmin(axis=0))
+    np.testing.assert_allclose(win_chances([100] * players, teams=teams), 1 / sides)
+
+
+def test_a_lead_is_worth_less_the_farther_the_target():
+    start = public_view(next(positions(0)))
+    views = (replace(start, scores=(60, 0), rules=Rules(target)) for target in (100, 500, 10**9))
+    near, far, endless = (score_chances(view)[0] for view in views)
+    assert near > far > endless > 0.5 == pytest.approx(endless, abs=0.001)
+
+
+def test_a_move_is_rated_the_same_whatever_followed_it():
+    match = finished_match(2, 3, STANDARD)
+    whole, part = rate_round(match, 2, 0), rate_round(match.positions(2)[12], 2, 0)
+    assert part.after is None
+    assert part.moves == tuple(move for move in whole.moves if move.number <= 12) != ()
+
+
+def test_a_report_adds_up_and_leaves_out_moves_made_for_the_player():
+    match = finished_match(1, 2, Rules(30, no_stalling=True))
+    rounds = [rate_round(match, number + 1, 0) for number in range(len(match.rounds))]
+    report = report_for(rounds, (0,), 0)
+    start, *changes, end = report.in_percent()
+    assert (start, start + sum(changes), end) == (50, end, 100 * (0 in match.winners))
+    assert changes[2] == pytest.approx(100 * report.luck, abs=1.5)
+    assert report.others == pytest.approx(report_for(rounds, (1,), 1).cost)
+    worst = report.costliest[0]
+    assert worst.cost == max(m.cost for rated in rounds for m in rated.moves if m.seat == 0)
+
+    excused = report_for(rounds, (0,), 0, unchosen={(worst.round, worst.number)})
+    assert worst not in excused.costliest
+    assert excused.choices == report.choices - 1
+    assert excused.accuracy > report.accuracy
+
+
+def test_a_hint_that_holds_back_names_the_best_tile():
+    hints = [find_hint(on_turn(match), 0) for match in choices(4, 2, STANDARD)[:60]]
+    held = [hint for hint in hints if not isinstance(hint.move, Lay)]
+    assert held
+    assert all(isinstance(hint.rival, Lay) and hint.reason for hint in held)

@@ -1,0 +1,123 @@
+import json
+import re
+
+import pytest
+
+from bot.runtime.workers import WorkerError, WorkerPool
+from tests.e2e.messages import alts, answer, labels, moves, said, text
+from tests.e2e.world import heaviest
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """The rounds sent to be analysed, which is done here to spare starting a process."""
+    sent, run = [], WorkerPool.run
+
+    async def run_here(self, lane, job, *arguments):
+        if lane.name != "reviewing":
+            return await run(self, lane, job, *arguments)
+        sent.append(arguments[1])
+        return job(*arguments)
+
+    monkeypatch.setattr(WorkerPool, "run", run_here)
+    return sent
+
+
+@pytest.fixture
+async def played(world):
+    """One round, in which Ann always takes the last move on offer, and so draws all she can."""
+    await world.begin(world.ann, world.bob, target=1)
+    while not world.is_over():
+        is_anns = world.on_turn(world.ann, world.bob) is world.ann
+        await world.move(world.ann, world.bob, pick=(lambda m: m[-1]) if is_anns else heaviest)
+    return world
+
+
+async def review(world, player):
+    return answer(await world.tap(player, world.table(), "Review"))
+
+
+async def test_a_review_gives_the_account_of_the_command(played, bendomino, empty_folder):
+    world, ann = played, played.ann
+    card = await review(world, ann)
+    assert "Analysing round 1" in str([request.json for request in world.env.http_requests])
+    record, _ = await world.exported(ann)
+    (empty_folder / "match.json").write_text(json.dumps(record))
+    account = json.loads(bendomino("review", "match.json", "--json")[1])
+    own = [move for move in account["moves"] if move["seat"] == 1 and move["mistake"]]
+    worst = max(own, key=lambda move: move["cost"])
+    assert f"**Accuracy {account['seats'][0]['accuracy']:.0%}**" in text(card)
+    assert f"1. Round {worst['round']}: **{worst['played']}** cost" in text(card).replace(
+        "**Draw**", "**draw**"
+    ).replace("**Pass**", "**pass**")
+
+    await world.tap(ann, card, "Choice 1")
+    assert worst["why"] in text(card).replace("**", "")
+    assert f"better: {worst['best']}".lower() in alts(card)[0].lower()
+
+    await world.tap(ann, card, "Try again")
+    offered = {label.lower(): label for label in moves(card)}
+    await world.tap(ann, card, offered[worst["played"].lower()])
+    assert "❌" in text(card)
+    await world.tap(ann, card, offered[worst["best"].lower()])
+    assert "is the best move" in text(card)
+    await world.restart()
+    await world.tap(ann, card, "Summary")
+    assert "Your review" in text(card)
+
+
+async def test_each_round_is_analysed_once_and_history_offers_it_too(played, jobs):
+    world = played
+    await review(world, world.ann)
+    listed = answer(await world.command(world.bob, "history"))
+    await world.choose(world.bob, listed, "1")
+    assert "Your review" in said(await world.tap(world.bob, listed, "Review"))
+    assert jobs == [1]
+
+
+async def test_anyone_can_step_through_every_move_with_all_hands(played, jobs):
+    world, cy = played, played.cy
+    card = await review(world, cy)
+    assert labels(card) == ["Step through"]
+    await world.tap(cy, card, "Step through")
+    await world.tap(cy, card, "Previous")
+    assert "opened with" in text(card)
+    assert re.search("Seat 1 holds.*Seat 2 holds", alts(card)[0])
+    log = [move for move, cause in world.log() if cause != "deal"]
+    for move in log[:8]:
+        await world.tap(cy, card, "Next")
+        assert {"draw": "drew", "pass": "passed"}.get(move, f"laid {move[:3]}") in text(card)
+    for _ in range(len(log) // 5):
+        await world.tap(cy, card, "⏩")
+    assert "after round 1" in text(card)
+    assert jobs == []
+
+
+async def test_moves_made_for_a_player_are_not_judged(played, jobs):
+    world = played
+    world.sql("UPDATE log SET cause = 'timeout' WHERE cause = 'chosen'")
+    await world.restart()
+    assert "nothing to judge" in text(await review(world, world.ann))
+
+
+async def test_an_unfinished_match_is_not_reviewed(played, jobs):
+    world, result = played, played.table()
+    world.sql("DELETE FROM log WHERE sequence > 3")
+    world.sql("UPDATE matches SET status = 'stopped'")
+    await world.restart()
+    assert "Only a finished match" in said(await world.tap(world.ann, result, "Review"))
+    assert jobs == []
+
+
+async def test_a_failed_analysis_says_so_and_can_be_asked_for_again(played, jobs, monkeypatch):
+    async def die(*_):
+        raise WorkerError
+
+    with monkeypatch.context() as broken:
+        broken.setattr(WorkerPool, "run", die)
+        card = await review(played, played.ann)
+    assert "could not run" in text(card)
+    await played.command(played.ann, "settings", text_mode=True)
+    await played.tap(played.ann, card, "Analyse again")
+    assert "Your chance of winning after each round" in text(card)
+    assert not alts(card)
