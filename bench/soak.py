@@ -54,7 +54,7 @@ class Plan:
     fault_chance: float = 0.03
     # Mean seconds between mishaps at one table, and between faults that last. None for none.
     mishap_gap: float | None = 60.0
-    spell_gap: float | None = 80.0
+    spell_gap: float | None = 100.0
     ends_sessions: bool = True
     on_postgres: bool = False
     # Mean seconds between restarts of PostgreSQL.
@@ -62,7 +62,7 @@ class Plan:
     computer_share: float = 0.1
     # Of parties, those in which someone lets a turn run out.
     dozing_share: float = 0.05
-    targets: tuple[int, ...] = (1,) * 9 + (30,)
+    targets: tuple[int, ...] = (1,) * 19 + (30,)
     double_taps: float = 0.1
     retry_seconds: float = 1.5
     patience_seconds: float = 60.0
@@ -172,7 +172,7 @@ class Soak:
             self._playing.remove(party)
 
     def _gather(self, dice: random.Random) -> Party:
-        plan, seats = self._plan, dice.choice((2, 2, 3, 4))
+        plan, seats = self._plan, dice.choice((2, 2, 2, 3, 4))
         # They come in runs, as each life in which one thinks must start a worker.
         has_computers = len(self._parties) % 100 >= 100 * (1 - plan.computer_share)
         computers = dice.randint(1, seats - 1) if has_computers else 0

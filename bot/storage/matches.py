@@ -136,12 +136,15 @@ class MatchStore:
         self._shown[match_id] = revision
 
     async def unshown(self) -> list[int]:
-        """The matches whose messages may lag, the most recently played first."""
+        """The matches whose messages may lag, the soonest due first.
+
+        Showing one puts its clock back, so a bot that keeps crashing still gets round to all.
+        """
         rows = await self._database.rows(
             sa.select(matches.c.id, matches.c.revision)
             .where(matches.c.shown_revision < matches.c.revision)
             .where(matches.c.status != Status.UNREADABLE)
-            .order_by(matches.c.since.desc())
+            .order_by(matches.c.since + sa.func.coalesce(matches.c.wait, 0))
         )
         return [match_id for match_id, revision in rows if self._shown.get(match_id) != revision]
 

@@ -106,7 +106,11 @@ class Gateway:
     async def serve(self, request):
         socket = web.WebSocketResponse(compress=False)
         transport = request.transport
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:
+            # The bot died in the middle of connecting.
+            return web.Response(status=400)
         connection = _Connection(socket, transport)
         connection.is_silent = self.is_stalling
         self.heard["connection"] += 1

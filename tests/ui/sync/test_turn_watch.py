@@ -170,3 +170,20 @@ def test_a_turn_is_late_from_when_it_began_even_if_saving_it_was_what_was_slow(
         watch.fell_behind()
         watch.caught_up(Mock(turn_number=turn_number, since=since, pace=Pace.LIVE), place=1)
     assert timekeeper.restart_clock.call_count == restarts
+
+
+async def test_after_a_crash_the_match_that_has_waited_longest_is_shown_first(bobs_turn):
+    world, later = bobs_turn, bobs_turn.new_channel()
+    await world.env.advance_time(10)
+    await world.begin(world.cy, world.dee, channel=later)
+    await world.env.bot.close()
+    world.sql("UPDATE matches SET shown_revision = 0")
+    sent = len(world.env.http_requests)
+
+    await world.restart()
+
+    paths = [each.path for each in world.env.http_requests[sent:]]
+    tables = [
+        f"/channels/{each.id}/messages/{world.table(each).id}" for each in (world.channel, later)
+    ]
+    assert [path for path in paths if path in tables] == tables
