@@ -180,7 +180,7 @@ async def test_after_a_crash_the_match_that_has_waited_longest_is_shown_first(bo
     world.sql("UPDATE matches SET shown_revision = 0")
     sent = len(world.env.http_requests)
 
-    await world.restart()
+    await world.restart(downtime=1)
 
     paths = [each.path for each in world.env.http_requests[sent:]]
     tables = [
