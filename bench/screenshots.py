@@ -102,12 +102,12 @@ async def tour(world: World, camera: Camera) -> None:
 
 
 async def main(seed: int) -> None:
-    tuning = Tuning(deals=random.Random(seed))
+    tuning = Tuning(deals=random.Random(seed), draw_seconds=(0, 0), rated_target=1)
     IMAGES.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings("no-token", Path(folder) / "bot.db")
         bot = tuned_bot(settings, tuning)
-        async with async_playwright() as playwright, simcord.run(bot) as env:
+        async with async_playwright() as playwright, simcord.run(bot, settle_timeout=20) as env:
             env.backend.bot_user.name = "Bendomino"
             chromium = shutil.which("chromium")
             browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
