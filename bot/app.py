@@ -13,6 +13,7 @@ from bot import features
 from bot.computer.thinker import Thinker
 from bot.features.daily.poster import DailyPoster
 from bot.features.lobby.card import LobbyCard
+from bot.features.lobby.notice import join_notices
 from bot.features.play.cards import PlayCards
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.background import Background
@@ -73,7 +74,9 @@ async def _running_parts(
         clock = Clock(_now, tuning.computer_seconds, tuning.draw_seconds)
         parts.add(tuning, database, workers, pictures, clock, Background((DatabaseAwayError,)))
         parts.add(Thinker(workers, tuning.computer_seeds))
-        parts.made[MatchCards] = parts.make(PlayCards, lobby_card=parts.get(LobbyCard).compose)
+        parts.made[MatchCards] = parts.make(
+            PlayCards, lobby_card=parts.get(LobbyCard).compose, lobby_notices=join_notices
+        )
 
         open_matches = await parts.get(MatchStore).open_matches()
         parts.get(Registry).hold_channels(open_matches)

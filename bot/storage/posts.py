@@ -18,6 +18,7 @@ class PostKind(StrEnum):
     ALERT = "alert"
     REMINDER = "reminder"
     MISSED = "missed"
+    JOINED = "joined"
     STOP_REQUEST = "stop-request"
     # Not a message: marks a seat whose DMs are closed, and who has been told so.
     CLOSED_DM = "closed-dm"

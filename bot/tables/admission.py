@@ -15,7 +15,7 @@ from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
 from bot.storage.people import PeopleStore
 from bot.tables import lobby, presence, scoring
-from bot.tables.clock import Clock
+from bot.tables.clock import Clock, self_start
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
@@ -76,6 +76,17 @@ class Admission:
             judge = await self.judge((await self._registry.get(match_id)).info)
             step = partial(lobby.start, user_id=user_id, judge=judge)
             return await self._registry.change(match_id, step)
+
+    async def start_if_due(self, match_id: int) -> None:
+        """Start a full lobby whose host has changed nothing for a while."""
+        async with self._counting:
+            judge = await self.judge((await self._registry.get(match_id)).info)
+
+            def step(table: Table) -> Table:
+                is_due = self_start(table.info) and self._clock.is_due(table)
+                return lobby.begin(table, judge) if is_due else table
+
+            await self._registry.change(match_id, step)
 
     async def join(self, match_id: int, person: Seat) -> Table:
         async with self._counting:

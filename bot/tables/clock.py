@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+from bot.engine.rules import MAX_PLAYERS
 from bot.storage.models import Pace, Status, TableInfo
 from bot.tables import presence, turns
 from bot.tables.table import Table
@@ -12,6 +13,8 @@ TURN_SECONDS = {Pace.BLITZ: 30.0, Pace.LIVE: 120.0, Pace.SLOW: 86_400.0}
 ALERT_SECONDS = {Pace.BLITZ: 15.0, Pace.LIVE: 30.0, Pace.SLOW: 0.0}
 LOBBY_SECONDS = {Pace.BLITZ: 900.0, Pace.LIVE: 900.0, Pace.SLOW: 86_400.0}
 QUIET_SECONDS = {Pace.BLITZ: 180.0, Pace.LIVE: 180.0, Pace.SLOW: 1800.0}
+# How long a full lobby is left to its host, who with teams may have a partner to pick.
+FULL_SECONDS, FULL_TEAMS_SECONDS = 30.0, 60.0
 # In slow play, three hours before the time is up.
 REMINDER_SECONDS = 21 * 3600.0
 PRACTICE_SECONDS = 14 * 86_400.0
@@ -24,6 +27,15 @@ def deadline(info: TableInfo) -> float:
         return info.since + PRACTICE_SECONDS
     allowed = LOBBY_SECONDS if info.status is Status.LOBBY else TURN_SECONDS
     return info.since + allowed[info.pace]
+
+
+def self_start(info: TableInfo) -> float | None:
+    """When a full lobby starts by itself. A host alone with computers keeps nobody waiting."""
+    if info.status is not Status.LOBBY or info.is_solo or len(info.seats) < MAX_PLAYERS:
+        return None
+    grace = FULL_TEAMS_SECONDS if info.rules.teams else FULL_SECONDS
+    # Each change puts it off, but not for ever.
+    return info.since + (grace if info.alerted else min(grace, _patience(info)))
 
 
 def noticeable_seconds(pace: Pace) -> float:
@@ -39,9 +51,10 @@ class Clock(NamedTuple):
     def wait(self, table: Table) -> float | None:
         """How long after `since` the table next needs attention, if ever."""
         info = table.info
+        if starts_at := self_start(info):
+            return starts_at - info.since
         if info.status is Status.LOBBY:
-            quiet = QUIET_SECONDS[info.pace]
-            soonest = min(quiet, info.opened_at + _MOST_SPELLS * quiet - info.since)
+            soonest = min(QUIET_SECONDS[info.pace], _patience(info))
             return LOBBY_SECONDS[info.pace] if info.alerted else soonest
         if table.on_turn is None:
             return None
@@ -88,6 +101,9 @@ class Clock(NamedTuple):
         info = table.info
         if not self.is_due(table) or (table.on_turn and not table.on_turn.is_present):
             return table
+        if self_start(info):
+            # That is for Admission, which says whether the match is rated.
+            return table
         if table.draws_itself:
             return turns.draw_for(table)
         if table.on_turn and info.is_practice:
@@ -97,6 +113,11 @@ class Clock(NamedTuple):
         if table.on_turn is None:
             return presence.end(table, Status.EXPIRED)
         return table.amended(reminded=True) if _awaits_reminder(info) else turns.time_out(table)
+
+
+def _patience(info: TableInfo) -> float:
+    """How much longer a lobby's host can keep it busy."""
+    return info.opened_at + _MOST_SPELLS * QUIET_SECONDS[info.pace] - info.since
 
 
 def _awaits_reminder(info: TableInfo) -> bool:

@@ -22,7 +22,8 @@ def join(table: Table, person: Seat) -> Table:
     require_lobby(table)
     if person.user_id in (seat.user_id for seat in table.info.seats):
         raise RefusedError(Refusal.ALREADY_SEATED)
-    return _seated(table, person)
+    # A lobby has no turns, so this number counts its joins.
+    return _seated(table, person).amended(turn_number=table.info.turn_number + 1)
 
 
 def leave(table: Table, user_id: int) -> Table:

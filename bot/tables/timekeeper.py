@@ -1,4 +1,4 @@
-"""Wakes each table when it is due: for a computer's move, an alert, a timeout or an expiry."""
+"""Wakes each table when it is due: to start, move a computer, alert, time out or expire."""
 
 import asyncio
 import logging
@@ -15,7 +15,8 @@ from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore, OpenMatch
 from bot.storage.models import TableInfo
 from bot.tables import turns
-from bot.tables.clock import Clock
+from bot.tables.admission import Admission
+from bot.tables.clock import Clock, self_start
 from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Listener, Registry
@@ -36,6 +37,7 @@ _log = logging.getLogger(__name__)
 class Timekeeper:
     """Time runs out on nobody until it is confirmed that they could see their turn and answer."""
 
+    _admission: Admission
     _background: Background
     _clock: Clock
     _pauses: Pauses
@@ -114,6 +116,8 @@ class Timekeeper:
                 elif self._pauses.covers(table.info.venue):
                     self._held.add(match_id)
                     return
+                elif self_start(table.info):
+                    await self._admission.start_if_due(match_id)
                 elif self._clock.is_time_up(table):
                     self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
                     for listener in self._time_up_listeners:

@@ -10,13 +10,13 @@ from bot.features.lobby.seating import Seating
 from bot.i18n.translator import Text, Translator, translatable
 from bot.runtime.tuning import Tuning
 from bot.storage.models import Stakes, TableInfo
-from bot.tables import scoring
+from bot.tables import clock, scoring
 from bot.tables.admission import Admission
 from bot.tables.lengths import usual_seconds
 from bot.ui.cards import Button, Card, Menu, Option, rows
 from bot.ui.shared_buttons import RULES, stop_request
 from bot.ui.terms import HOUSE_RULE_NAMES, PACES, TARGETS, rules_text, target_label
-from bot.ui.text import LEVELS, SEAT_MARKS, dotted, lines, seat_names
+from bot.ui.text import LEVELS, SEAT_MARKS, dotted, lines, seat_names, time_until
 
 _HOUSE_RULE_HELP = translatable(
     {
@@ -85,6 +85,12 @@ def _seats(tr: Translator, info: TableInfo) -> list[str]:
 
 def _prompt(tr: Translator, info: TableInfo) -> str:
     (host,) = seat_names(tr, info.people[:1])
+    if starts_at := clock.self_start(info):
+        return tr(
+            "The table is full. The match starts {when}, or when {host} taps **Start**.",
+            when=time_until(starts_at),
+            host=host,
+        )
     if info.alerted:
         return tr(
             "{host} has gone quiet, so any player can **Start**, and anyone can **Close** the lobby.",

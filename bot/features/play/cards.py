@@ -1,6 +1,6 @@
 """Composes the newest state of a match's messages, whenever one is about to be sent."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from bot.features.play.hand_card import hand_card
@@ -30,6 +30,7 @@ class PlayCards:
     languages: Languages
     hints: GivenHints
     lobby_card: Callable[[Translator, TableInfo], Awaitable[Card]]
+    lobby_notices: Callable[[Translator, TableInfo, int], Iterable[Wanted]]
 
     async def table(self, match_id: int) -> Card:
         table = await self.registry.get(match_id)
@@ -61,6 +62,8 @@ class PlayCards:
                     await self.people.preferences(seat.user_id),
                 )
                 wanted += notices(tr, table, at, wants_alerts=chosen.alerts)
+                if chosen.alerts and table.info.status is Status.LOBBY:
+                    wanted += self.lobby_notices(tr, table.info, at)
         return wanted
 
     async def hand(self, match_id: int, seat: int) -> Card:
