@@ -26,7 +26,7 @@ sys.exit(main([]))
 
 
 async def cost(checkout: Path, seconds: float) -> tuple[int, float]:
-    """The moves that people made, and the CPU seconds of the bot and its workers."""
+    """The moves, tapped or automatic, and the CPU seconds of the bot and its workers."""
     with tempfile.TemporaryDirectory() as folder:
         async with Server() as server, Bot(server, Path(folder)) as bot:
             launcher = [sys.executable, "-c", _LAUNCHER.format(port=server.port)]
@@ -48,7 +48,7 @@ async def _play(server: Server, number: int) -> None:
 
 
 def _read(bot: Bot) -> tuple[int, float]:
-    ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause = 'chosen'")
+    ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause != 'deal'")
     return moves, sum(sum(psutil.Process(each).cpu_times()[:2]) for each in bot.family)
 
 

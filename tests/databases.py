@@ -92,7 +92,9 @@ def pytest_collection_modifyitems(config, items):
 
     twins = {}
     if not config.getoption("--thorough"):
-        items[:] = [item for item in items if not is_thinned(item)]
+        thinned = set(filter(is_thinned, items))
+        config.hook.pytest_deselected(items=list(thinned))
+        items[:] = [item for item in items if item not in thinned]
 
 
 def pytest_terminal_summary(terminalreporter):
