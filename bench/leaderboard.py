@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from sqlalchemy import Table
+from sqlalchemy import Table, func, select
 
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.features.standings.leaderboard import ALL_TIME, Filter, leaderboard_card
@@ -60,19 +60,30 @@ def timed(what: str) -> Iterator[None]:
     print(f"{what} in {time.perf_counter() - began:.0f} s")
 
 
+def cpu_seconds(server: int | None) -> float:
+    """Of this process and of PostgreSQL's, which other work on the machine hardly disturbs."""
+    nanoseconds = int(Path(f"/proc/{server}/schedstat").read_text().split()[0]) if server else 0
+    return time.process_time() + nanoseconds / 1e9
+
+
 async def measure(location: Location, players: int) -> None:
     database = await Database.open(location)
     boards, rng = BoardQueries(database), random.Random(2)
     periods = {"all time": (0, ""), "month": (0, results.month_of(LONG_AGO + YEAR_SECONDS / 2))}
-    print("period    order   median  worst")
+    server = None
+    if not isinstance(location, Path):
+        ((server,),) = await database.rows(select(func.pg_backend_pid()))
+    print("period    order   median  worst  CPU median  worst")
     for (name, period), order in product(periods.items(), Order):
-        key, timings = BoardKey(SERVER, results.PEOPLE_BOARD, *period), []
+        key, timings, costs = BoardKey(SERVER, results.PEOPLE_BOARD, *period), [], []
         for number in (1, *(rng.randint(1, players // 10) for _ in range(30))):
-            began = time.perf_counter()
+            began, spent = time.perf_counter(), cpu_seconds(server)
             page = await boards.page(key, order, number, rng.randint(1, players))
             leaderboard_card(ENGLISH, page, Filter(key.board, ALL_TIME, order), 1)
             timings.append(1000 * (time.perf_counter() - began))
-        print(f"{name:9} {order:7} {median(timings):6.1f} {max(timings):6.1f}")
+            costs.append(1000 * (cpu_seconds(server) - spent))
+        elapsed = f"{median(timings):6.1f} {max(timings):6.1f}"
+        print(f"{name:9} {order:7} {elapsed} {median(costs):11.1f} {max(costs):6.1f}")
     await database.close()
 
 
