@@ -30,7 +30,7 @@ class Languages:
 
     async def of_table(self, info: TableInfo) -> Translator:
         """For what everyone at a table sees. With no server, that is its host's language."""
-        if info.venue.in_dm:
+        if not info.venue.in_server:
             return await self.of_person((info.host and info.host.user_id) or info.venue.scope_id)
         return await self.of_server(info.venue.scope_id)
 

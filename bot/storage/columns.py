@@ -66,7 +66,7 @@ def person(
 
 
 def scope(name: str, **options: Any) -> sa.Column[int]:
-    """The server, or the person when a match is played in a DM."""
+    """A Venue's scope, which is the person in their own DM with the bot."""
     return person(name, Forget.ROW, **options)
 
 

@@ -13,6 +13,8 @@ from bot.storage import results, schema
 from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, UnreadableMatchError
 from bot.storage.models import (
+    Access,
+    Audience,
     Cause,
     Entry,
     Finish,
@@ -79,7 +81,7 @@ class MatchStore:
 
     async def create(self, change: Change) -> TableInfo:
         async with self._database.transaction() as connection:
-            values = _columns(change) | change.info.venue._asdict() | {"source": change.info.source}
+            values = _columns(change) | _fixed_columns(change.info)
             info = replace(change.info, id=(await connection.execute(_CREATE, values)).scalar_one())
             await _write_details(connection, change._replace(info=info))
         return info
@@ -174,7 +176,7 @@ class MatchStore:
         paused = matches.update().where(IS_OPEN)
         if shard:
             number = matches.c.scope_id.bitwise_rshift(sa.literal_column("22")) % shard.total
-            paused = paused.where(~matches.c.in_dm, number == shard.number)
+            paused = paused.where(~matches.c.in_dm, matches.c.by_token | (number == shard.number))
         async with self._database.transaction() as connection:
             await connection.execute(
                 paused.values(
@@ -185,6 +187,16 @@ class MatchStore:
 
     async def _ids(self, query: sa.Executable, **parameters: object) -> list[int]:
         return [match_id for (match_id,) in await self._database.rows(query, parameters)]
+
+
+def _fixed_columns(info: TableInfo) -> dict[str, object]:
+    return {
+        "scope_id": info.venue.scope_id,
+        "channel_id": info.venue.channel_id,
+        "in_dm": info.venue.is_private,
+        "by_token": info.venue.is_guest,
+        "source": info.source,
+    }
 
 
 def _columns(change: Change) -> dict[str, object]:
@@ -203,6 +215,7 @@ def _columns(change: Change) -> dict[str, object]:
         "finish": info.finish,
         "opened_at": info.opened_at,
         "reminded": info.reminded,
+        "told": info.told,
     }
 
 
@@ -225,7 +238,12 @@ def _info(rows: Sequence[Row]) -> TableInfo:
     head = rows[0]
     return TableInfo(
         id=head.id,
-        venue=Venue(head.scope_id, head.channel_id, head.in_dm),
+        venue=Venue(
+            head.scope_id,
+            head.channel_id,
+            Audience.ONE if head.in_dm else Audience.SEVERAL,
+            Access.TOKEN if head.by_token else Access.MEMBER,
+        ),
         rules=Rules.from_json(json.loads(head.rules)),
         pace=Pace(head.pace),
         seats=tuple(_seat(row) for row in rows if row.seat is not None),
@@ -240,6 +258,7 @@ def _info(rows: Sequence[Row]) -> TableInfo:
         finish=Finish(head.finish),
         opened_at=float(head.opened_at),
         reminded=head.reminded,
+        told=head.told,
     )
 
 

@@ -1,7 +1,7 @@
 """A match as it is stored. The enums' values are in users' databases: never change one."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from bot.engine.rules import Rules
@@ -65,12 +65,52 @@ class Entry(NamedTuple):
     cause: Cause
 
 
+class Audience(Enum):
+    """Who sees a message that is not ephemeral."""
+
+    ONE = auto()
+    SEVERAL = auto()
+
+
+class Access(Enum):
+    """How the bot can write in a place."""
+
+    MEMBER = auto()
+    # Only by answering a command or a tap, for 15 minutes after it.
+    TOKEN = auto()
+
+
 class Venue(NamedTuple):
-    """`scope_id` is the server, or the person when the match is played in a DM."""
+    """A place to play. `scope_id` names its boards: a server's, a person's own, or a chat's."""
 
     scope_id: int
     channel_id: int
-    in_dm: bool = False
+    audience: Audience = Audience.SEVERAL
+    access: Access = Access.MEMBER
+
+    @classmethod
+    def private(cls, user_id: int, channel_id: int) -> "Venue":
+        return cls(user_id, channel_id, Audience.ONE)
+
+    @classmethod
+    def guest(cls, channel_id: int) -> "Venue":
+        # Negative, as an old server shares its id with its first channel.
+        return cls(-channel_id, channel_id, access=Access.TOKEN)
+
+    @property
+    def is_private(self) -> bool:
+        """A person's own DM with the bot."""
+        return self.audience is Audience.ONE
+
+    @property
+    def is_guest(self) -> bool:
+        """A friend's DM, a group DM, or a server that the bot is not in."""
+        return self.access is Access.TOKEN
+
+    @property
+    def in_server(self) -> bool:
+        """A server that the bot is in. Only then is `scope_id` a server's id."""
+        return not (self.is_private or self.is_guest)
 
 
 class Shard(NamedTuple):
@@ -80,7 +120,11 @@ class Shard(NamedTuple):
     total: int
 
     def holds(self, venue: Venue) -> bool:
-        return not venue.in_dm and (venue.scope_id >> 22) % self.total == self.number
+        return venue.in_server and (venue.scope_id >> 22) % self.total == self.number
+
+    def may_carry(self, venue: Venue) -> bool:
+        """Discord does not say which shard brings the taps of a server that the bot is not in."""
+        return venue.is_guest or self.holds(venue)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +179,8 @@ class TableInfo:
     finish: Finish = Finish.PLAYED_OUT
     opened_at: float = 0.0
     reminded: bool = False
+    # Where the bot is a guest, that whoever is on turn has been told so.
+    told: bool = False
 
     def seat_of(self, user_id: int) -> int | None:
         return next((at for at, seat in enumerate(self.seats) if seat.user_id == user_id), None)

@@ -32,6 +32,7 @@ matches = sa.Table(
     metadata,
     serial("id"),
     scope("scope_id"),
+    # Alone with the bot.
     flag("in_dm"),
     thing("channel_id"),
     text("status"),
@@ -52,6 +53,8 @@ matches = sa.Table(
     # When the lobby opened, and then when play began.
     real("opened_at", server_default=sa.text("0")),
     flag("reminded", server_default=sa.false()),
+    flag("by_token", server_default=sa.false()),
+    flag("told", server_default=sa.false()),
     _partial_index("one_open_match_per_channel", "channel_id", HOLDS_CHANNEL, unique=True),
     sa.Index("one_match_per_source", "source", unique=True),
     _partial_index("open_matches_by_scope", "scope_id", IS_OPEN),

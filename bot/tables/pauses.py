@@ -52,7 +52,7 @@ class Pauses:
         return min((pause.since for pause in self._all()), default=None)
 
     def covers(self, venue: Venue) -> bool:
-        return any(pause.shard is None or pause.shard.holds(venue) for pause in self._all())
+        return any(pause.shard is None or pause.shard.may_carry(venue) for pause in self._all())
 
     def begin(
         self, reason: Hashable, *, since: float | None = None, shard: Shard | None = None

@@ -64,7 +64,7 @@ class GatewayWatch:
     async def is_hearing(self, venue: Venue) -> bool:
         """Whether a tap on this match would arrive now. If not, its clock is stopped."""
         count = self._client.shard_count or 1
-        shard_ids = [n for n in self._keep_alives if n == 0 or Shard(n, count).holds(venue)]
+        shard_ids = [n for n in self._keep_alives if n == 0 or Shard(n, count).may_carry(venue)]
         return all([await self._asking.run(n, partial(self._ask, n)) for n in shard_ids])
 
     async def _ask(self, shard_id: int) -> bool:

@@ -35,7 +35,7 @@ class AsChannelId(app_commands.Transformer):
 
 
 def is_manager(request: Request) -> bool:
-    return not request.venue.in_dm and request.permissions.manage_guild
+    return request.venue.in_server and request.permissions.manage_guild
 
 
 def managed(request: Request) -> int:

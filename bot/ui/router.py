@@ -85,8 +85,7 @@ class Router:
             self.background.cancel(request.reply)
 
     def _request(self, interaction: discord.Interaction) -> Request:
-        user, channel, guild_id = interaction.user, interaction.channel, interaction.guild_id
-        venue = Venue(guild_id or user.id, interaction.channel_id or 0, in_dm=guild_id is None)
+        user, channel, venue = interaction.user, interaction.channel, _venue(interaction)
         locale = interaction.locale.value
         tr = self.languages.catalogues.translator(locale, locale)
         return Request(
@@ -94,7 +93,7 @@ class Router:
             name=user.display_name,
             venue=venue,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
-            can_hold_threads=isinstance(channel, discord.TextChannel),
+            can_hold_threads=venue.in_server and isinstance(channel, discord.TextChannel),
             permissions=interaction.permissions,
             bot_permissions=interaction.app_permissions,
             tr=tr,
@@ -107,10 +106,20 @@ class Router:
         """Apart from `_request`, as it may wait for the database while the deadline runs."""
         tr = await self.languages.heard_person(request.user_id, interaction.locale.value)
         request.tr = request.shared_tr = request.reply.tr = tr
-        if interaction.guild_id and (locale := interaction.guild_locale):
+        if request.venue.in_server and (locale := interaction.guild_locale):
             request.shared_tr = await self.languages.heard_server(
-                interaction.guild_id, locale.value
+                request.venue.scope_id, locale.value
             )
+
+
+def _venue(interaction: discord.Interaction) -> Venue:
+    """A place is private only when Discord says so: a group DM has no server either."""
+    guild_id, channel_id = interaction.guild_id, interaction.channel_id or 0
+    if guild_id and interaction.client.get_guild(guild_id):
+        return Venue(guild_id, channel_id)
+    if interaction.context.dm_channel:
+        return Venue.private(interaction.user.id, channel_id)
+    return Venue.guest(channel_id)
 
 
 def _explained(request: Request, error: Exception) -> Text:

@@ -36,7 +36,7 @@ def table_link(tr: Translator, info: TableInfo) -> list[Button]:
     url = f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
     if info.in_tournament:
         return [Button(tr("Go to tournament"), url)]
-    return [Button(tr("Go to table"), url)] if info.has_table and not info.venue.in_dm else []
+    return [Button(tr("Go to table"), url)] if info.has_table and info.venue.in_server else []
 
 
 def stop_request(tr: Translator, info: TableInfo) -> tuple[str | None, list[Button]]:

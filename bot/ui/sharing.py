@@ -42,7 +42,7 @@ class Sharing:
             raise
 
     async def _refusal(self, request: Request) -> DeclinedError | None:
-        if request.venue.in_dm:
+        if request.venue.is_private:
             return DeclinedError("Nobody else would see it here: share it in a server.")
         if elsewhere := await self.channels.instead_of_here(request):
             return DeclinedError(

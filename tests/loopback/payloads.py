@@ -132,6 +132,7 @@ def _interaction(interaction):
         "application_id": str(APPLICATION_ID),
         "token": interaction.token,
         "version": 1,
+        "context": 0 if where.guild_id else 1,
         "attachment_size_limit": 10 * 2**20,
         "app_permissions": str(INVITED_PERMISSIONS | _CREATE_PUBLIC_THREADS),
         "channel": channel(where),

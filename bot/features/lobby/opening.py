@@ -41,7 +41,7 @@ class Opening:
     async def start(
         self, request: Request, target: Target | None = None, pace: Pace | None = None
     ) -> None:
-        if request.venue.in_dm:
+        if request.venue.is_private:
             raise DeclinedError(
                 "Nobody else can join in a DM: use `/bendomino solo` here, or `/bendomino start` in a server."
             )
@@ -73,7 +73,7 @@ class Opening:
             await self.tables.tapped(request, open_id)
             await self.admission.join(open_id, request.person)
             return
-        if request.venue.in_dm and not info.is_solo:
+        if request.venue.is_private and not info.is_solo:
             raise DeclinedError("Nobody else can join in a DM: tap **Rematch** at the table.")
         stakes = Stakes.CASUAL if info.stakes is Stakes.CASUAL else Stakes.RATED
         spec = MatchSpec(
@@ -94,7 +94,7 @@ class Opening:
         venue = request.venue
         server = await self.servers.settings(venue.scope_id)
         opens_thread = server.own_thread and request.can_hold_threads
-        if not venue.in_dm:
+        if venue.in_server:
             elsewhere = await self.channels.instead_of_here(request)
             _require_welcome(request, elsewhere, opens_thread=opens_thread)
         if opens_thread:
@@ -124,7 +124,7 @@ class Opening:
             await request.reply.send((text,), public=True)
             return
         await self.sync.answer_with_table(request, table)
-        if table.match and not venue.in_dm:
+        if table.match and not venue.is_private:
             await self.sync.answer_with_hand(request, table)
 
 

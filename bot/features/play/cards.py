@@ -35,7 +35,7 @@ class PlayCards:
     async def table(self, match_id: int) -> Card:
         table = await self.registry.get(match_id)
         info = table.info
-        if info.venue.in_dm:
+        if info.venue.is_private:
             # There the one player's hand is the table.
             return await self.hand(match_id, table.require_seat(info.venue.scope_id))
         tr = await self.languages.of_table(info)

@@ -65,7 +65,9 @@ def hand_card(
 def _heading(tr: Translator, view: HandView) -> str:
     info, number = view.table.info, tr("round {round}", round=view.seat.public.round_number)
     where = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
-    return "-# " + dotted("Bendomino" if info.venue.in_dm else where, number, rules_text(tr, info))
+    return "-# " + dotted(
+        where if info.venue.in_server else "Bendomino", number, rules_text(tr, info)
+    )
 
 
 def _seats(tr: Translator, view: HandView, *, text_mode: bool) -> list[str]:

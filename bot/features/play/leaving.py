@@ -39,7 +39,7 @@ class Leaving:
     @button("back")
     async def come_back(self, request: Request, match_id: int) -> None:
         table = await self.tables.change_on_tap(request, match_id, presence.come_back)
-        if not request.venue.in_dm:
+        if not request.venue.is_private:
             await self.sync.answer_with_hand(request, table)
 
     @Command("resign", "Give up your match: it counts as a loss")

@@ -26,7 +26,7 @@ class Looking:
 
     @Command("table", "Bring this channel's table to the bottom")
     async def table(self, request: Request) -> None:
-        here = None if request.venue.in_dm else await self.own.here(request)
+        here = None if request.venue.is_private else await self.own.here(request)
         question = request.tr("You are at several tables. Which do you want to see?")
         match_id = (
             here.info.id
@@ -70,7 +70,7 @@ class Looking:
         tr, table = request.tr, await self.tables.get(request, match_id)
         info = table.info
         if info.venue.channel_id == request.venue.channel_id and (
-            info.has_table or info.venue.in_dm
+            info.has_table or info.venue.is_private
         ):
             await self.sync.answer_with_table(request, table)
             await self.sync.refresh_match(match_id)

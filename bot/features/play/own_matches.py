@@ -28,7 +28,7 @@ class OwnMatches:
     async def meant(self, request: Request) -> list[Table]:
         """The one that the person sits at in this server channel, or else all, their turns first."""
         user_id, venue, here = request.user_id, request.venue, await self.here(request)
-        if here and not venue.in_dm and here.info.seat_of(user_id) is not None:
+        if here and not venue.is_private and here.info.seat_of(user_id) is not None:
             return [here]
         tables = []
         for match_id in await self.matches.open_for(user_id):
@@ -40,7 +40,7 @@ class OwnMatches:
         tables = [
             each
             for each in tables
-            if each.info.venue.scope_id == venue.scope_id and not venue.in_dm
+            if each.info.venue.scope_id == venue.scope_id and not venue.is_private
         ] or tables
         if not (tables or here):
             raise DeclinedError(refusals.NO_MATCH_HERE)
@@ -57,7 +57,9 @@ class OwnMatches:
         tr, venue, tables = request.tr, request.venue, await self.meant(request)
         info, holder = tables[0].info, self.registry.open_at(venue.channel_id)
         is_alone_in_server = info.venue.scope_id == venue.scope_id and holder is None
-        is_near = venue.in_dm or info.venue.channel_id == venue.channel_id or is_alone_in_server
+        is_near = (
+            venue.is_private or info.venue.channel_id == venue.channel_id or is_alone_in_server
+        )
         if len(tables) == 1 and (is_harmless or is_near):
             return info.id
         numbered = list(enumerate(tables, 1))
@@ -71,7 +73,7 @@ class OwnMatches:
 
 def _listed(tr: Translator, number: int, table: Table, user_id: int) -> str:
     info, own = table.info, table.require_seat(user_id)
-    where = None if info.venue.in_dm else channel_mention(info.venue.channel_id)
+    where = channel_mention(info.venue.channel_id) if info.venue.in_server else None
     if table.match is None:
         return f"{number}\\. " + dotted(where, tr("not started yet"))
     rivals = [at for at in range(len(info.seats)) if at not in info.rules.team_of(own)]

@@ -59,7 +59,7 @@ def _stopped(table: Table, request: Request) -> Table:
     # A moderator who is playing has one vote like anyone else, or they could never lose.
     if (
         request.permissions.manage_messages
-        and not request.venue.in_dm
+        and not request.venue.is_private
         and (is_lobby or not is_seated)
     ):
         return presence.end(table, Status.STOPPED)

@@ -82,7 +82,7 @@ class Puzzle:
         self, request: Request, day: date, line: Sequence[str], progress: PuzzleProgress
     ) -> None:
         tr, venue, position = request.tr, request.venue, await _position(day, line)
-        if progress.solved and not venue.in_dm:
+        if progress.solved and venue.in_server:
             await self.puzzles.note_solver(
                 venue.scope_id, day.toordinal(), request.user_id, request.name
             )

@@ -62,7 +62,9 @@ class Alerts:
         panels, places = self._panels[wanted.seat], [info.venue.channel_id]
         if panels.dm.posted and not panels.lacks_dm:
             places.insert(0, panels.dm.posted.channel_id)
-        expects_panel = table.match and info.seats[wanted.seat].is_present and not info.venue.in_dm
+        expects_panel = (
+            table.match and info.seats[wanted.seat].is_present and not info.venue.is_private
+        )
         if expects_panel and not (panels.dm.posted or panels.lacks_dm):
             self.awaits_panel = True
             return

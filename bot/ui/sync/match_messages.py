@@ -161,7 +161,7 @@ class MatchMessages:
         if table.match is None:
             return
         self.panels[seat].forget_shown()
-        if table.info.venue.in_dm:
+        if table.info.venue.is_private:
             self.forget_shown()
             self._show(self._show_table)
         if table.info.status.is_open:
@@ -172,7 +172,7 @@ class MatchMessages:
     def tapped(self, table: Table, tap: Posted, seat: int | None) -> None:
         """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
         # In a match played in a DM, the one lasting hand is the table.
-        is_own_hand = seat is not None and table.info.venue.in_dm and not tap.is_ephemeral
+        is_own_hand = seat is not None and table.info.venue.is_private and not tap.is_ephemeral
         if is_own_hand or self.table.holds(tap.message_id):
             self.table.take(tap)
         elif seat is not None:
@@ -181,7 +181,7 @@ class MatchMessages:
     def detach_hand(self, table: Table, seat: int) -> list[Posted]:
         """A person's private messages, which from now on are not followed."""
         panels = self.panels[seat]
-        lasting = self.table if table.info.venue.in_dm else panels.dm
+        lasting = self.table if table.info.venue.is_private else panels.dm
         found = [posted for posted in (lasting.posted, panels.ephemeral) if posted]
         lasting.posted = panels.ephemeral = None
         return found
@@ -233,7 +233,7 @@ class MatchMessages:
 
     def _panels_on_turn(self, table: Table) -> Panels | None:
         """None where the table's own message is all that there is to see."""
-        if table.match and table.on_turn and not table.info.venue.in_dm:
+        if table.match and table.on_turn and not table.info.venue.is_private:
             return self.panels[table.match.round.turn]
         return None
 
@@ -259,7 +259,7 @@ class MatchMessages:
         is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
         before = self.table.posted
         # A match that has given up its table only edits the message that it had.
-        may_post = is_worth_a_post(info) and (info.has_table or info.venue.in_dm)
+        may_post = is_worth_a_post(info) and (info.has_table or info.venue.is_private)
         try:
             await self.table.show(
                 self._compose_table, find_channel if may_post else None, move=is_buried

@@ -99,7 +99,7 @@ class Panels:
 
     async def show_dm(self, table: Table) -> None:
         seat = table.info.seats[self._seat]
-        if seat.user_id is None or seat.is_forgotten or table.info.venue.in_dm:
+        if seat.user_id is None or seat.is_forgotten or table.info.venue.is_private:
             return
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
