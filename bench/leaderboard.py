@@ -55,9 +55,10 @@ async def fill(path: Path, matches: int, players: int) -> None:
 
 @contextmanager
 def timed(what: str) -> Iterator[None]:
-    began = time.perf_counter()
+    began, spent = time.perf_counter(), time.process_time()
     yield
-    print(f"{what} in {time.perf_counter() - began:.0f} s")
+    took, cost = time.perf_counter() - began, time.process_time() - spent
+    print(f"{what} in {took:.0f} s, with {cost:.0f} s of this process's CPU")
 
 
 def cpu_seconds(server: int | None) -> float:
