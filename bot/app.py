@@ -11,7 +11,9 @@ import discord
 
 from bot import features
 from bot.computer.thinker import Thinker
+from bot.features.challenges.keeper import OfferKeeper
 from bot.features.daily.poster import DailyPoster
+from bot.features.finding.waiting_room import WaitingRoom
 from bot.features.lobby.card import LobbyCard
 from bot.features.lobby.notice import join_notices
 from bot.features.play.cards import PlayCards
@@ -84,6 +86,9 @@ async def _running_parts(
         await parts.get(MessageSync).start()
         await timekeeper.start(open_matches)
         parts.get(DailyPoster).start()
+        # These take up what is stored once the bot is connected.
+        parts.get(OfferKeeper)
+        parts.get(WaitingRoom)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:

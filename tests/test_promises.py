@@ -11,6 +11,9 @@ COMMANDS = {
     "bendomino stats": "player",
     "bendomino history": "player",
     "bendomino settings": "alerts text_mode language",
+    "bendomino challenge": "opponent target pace",
+    "bendomino find": "pace",
+    "bendomino-admin ping": "role off",
     "bendomino hand": "",
     "bendomino table": "",
     "bendomino leave": "",
@@ -41,6 +44,7 @@ BUTTONS = """
     round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
     share:2027-01-04 lesson:1 lesson:1:2-4B
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
+    challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping
     rules:1 today open:0:1:1 watch:0:1:1:2
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0

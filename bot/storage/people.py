@@ -21,6 +21,7 @@ class Preferences(NamedTuple):
     language: str = ""
     locale: str = ""
     auto_draw: bool = True
+    challenges: bool = True
 
 
 _CHOICES = [preferences.c[name] for name in Preferences._fields]
@@ -43,7 +44,9 @@ class PeopleStore:
     async def prefer(
         self,
         user_id: int,
-        setting: Literal["alerts", "auto_draw", "text_mode", "in_daily_post", "language", "locale"],
+        setting: Literal[
+            "alerts", "auto_draw", "challenges", "text_mode", "in_daily_post", "language", "locale"
+        ],
         value: bool | str,
     ) -> None:
         (row,) = await self._database.write(

@@ -203,6 +203,9 @@ servers = sa.Table(
     text("language", server_default=sa.text("''")),
     text("locale", server_default=sa.text("''")),
     text("time_zone", server_default="UTC"),
+    # The role that people who wait for an opponent may ping.
+    thing("ping_role_id", nullable=True),
+    real("pinged_at", server_default=sa.text("0")),
 )
 
 preferences = sa.Table(
@@ -214,6 +217,7 @@ preferences = sa.Table(
     text("language", server_default=sa.text("''")),
     text("locale", server_default=sa.text("''")),
     flag("in_daily_post", server_default=sa.true()),
+    flag("challenges", server_default=sa.true()),
     flag("auto_draw", server_default=sa.true()),
 )
 
@@ -357,4 +361,54 @@ role_holders = sa.Table(
     thing("guild_id", primary_key=True),
     person("user_id", Forget.ROW, primary_key=True),
     thing("role_id", primary_key=True),
+)
+
+# Challenges and rematches. One that is closed stays while it holds back the next.
+offers = sa.Table(
+    "offers",
+    metadata,
+    serial("id"),
+    scope("scope_id"),
+    thing("channel_id"),
+    flag("by_token"),
+    text("rules"),
+    text("pace"),
+    text("stakes"),
+    part_of("rematch_of", "matches.id", nullable=True),
+    text("state"),
+    real("until"),
+    # 0 until it is known to have been posted.
+    thing("message_id"),
+    flag("is_shown"),
+    # Here and in `waits`, a match's source names the id, so none is given out again.
+    sqlite_autoincrement=True,
+)
+
+offer_seats = sa.Table(
+    "offer_seats",
+    metadata,
+    part_of("offer_id", "offers.id", primary_key=True),
+    number("seat", primary_key=True),
+    # NULL for a computer. A forgotten person's seat stays, and makes the offer lapse.
+    person("user_id", Forget.ID, blank=("name",), nullable=True),
+    text("name"),
+    text("level", nullable=True),
+    text("answer"),
+    sa.Index("offer_seats_by_user", "user_id"),
+)
+
+# Who is waiting for an opponent.
+waits = sa.Table(
+    "waits",
+    metadata,
+    serial("id"),
+    thing("guild_id"),
+    thing("channel_id"),
+    person("user_id", Forget.ROW),
+    text("name"),
+    # NULL for any.
+    text("pace", nullable=True),
+    real("until"),
+    sa.Index("one_wait_per_person", "guild_id", "user_id", unique=True),
+    sqlite_autoincrement=True,
 )

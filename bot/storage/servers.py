@@ -19,6 +19,8 @@ class ServerSettings(NamedTuple):
     season: int = 1
     channels: tuple[int, ...] = ()
     time_zone: ZoneInfo = ZoneInfo("UTC")
+    ping_role_id: int | None = None
+    pinged_at: float = 0.0
 
 
 _SETTINGS = sa.select(*servers.c[ServerSettings._fields]).where(

@@ -60,7 +60,9 @@ class Notice(NamedTuple):
 
     text: Text
     buttons: tuple[Button, ...] = ()
-    ping: int | None = None
+    # Of those whom the text mentions, who is notified.
+    ping: int | tuple[int, ...] = ()
+    ping_role: int | None = None
 
 
 Block = str | Row | Menu | Picture | Download

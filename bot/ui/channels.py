@@ -6,6 +6,7 @@ import discord
 
 from bot.i18n.translator import Text, Translator
 from bot.storage.daily_posts import DailyPost
+from bot.storage.models import Venue
 from bot.storage.servers import ServerStore
 from bot.ui.permissions import IN_CHANNEL
 from bot.ui.request import Request
@@ -26,6 +27,15 @@ class AllowedChannels:
         """Where to go if the request's channel is not allowed. Empty if it is."""
         allowed = await self.of(request.venue.scope_id)
         return [] if {request.venue.channel_id, request.parent_id} & set(allowed) else allowed
+
+    async def instead_of(self, venue: Venue) -> list[int]:
+        """The same for another channel. A thread that is asleep has no known parent, and passes."""
+        allowed, channel = await self.of(venue.scope_id), self.client.get_channel(venue.channel_id)
+        parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
+        return [] if channel is None or {channel.id, parent_id} & set(allowed) else allowed
+
+    def can_hold_threads(self, venue: Venue) -> bool:
+        return isinstance(self.client.get_channel(venue.channel_id), discord.TextChannel)
 
     def exists(self, guild_id: int, channel_id: int) -> bool:
         # Asked each time, as a deletion while the bot was down brings no event.

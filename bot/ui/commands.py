@@ -64,6 +64,8 @@ class Person(NamedTuple):
     id: int
     name: str
     is_bot: bool = False
+    # False if they are known not to see the channel.
+    is_here: bool = True
 
 
 class UserMenu(Handler):
@@ -81,8 +83,8 @@ class UserMenu(Handler):
 class _AsPerson(app_commands.Transformer):
     type = discord.AppCommandOptionType.user
 
-    async def transform(self, _: discord.Interaction, value: discord.User, /) -> Person:
-        return _person(value)
+    async def transform(self, interaction: discord.Interaction, value: discord.User, /) -> Person:
+        return _person(interaction, value)
 
 
 class _AsChoice(app_commands.Transformer):
@@ -119,7 +121,7 @@ def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catal
 
 def _user_menu(entry: UserMenu, route: Route) -> app_commands.ContextMenu:
     async def callback(interaction: discord.Interaction, user: discord.User) -> None:
-        await route(interaction, entry, {"person": _person(user)})
+        await route(interaction, entry, {"person": _person(interaction, user)})
 
     return app_commands.ContextMenu(
         name=in_every_language(f"{MENU}|{entry.name}"),
@@ -129,8 +131,11 @@ def _user_menu(entry: UserMenu, route: Route) -> app_commands.ContextMenu:
     )
 
 
-def _person(user: discord.User) -> Person:
-    return Person(user.id, user.display_name, user.bot)
+def _person(interaction: discord.Interaction, user: discord.User | discord.Member) -> Person:
+    is_here = interaction.guild_id is None
+    if isinstance(user, discord.Member):
+        is_here = user.resolved_permissions is None or user.resolved_permissions.view_channel
+    return Person(user.id, user.display_name, user.bot, is_here)
 
 
 def _add(

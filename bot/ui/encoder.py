@@ -81,8 +81,10 @@ class CardEncoder:
 
 def notice_arguments(notice: Notice) -> dict[str, Any]:
     """The keyword arguments that send a notice, the same for every kind of send."""
-    users = [discord.Object(notice.ping)] if notice.ping else []
-    mentions = discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
+    pinged = (notice.ping,) if isinstance(notice.ping, int) else notice.ping
+    users = [discord.Object(user_id) for user_id in pinged]
+    roles = [discord.Object(notice.ping_role)] if notice.ping_role else False
+    mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
     arguments: dict[str, Any] = {"content": notice.text, "allowed_mentions": mentions}
     if notice.buttons:
         view = ui.View(timeout=None)

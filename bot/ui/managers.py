@@ -3,7 +3,7 @@
 import discord
 from discord import ChannelType, app_commands
 
-from bot.i18n.translator import translatable
+from bot.i18n.translator import Text, Translator, translatable
 from bot.ui.commands import Group
 from bot.ui.request import DeclinedError, Request
 
@@ -32,6 +32,15 @@ class AsChannelId(app_commands.Transformer):
 
     async def transform(self, _: discord.Interaction, value: discord.Object, /) -> int:
         return value.id
+
+
+def ping_role_line(tr: Translator, role_id: int | None) -> Text:
+    if role_id is None:
+        return tr("**Role to ping:** none. Name one in `/bendomino-admin ping`.")
+    return tr(
+        "**Role to ping:** people who wait for an opponent may ping {role}, once an hour.",
+        role=f"<@&{role_id}>",
+    )
 
 
 def is_manager(request: Request) -> bool:

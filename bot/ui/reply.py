@@ -72,6 +72,18 @@ class Reply:
             else:
                 await self._interaction.followup.send(**arguments, ephemeral=True)
 
+    async def announce(self, notice: Notice) -> Posted:
+        """A notice for the whole channel, which needs no permission to send there."""
+        interaction, arguments = self._interaction, notice_arguments(notice)
+        async with self._responding:
+            if await self._respond_first(partial(interaction.response.send_message, **arguments)):
+                message_id = self._first_message_id or (await interaction.original_response()).id
+                return self._original(message_id, None, is_ephemeral=False)
+            await self._stop_thinking()
+            message = await interaction.followup.send(**arguments, wait=True)
+        token = Token(message.edit, message.delete, self._received_at)
+        return Posted(interaction.channel_id or 0, message.id, token)
+
     async def follow_up(self, notice: Notice) -> bool:
         """Tell the person something later on, if this interaction still allows it."""
         if is_recent(self._received_at) and self._has_responded:
@@ -102,14 +114,11 @@ class Reply:
             if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
                 message_id = self._first_message_id or (await interaction.original_response()).id
                 return self._original(message_id, card, private)
-            if self._is_thinking:
-                # The private placeholder must be filled in before anything public can follow it.
-                if private:
-                    edited = await interaction.edit_original_response(view=view, attachments=files)
-                    self._is_thinking = False
-                    return self._original(edited.id, card, private)
-                await interaction.edit_original_response(content=self.tr("Here it is."))
+            if self._is_thinking and private:
+                edited = await interaction.edit_original_response(view=view, attachments=files)
                 self._is_thinking = False
+                return self._original(edited.id, card, private)
+            await self._stop_thinking()
             message = await interaction.followup.send(
                 view=view, files=files, ephemeral=private, wait=True
             )
@@ -148,6 +157,12 @@ class Reply:
             )
             await self.follow_up(Notice(text))
         return (await opening).id
+
+    async def _stop_thinking(self) -> None:
+        """The private placeholder must be filled in before anything public can follow it."""
+        if self._is_thinking:
+            await self._interaction.edit_original_response(content=self.tr("Here it is."))
+            self._is_thinking = False
 
     async def _defer(self, *, thinking: bool) -> None:
         async with self._responding:

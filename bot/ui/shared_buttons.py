@@ -12,8 +12,9 @@ from bot.ui.cards import Button, Card, rows
 from bot.ui.request import Request
 from bot.ui.text import seat_names
 
-Setting = Literal["alerts", "auto_draw", "in_daily_post", "text_mode"]
+Setting = Literal["alerts", "auto_draw", "challenges", "in_daily_post", "text_mode"]
 
+CHALLENGE = ButtonVerb[int]("challenge")
 EXCLUDE = ButtonVerb[int]("exclude")
 MY_HAND = ButtonVerb[int]("hand")
 PREFER = ButtonVerb[Setting, bool]("prefer")

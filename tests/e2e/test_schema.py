@@ -67,6 +67,9 @@ async def test_every_kind_of_request_is_valid(world, complaints):
     await world.tap(
         world.ann, answer(await world.command(world.ann, "settings")), "Turn alerts off"
     )
+    await world.command(world.ann, "challenge", opponent=world.dee)
+    await world.tap(world.dee, world.posts()[-1], "Decline")
+    await world.command(world.dee, "find")
     await world.command(world.ann, "solo")
     await world.ann.autocomplete(world.channel, "bendomino play", "move", "")
     await world.command(world.ann, "leave")

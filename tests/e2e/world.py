@@ -53,6 +53,23 @@ class World:
         history = (channel or self.channel).history()
         return [m for m in history if m.author.bot and not m.flags.ephemeral]
 
+    def pings(self):
+        """The text of every message sent so far that notified a person or a role."""
+        sent = (
+            r.json.get("data", r.json)
+            for r in self.env.http_requests
+            if r.method == "POST" and r.json
+        )
+        return [
+            m["content"]
+            for m in sent
+            if {"users", "roles"} & {k for k, v in m.get("allowed_mentions", {}).items() if v}
+        ]
+
+    async def resign(self, player, channel=None):
+        question = answer(await self.command(player, "resign", channel))
+        await self.tap(player, question, "Resign")
+
     def table(self, channel=None):
         return [m for m in self.posts(channel) if m.flags.components_v2][-1]
 

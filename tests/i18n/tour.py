@@ -27,6 +27,7 @@ class Tour:
 
     async def everywhere(self):
         await self.match()
+        await self.offers()
         await self.solo()
         await self.commands()
         (question,) = answers(await self.world.command(self.host, "forget"))
@@ -49,6 +50,12 @@ class Tour:
         await self.play(self.players, lambda player: world.dm(player))
         await self.explore(host, world.table())
         await self.explore(host, world.dm(host))
+
+    async def offers(self):
+        world, (host, second, third, _) = self.world, self.players
+        for opponent, wanted in ((second, "withdraw"), (third, "decline")):
+            await world.command(host, "challenge", opponent=opponent)
+            await self.tap(host if wanted == "withdraw" else opponent, world.posts()[-1], wanted)
 
     async def solo(self):
         world, host = self.world, self.host

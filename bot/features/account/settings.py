@@ -37,6 +37,7 @@ class PersonalSettings:
         language=Field("The language of your hand and of my answers to you", language_choices),
         auto_draw=Field("Let me draw for you when you cannot lay a tile"),
         in_daily_post=Field("Let a server's daily post name you"),
+        challenges=Field("Let others challenge you"),
     )
     async def settings(
         self,
@@ -46,6 +47,7 @@ class PersonalSettings:
         language: str | None = None,
         auto_draw: bool | None = None,
         in_daily_post: bool | None = None,
+        challenges: bool | None = None,
     ) -> None:
         if language:
             await self.people.prefer(request.user_id, "language", stored(language))
@@ -57,6 +59,7 @@ class PersonalSettings:
                 "text_mode": text_mode,
                 "auto_draw": auto_draw,
                 "in_daily_post": in_daily_post,
+                "challenges": challenges,
             },
             redraw=bool(language),
         )
@@ -106,6 +109,9 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         tr("**Daily posts may name you,** where you solve the puzzle or your rating rises.")
         if preferences.in_daily_post
         else tr("**Daily posts leave your name out.**"),
+        tr("**Challenges are on.** Others can invite you to a match.")
+        if preferences.challenges
+        else tr("**Challenges are off,** and the offer of a rematch does not notify you."),
     )
     draw_label = tr("Draw by hand") if preferences.auto_draw else tr("Draw for me")
     text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")
@@ -117,5 +123,10 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         PREFER.button(text_mode_label, "text_mode", not text_mode),
         PREFER.button(draw_label, "auto_draw", not preferences.auto_draw),
         PREFER.button(name_label, "in_daily_post", not preferences.in_daily_post),
+        PREFER.button(
+            tr("Turn challenges off") if preferences.challenges else tr("Turn challenges on"),
+            "challenges",
+            not preferences.challenges,
+        ),
     ]
     return (text, *rows(toggles))

@@ -14,7 +14,7 @@ from bot.ui import permissions
 from bot.ui.buttons import button
 from bot.ui.channels import AllowedChannels, daily_post_line
 from bot.ui.commands import Command, Field
-from bot.ui.managers import MANAGERS, AsChannelId, managed
+from bot.ui.managers import MANAGERS, AsChannelId, managed, ping_role_line
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
 from bot.ui.terms import PACE, PACES, TARGET, Target
@@ -150,6 +150,7 @@ class ServerAdmin:
             ),
             tr("**Time zone:** {zone}", zone=time_zones.label(tr, settings.time_zone.key)),
             daily_post_line(tr, await self.daily_posts.of(managed(request)), self.allowed),
+            ping_role_line(tr, settings.ping_role_id),
             language_line(tr, request.shared_tr),
             tr("**Season:** {season}", season=settings.season),
         )

@@ -18,7 +18,7 @@ from bot.ui.commands import Command, Field, Person, PersonOption
 from bot.ui.current_names import CurrentNames
 from bot.ui.managers import is_manager
 from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import EXCLUDE
+from bot.ui.shared_buttons import CHALLENGE, EXCLUDE
 from bot.ui.sharing import Sharing, shared_by
 from bot.ui.text import lines, plain, provisional_note, rating_text
 from renderer.pictures import draw_rating_chart
@@ -85,6 +85,9 @@ class Statistics:
             rivalry = await self.queries.head_to_head(
                 request.venue.scope_id, user_id, request.user_id
             )
+            can_play = profile.player.is_here and not (profile.player.is_bot or profile.is_excluded)
+            if can_play and not request.venue.is_private:
+                buttons.insert(0, CHALLENGE.button(tr("Challenge"), user_id))
         if is_manager(request) and (profile.is_excluded or user_id != request.user_id):
             label = tr("Let back in") if profile.is_excluded else tr("Exclude")
             buttons.append(EXCLUDE.button(label, user_id))

@@ -129,11 +129,16 @@ class MessageSender:
 
     async def reword(self, posted: Posted, notice: Notice) -> None:
         """Change a notice, which notifies nobody again. One that is gone stays gone."""
-        await self._queue.wait()
+        arguments = notice_arguments(notice)
+        arguments.setdefault("view", None)
         try:
-            await self._message(posted).edit(**notice_arguments(notice))
+            if token := posted.live_token:
+                await token.edit(**arguments)
+            else:
+                await self._queue.wait()
+                await self._message(posted).edit(**arguments)
         except discord.HTTPException as error:
-            if not troubles.is_beyond_editing(error):
+            if not (troubles.is_beyond_editing(error) or troubles.is_too_late(error)):
                 raise
 
     async def edit(self, posted: Posted, compose: Compose) -> None:

@@ -1,17 +1,12 @@
 from tests.e2e.messages import answer, text
 
 
-def pings(world):
-    sent = (r.json for r in world.env.http_requests if r.method == "POST" and r.json)
-    return [each["content"] for each in sent if each.get("allowed_mentions", {}).get("users")]
-
-
 async def test_the_host_is_told_of_each_join_once_and_the_notice_goes_with_the_lobby(world):
     await world.lobby(world.ann, world.bob)
     await world.restart()
     await world.tap(world.cy, world.table(), "Join")
     await world.tap(world.cy, world.table(), "Leave")
-    assert [each.partition(". ")[0] for each in pings(world)] == [
+    assert [each.partition(". ")[0] for each in world.pings()] == [
         f"{world.ann.mention} In your Bendomino lobby: Bob",
         f"{world.ann.mention} In your Bendomino lobby: Bob and Cy",
     ]
@@ -24,14 +19,14 @@ async def test_joining_over_and_over_does_not_pester_the_host(world):
     await world.lobby(world.ann, world.bob)
     for label in ("Join", "Leave") * 7:
         await world.tap(world.cy, world.table(), label)
-    assert len(pings(world)) == 6
+    assert len(world.pings()) == 6
 
 
 async def test_a_full_lobby_starts_once_its_host_has_stopped_arranging_it(world):
     await world.command(world.ann, "settings", alerts=False)
     await world.lobby(world.ann, world.bob, world.cy, world.dee)
     assert "The match starts <t:" in text(world.table())
-    assert pings(world) == []
+    assert world.pings() == []
     await world.env.advance_time(25)
     await world.choose(world.ann, world.table(), "teams")
     await world.env.advance_time(55)

@@ -185,18 +185,6 @@ async def test_export_never_gives_a_running_match(world):
     assert replay(finished).is_over
 
 
-async def test_rematch_opens_a_lobby_on_the_same_terms(world):
-    await world.quick_match(world.ann, world.bob, pace="slow")
-    result = world.table()
-    assert "no seat" in said(await world.tap(world.cy, result, "Rematch"))
-    await world.tap(world.bob, result, "Rematch")
-    await world.tap(world.ann, result, "Rematch")
-    assert "First to 1 · Slow" in text(world.table())
-    assert "Bob (host)\n🟡 Ann" in text(world.table())
-    await world.tap(world.bob, world.table(), "Start")
-    assert world.status() == "playing"
-
-
 async def test_a_buried_table_moves_to_the_bottom(world):
     players = (world.ann, world.bob)
     await world.begin(*players)

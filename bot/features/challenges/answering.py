@@ -1,0 +1,124 @@
+"""Accept, Decline and Withdraw. The last acceptance starts the match."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from bot.features.challenges.keeper import OfferKeeper
+from bot.features.challenges.notice import ACCEPT, DECLINE, WITHDRAW, mentions
+from bot.features.challenges.offer import Answer, Offer, State
+from bot.features.challenges.queries import OfferStore
+from bot.i18n.translator import translatable
+from bot.tables.admission import Admission, MatchSpec, Placing
+from bot.tables.clock import Clock
+from bot.tables.refusals import RefusedError
+from bot.ui.cards import Notice, rows
+from bot.ui.new_tables import NewTables
+from bot.ui.request import DeclinedError, Request
+from bot.ui.shared_buttons import PREFER
+from bot.ui.sync import troubles
+from bot.ui.sync.sender import MessageSender
+
+_NOT_OPEN = translatable("That offer is no longer open: make your own with `/bendomino challenge`.")
+
+
+@dataclass
+class Answering:
+    admission: Admission
+    clock: Clock
+    keeper: OfferKeeper
+    new_tables: NewTables
+    sender: MessageSender
+    store: OfferStore
+
+    @ACCEPT.handler
+    async def accept(self, request: Request, offer_id: int) -> None:
+        async with self._tapped(request, offer_id) as offer:
+            if offer.answer_of(request.user_id) is not Answer.AWAITED:
+                raise DeclinedError(
+                    "You are already in: the match starts once accepted by {names}.",
+                    names=mentions(request.tr, offer.awaited),
+                )
+            await self.agree(request, offer)
+
+    @DECLINE.handler
+    async def decline(self, request: Request, offer_id: int) -> None:
+        tr = request.tr
+        async with self._tapped(request, offer_id) as offer:
+            if offer.answer_of(request.user_id) is Answer.OFFERED:
+                raise DeclinedError("This offer is your own: tap **Withdraw** to take it back.")
+            offer = offer.answered(request.person, Answer.NO)
+            await self.keeper.save(offer.closed(State.DECLINED, self.clock.now()))
+        off = (
+            []
+            if offer.rematch_of
+            else [PREFER.button(tr("Turn challenges off"), "challenges", False)]
+        )
+        text = tr("You declined, and they cannot ask you again for a while.")
+        await request.reply.update((text, *rows(off)))
+
+    @WITHDRAW.handler
+    async def withdraw(self, request: Request, offer_id: int) -> None:
+        async with self._tapped(request, offer_id) as offer:
+            if offer.answer_of(request.user_id) is not Answer.OFFERED:
+                raise DeclinedError("Only its sender can withdraw this offer: tap **Decline**.")
+            await self.keeper.save(offer.closed(State.WITHDRAWN, self.clock.now()))
+        if (tapped := await request.reply.acknowledge()) and tapped.is_ephemeral:
+            await request.reply.update((request.tr("You withdrew your offer."),))
+
+    async def agree(self, request: Request, offer: Offer) -> None:
+        """With the lock held. If the match cannot start, the offer stays open as it was."""
+        offer = offer.answered(request.person, Answer.YES)
+        await self.admission.require_room(offer.venue.scope_id, request.user_id)
+        if offer.awaited:
+            await self.keeper.save(offer)
+            return
+        for user_id in offer.who(*Answer):
+            await self.require_able(request, offer, user_id)
+        await self.new_tables.require_welcome(request, offer.venue)
+        info = offer.info
+        # Where the bot is a guest, only a table can tell the others that play has begun.
+        placing = Placing.TABLE if info.venue.is_guest else Placing.TABLE_IF_FREE
+        spec = MatchSpec(
+            info.venue, info.seats, info.rules, info.pace, info.stakes, offer.source, placing
+        )
+        table = await self.admission.start_match(await self.new_tables.placed(request, spec))
+        try:
+            await self.keeper.save(offer.closed(State.STARTED, self.clock.now()))
+        finally:
+            await self.new_tables.present(request, table)
+
+    async def require_able(self, request: Request, offer: Offer, user_id: int) -> None:
+        """For someone else, whose reason is their own business."""
+        try:
+            await self.admission.require_room(offer.venue.scope_id, user_id)
+        except RefusedError:
+            raise DeclinedError(
+                "{name} cannot start another match here just now: try again later.",
+                name=mentions(request.tr, [user_id]),
+            ) from None
+
+    @asynccontextmanager
+    async def _tapped(self, request: Request, offer_id: int) -> AsyncIterator[Offer]:
+        """The open offer that this person is a party to, with its lock held."""
+        tap = await request.reply.acknowledge()
+        message = tap if tap and not tap.is_ephemeral else None
+        if stored := await self.store.get(offer_id):
+            async with self.keeper.lock(stored):
+                offer = await self.keeper.current(offer_id)
+                if offer and message:
+                    # It may be behind, if a crash hid it or its last token had run out.
+                    offer = self.keeper.hold(offer, message)
+                    await self.keeper.save(offer.unshown())
+                if offer and offer.state is State.OPEN:
+                    if offer.answer_of(request.user_id) is None:
+                        raise DeclinedError(
+                            "That offer is for someone else: make your own with `/bendomino challenge`."
+                        )
+                    yield offer
+                    return
+        elif message:
+            gone = Notice(request.shared_tr("-# This offer is no longer open."))
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self.sender.reword(message, gone)
+        raise DeclinedError(_NOT_OPEN)

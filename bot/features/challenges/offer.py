@@ -1,0 +1,123 @@
+"""A challenge or a rematch, from when it is offered until it holds nobody back any more."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.rules import Rules
+from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
+
+
+class State(StrEnum):
+    OPEN = "open"
+    STARTED = "started"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    LAPSED = "lapsed"
+
+
+class Answer(StrEnum):
+    OFFERED = "offered"
+    AWAITED = "awaited"
+    YES = "yes"
+    NO = "no"
+
+
+# How long a closed offer is kept. A decline refuses its sender's next offer to that person,
+# and one that got no answer keeps the next from notifying.
+_KEPT_SECONDS = {
+    State.STARTED: 0,
+    State.DECLINED: 3 * 3600,
+    State.WITHDRAWN: 3600,
+    State.LAPSED: 3600,
+}
+
+
+class Party(NamedTuple):
+    seat: Seat
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    venue: Venue
+    rules: Rules
+    pace: Pace
+    # In the order of the seats, which makes the teams.
+    parties: tuple[Party, ...]
+    stakes: Stakes = Stakes.RATED
+    rematch_of: int | None = None
+    id: int = 0
+    state: State = State.OPEN
+    # When it lapses, or once closed, when it is deleted.
+    until: float = 0.0
+    message_id: int = 0
+    is_shown: bool = True
+
+    @property
+    def source(self) -> str:
+        return rematch_source(self.rematch_of) if self.rematch_of else f"challenge:{self.id}"
+
+    @property
+    def info(self) -> TableInfo:
+        """The match that it would be."""
+        seats = tuple(party.seat for party in self.parties)
+        return TableInfo(0, self.venue, self.rules, self.pace, seats, stakes=self.stakes)
+
+    @property
+    def sender(self) -> Seat:
+        return next(seat for seat, answer in self.parties if answer is Answer.OFFERED)
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        return self.who(Answer.AWAITED)
+
+    def who(self, *answers: Answer) -> tuple[int, ...]:
+        return tuple(
+            seat.user_id for seat, answer in self.parties if seat.user_id and answer in answers
+        )
+
+    def answer_of(self, user_id: int) -> Answer | None:
+        return next((answer for seat, answer in self.parties if seat.user_id == user_id), None)
+
+    def covers(self, other: "Offer") -> bool:
+        """Whether making `other` would be asking for this same match again."""
+        if other.rematch_of:
+            return self.rematch_of == other.rematch_of
+        is_same_seats = {seat.user_id for seat in self.info.seats} == set(other.who(*Answer))
+        return is_same_seats and self.venue.scope_id == other.venue.scope_id
+
+    def answered(self, person: Seat, answer: Answer) -> "Offer":
+        parties = tuple(
+            Party(person, answer) if party.seat.user_id == person.user_id else party
+            for party in self.parties
+        )
+        return replace(self, parties=parties, is_shown=False)
+
+    def unshown(self) -> "Offer":
+        return replace(self, is_shown=False)
+
+    def closed(self, state: State, now: float) -> "Offer":
+        return replace(self, state=state, until=now + _KEPT_SECONDS[state], is_shown=False)
+
+    def at(self, now: float) -> "Offer":
+        """It lapses when its time is up, or when someone in it has deleted their data."""
+        is_broken = any(seat.is_forgotten for seat, _ in self.parties)
+        if self.state is State.OPEN and (self.until <= now or is_broken):
+            return self.closed(State.LAPSED, min(now, self.until))
+        return self
+
+    def holds_back(self, new: "Offer", *, last_played: float, now: float) -> set[int]:
+        """Whom this closed offer shields from a new one. Having played them since ends that."""
+        if self.state is State.OPEN or self.until <= now:
+            return set()
+        is_same_rematch = new.rematch_of and new.rematch_of == self.rematch_of
+        has_played_since = last_played >= self.until - _KEPT_SECONDS[self.state]
+        if not is_same_rematch and (has_played_since or self.sender.user_id != new.sender.user_id):
+            return set()
+        shielded = self.who(Answer.NO) if self.state is State.DECLINED else self.awaited
+        return set(shielded) & set(new.awaited)
+
+
+def rematch_source(match_id: int) -> str:
+    return f"rematch:{match_id}"

@@ -1,0 +1,167 @@
+"""Making an offer, within the limits that keep it from being a way to pester."""
+
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.features.challenges.answering import Answering
+from bot.features.challenges.keeper import OfferKeeper
+from bot.features.challenges.notice import (
+    answer_buttons,
+    mentions,
+    offer_notice,
+    terms_line,
+    withdraw_button,
+)
+from bot.features.challenges.offer import Answer, Offer, State
+from bot.features.challenges.queries import OfferStore
+from bot.i18n.languages import Languages
+from bot.storage.lobbies import LobbyStore
+from bot.storage.people import PeopleStore
+from bot.tables.admission import Admission
+from bot.tables.clock import LOBBY_SECONDS, Clock
+from bot.ui.cards import rows
+from bot.ui.new_tables import NewTables
+from bot.ui.person_limit import PersonLimit
+from bot.ui.request import DeclinedError, Request
+from bot.ui.sync import troubles
+from bot.ui.sync.sender import MessageSender, nonce_for
+from bot.ui.text import channel_mention, lines, time_until
+
+OPEN_PER_PERSON = 3
+# Or withdrawing each at once would let one person notify a whole server.
+_AN_HOUR = 20
+
+
+@dataclass
+class Offering:
+    admission: Admission
+    answering: Answering
+    clock: Clock
+    keeper: OfferKeeper
+    languages: Languages
+    lobbies: LobbyStore
+    new_tables: NewTables
+    people: PeopleStore
+    sender: MessageSender
+    store: OfferStore
+
+    def __post_init__(self) -> None:
+        self._limit = PersonLimit(_AN_HOUR, per_seconds=3600)
+
+    async def make(
+        self, request: Request, wanted: Offer, *, chose_terms: bool = False, last_played: float = 0
+    ) -> None:
+        """Asking for a match that is already on offer accepts that offer."""
+        async with self.keeper.lock(wanted):
+            now = self.clock.now()
+            own = [each.at(now) for each in await self.store.involving(request.user_id)]
+            for each in own:
+                twin = await self.keeper.current(each.id) if each.covers(wanted) else None
+                if twin and twin.state is State.OPEN:
+                    await self._meet(request, twin, wanted, chose_terms=chose_terms)
+                    return
+            if wanted.rematch_of and await self.lobbies.match_from(wanted.source):
+                raise DeclinedError(
+                    "That rematch has already begun: use `/bendomino hand`, or tap **Rematch** under its result."
+                )
+            await self._require_allowed(request, wanted, own)
+            unnotified = await self._shielded(request, wanted, own, last_played)
+            self._limit.spend(request)
+            offer = await self.store.add(replace(wanted, until=now + LOBBY_SECONDS[wanted.pace]))
+            self.keeper.watch(offer)
+            await self._post(request, offer, unnotified)
+
+    async def _meet(
+        self, request: Request, offer: Offer, wanted: Offer, *, chose_terms: bool
+    ) -> None:
+        tr, answer = request.tr, offer.answer_of(request.user_id)
+        if answer is Answer.OFFERED and not offer.message_id:
+            # A crash left it unknown whether the others were notified.
+            await self._post(request, offer, set(offer.awaited))
+        elif answer is not Answer.AWAITED:
+            await self._confirm(request, offer)
+        elif chose_terms and (offer.rules, offer.pace) != (wanted.rules, wanted.pace):
+            text = tr("They have just offered you a match on other terms: answer that first.")
+            await request.reply.send(
+                (lines(text, terms_line(tr, offer)), *rows(answer_buttons(tr, offer)))
+            )
+        else:
+            await self.answering.agree(request, offer)
+            if len(offer.awaited) > 1:
+                await self._confirm(request, offer.answered(request.person, Answer.YES))
+
+    async def _require_allowed(self, request: Request, wanted: Offer, own: list[Offer]) -> None:
+        await self.new_tables.require_welcome(request, wanted.venue)
+        await self.admission.require_room(wanted.venue.scope_id, request.user_id)
+        for user_id in wanted.awaited:
+            await self.answering.require_able(request, wanted, user_id)
+        sent = [each for each in own if each.sender.user_id == request.user_id]
+        if sum(each.state is State.OPEN for each in sent) >= OPEN_PER_PERSON:
+            raise DeclinedError(
+                "You have {limit} offers open, the most for one person: withdraw one, or wait for an answer.",
+                limit=OPEN_PER_PERSON,
+            )
+
+    async def _shielded(
+        self, request: Request, wanted: Offer, own: list[Offer], last_played: float
+    ) -> set[int]:
+        """Who may be asked, but not notified. Declines if someone may not be asked at all."""
+        tr, now = request.tr, self.clock.now()
+        shielded = {
+            each for each in wanted.awaited if not (await self.people.preferences(each)).challenges
+        }
+        if shielded and not wanted.rematch_of:
+            raise DeclinedError(
+                "{name} does not take challenges: open a table for anyone with `/bendomino start`.",
+                name=mentions(tr, shielded),
+            )
+        for earlier in own:
+            held = earlier.holds_back(wanted, last_played=last_played, now=now)
+            if held and earlier.state is State.DECLINED:
+                raise DeclinedError(
+                    "{name} declined a short while ago: you can ask again {when}.",
+                    name=mentions(tr, held),
+                    when=time_until(earlier.until),
+                )
+            shielded |= held
+        return shielded
+
+    async def _post(self, request: Request, offer: Offer, unnotified: set[int]) -> None:
+        channel_id = offer.venue.channel_id
+        is_here = request.venue.channel_id == channel_id
+        notice = offer_notice(await self.languages.of_table(offer.info), offer)._replace(
+            ping=tuple(each for each in offer.awaited if each not in unnotified)
+        )
+        try:
+            posted = await (
+                request.reply.announce(notice)
+                if is_here
+                else self.sender.notify(channel_id, notice, nonce_for("offer", offer.id))
+            )
+        except discord.HTTPException as error:
+            # After a server's error the message may be there, so the offer stays for its buttons.
+            if not troubles.is_outage(error):
+                await self.store.delete(offer.id)
+            if troubles.is_shut(error):
+                raise DeclinedError(
+                    "I cannot post in {channel}: use `/bendomino challenge` in another channel.",
+                    channel=channel_mention(channel_id),
+                ) from None
+            raise
+        await self.keeper.save(self.keeper.hold(offer, posted))
+        if unnotified or not is_here:
+            await self._confirm(request, offer, unnotified)
+
+    async def _confirm(
+        self, request: Request, offer: Offer, unnotified: set[int] | None = None
+    ) -> None:
+        tr, is_own = request.tr, offer.sender.user_id == request.user_id
+        text = lines(
+            tr("The match starts once accepted by {names}.", names=mentions(tr, offer.awaited)),
+            tr("I sent no notification this time to {names}.", names=mentions(tr, unnotified))
+            if unnotified
+            else None,
+            terms_line(tr, offer),
+        )
+        await request.reply.send((text, *rows([withdraw_button(tr, offer)] * is_own)))

@@ -1,0 +1,180 @@
+"""`/bendomino find`: an opponent who is waiting, or else an open lobby, or else a wait."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.computer.levels import Level
+from bot.engine.rules import MAX_PLAYERS, Rules
+from bot.features.finding import cards
+from bot.features.finding.queries import FindQueries, Wait
+from bot.features.finding.roles import PingRoles
+from bot.features.finding.waiting_room import Waiter, WaitingRoom
+from bot.storage.matches import MatchStore
+from bot.storage.models import Pace, TableInfo, Venue
+from bot.storage.servers import ServerStore
+from bot.tables import lobby
+from bot.tables.admission import Admission, MatchSpec, Placing
+from bot.tables.clock import Clock
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+from bot.ui.cards import Card
+from bot.ui.commands import Command, Field
+from bot.ui.new_tables import NewTables
+from bot.ui.request import DeclinedError, Request
+from bot.ui.sync.message_sync import MessageSync
+from bot.ui.sync.sender import MessageSender
+from bot.ui.terms import PACES
+
+# Just within the life of the token with which the card is told that nobody came.
+_WAIT_SECONDS = 14 * 60
+_SLOW_WAIT_SECONDS = 86_400
+_LOBBIES_SHOWN = 5
+
+
+@dataclass
+class Finding:
+    admission: Admission
+    clock: Clock
+    matches: MatchStore
+    new_tables: NewTables
+    queries: FindQueries
+    registry: Registry
+    roles: PingRoles
+    room: WaitingRoom
+    sender: MessageSender
+    servers: ServerStore
+    sync: MessageSync
+
+    def __post_init__(self) -> None:
+        # Or two who ask at once would both wait.
+        self._pairing = asyncio.Lock()
+
+    @Command(
+        "find",
+        "Find an opponent in this server",
+        pace=Field("How long a turn may take (any unless you choose)", PACES),
+    )
+    async def find(self, request: Request, pace: Pace | None = None) -> None:
+        await self._find(request, pace, shows_lobbies=True)
+
+    @cards.WAIT.handler
+    async def wait(self, request: Request, pace: cards.WantedPace) -> None:
+        await self._find(request, None if pace == "any" else pace, shows_lobbies=False)
+
+    @cards.STOP_WAITING.handler
+    async def stop_waiting(self, request: Request) -> None:
+        async with self._pairing:
+            waiting = await self.queries.waiting(request.venue.scope_id, self.clock.now())
+            own = [wait for wait in waiting if wait.user_id == request.user_id]
+            for wait in own:
+                await self.queries.remove(wait)
+        await request.reply.update((request.tr("You are no longer waiting."),))
+        for wait in own:
+            await self.room.end(wait)
+
+    @cards.MEANWHILE.handler
+    async def play_meanwhile(self, request: Request) -> None:
+        """In the hand alone, as practice: it has no clock, so it can be left when someone comes."""
+        server = await self.servers.settings(request.venue.scope_id)
+        seats = request.person, lobby.computer(Level.MEDIUM)
+        spec = MatchSpec(request.venue, seats, Rules(server.target), server.pace)
+        async with self._pairing:
+            running = await self._practice_here(request)
+            table = running or await self.admission.start_match(
+                spec._replace(placing=Placing.HANDS)
+            )
+        if running:
+            await self.sync.answer_with_hand(request, table)
+        else:
+            await self.new_tables.present(request, table)
+
+    async def _find(self, request: Request, pace: Pace | None, *, shows_lobbies: bool) -> None:
+        tr, (guild_id, channel_id, *_) = request.tr, request.venue
+        await self._require_free(request)
+        lobbies = await self._lobbies(request, pace) if shows_lobbies else []
+        async with self._pairing:
+            if await self.queries.plays_live(request.user_id):
+                raise DeclinedError(
+                    "You are in a live match: finish it first. `/bendomino hand` shows it."
+                )
+            table = await self._paired(request, pace)
+            if not (table or lobbies):
+                until = self.clock.now() + (
+                    _SLOW_WAIT_SECONDS if pace is Pace.SLOW else _WAIT_SECONDS
+                )
+                wait = Wait(0, guild_id, channel_id, request.user_id, request.name, pace, until)
+                waiter = self.room.enter(await self.queries.add(wait))
+        if table:
+            await self.new_tables.present(request, table)
+        elif lobbies:
+            await request.reply.send(cards.lobbies_card(tr, lobbies, pace))
+        else:
+            card = cards.waiting_card(tr, waiter.wait, await self.roles.on_offer(guild_id))
+            await self._show_wait(request, waiter, card)
+
+    async def _show_wait(self, request: Request, waiter: Waiter, card: Card) -> None:
+        """In place of the private card that was tapped, and of any earlier one."""
+        earlier = waiter.card
+        tapped = await request.reply.acknowledge() if request.reply.is_tap else None
+        if tapped and tapped.is_ephemeral:
+            await request.reply.update(card)
+            waiter.card = tapped
+        else:
+            waiter.card = await request.reply.send(card)
+        if earlier and earlier.message_id != waiter.card.message_id:
+            await self.sender.delete(earlier)
+
+    async def _require_free(self, request: Request) -> None:
+        if not request.venue.in_server:
+            raise DeclinedError(
+                "I look for opponents only in a server that has added me: here, use `/bendomino challenge` or `/bendomino solo`."
+            )
+        await self.new_tables.require_welcome(request, request.venue)
+        await self.admission.require_room(request.venue.scope_id, request.user_id)
+
+    async def _paired(self, request: Request, pace: Pace | None) -> Table | None:
+        guild_id, user_id = request.venue.scope_id, request.user_id
+        server = await self.servers.settings(guild_id)
+        waiting = await self.queries.waiting(guild_id, self.clock.now())
+        others = [w for w in waiting if w.user_id != user_id and _suits(w.pace, pace)]
+        strength = await self.queries.strengths(
+            guild_id, server.season, [user_id, *(wait.user_id for wait in others)]
+        )
+        for wait in sorted(others, key=lambda w: abs(strength[w.user_id] - strength[user_id])):
+            # The waiter's channel, which is where they are told if their DMs are closed.
+            spec = MatchSpec(
+                Venue(guild_id, wait.channel_id),
+                (wait.person, request.person),
+                Rules(server.target),
+                pace or wait.pace or server.pace,
+                source=wait.source,
+                placing=Placing.HANDS,
+            )
+            # Someone who has since reached a limit is passed over.
+            with suppress(RefusedError):
+                return await self.admission.start_match(spec)
+        return None
+
+    async def _lobbies(self, request: Request, pace: Pace | None) -> list[TableInfo]:
+        found: list[TableInfo] = []
+        for match_id in await self.queries.lobbies(request.venue.scope_id, request.user_id):
+            with suppress(RefusedError):
+                info = (await self.registry.get(match_id)).info
+                found += [info] * (len(info.seats) < MAX_PLAYERS and _suits(info.pace, pace))
+            if len(found) == _LOBBIES_SHOWN:
+                break
+        return found
+
+    async def _practice_here(self, request: Request) -> Table | None:
+        for match_id in await self.matches.open_for(request.user_id, even_if_away=False):
+            with suppress(RefusedError):
+                table = await self.registry.get(match_id)
+                if table.info.is_practice and table.info.venue == request.venue:
+                    return table
+        return None
+
+
+def _suits(one: Pace | None, other: Pace | None) -> bool:
+    return one is None or other is None or one is other
