@@ -58,7 +58,11 @@ def gateway_address(world, call):
 
 def register_commands(world, call):
     ours = {"application_id": str(payloads.APPLICATION_ID), "version": "1"}
-    world.commands = {each["name"]: each | ours | {"id": str(world.new_id())} for each in call.body}
+    # Discord gives an entry of a context menu an empty description.
+    world.commands = {
+        each["name"]: {"description": ""} | each | ours | {"id": str(world.new_id())}
+        for each in call.body
+    }
     return list(world.commands.values())
 
 
