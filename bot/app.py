@@ -17,6 +17,7 @@ from bot.features.finding.waiting_room import WaitingRoom
 from bot.features.lobby.card import LobbyCard
 from bot.features.lobby.notice import join_notices
 from bot.features.play.cards import PlayCards
+from bot.features.tournaments.keeper import TournamentKeeper
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
@@ -89,6 +90,7 @@ async def _running_parts(
         # These take up what is stored once the bot is connected.
         parts.get(OfferKeeper)
         parts.get(WaitingRoom)
+        await parts.get(TournamentKeeper).start()
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:

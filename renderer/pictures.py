@@ -10,8 +10,19 @@ from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
 from renderer.rules import rules_picture
-from renderer.scene import Board, ChartScene, HandScene, RoundEndScene, RulesScene, TableScene
+from renderer.scene import (
+    Board,
+    BracketScene,
+    ChartScene,
+    HandScene,
+    PodiumScene,
+    RoundEndScene,
+    RulesScene,
+    StandingsScene,
+    TableScene,
+)
 from renderer.table import hand_picture, table_picture
+from renderer.tournament import bracket_picture, podium_picture, standings_picture
 
 
 def draw_table(scene: TableScene) -> bytes:
@@ -42,6 +53,21 @@ def draw_replay(boards: Sequence[Board]) -> bytes:
 def draw_rating_chart(scene: ChartScene) -> bytes:
     """The rating after each rated match, as a PNG. Needs at least one."""
     return rating_picture(scene).png()
+
+
+def draw_standings(scene: StandingsScene) -> bytes:
+    """A Swiss tournament's table, as a PNG."""
+    return standings_picture(scene).png()
+
+
+def draw_bracket(scene: BracketScene) -> bytes:
+    """Up to three rounds of a knockout, as a PNG."""
+    return bracket_picture(scene).png()
+
+
+def draw_podium(scene: PodiumScene) -> bytes:
+    """The first three of a tournament, as a PNG."""
+    return podium_picture(scene).png()
 
 
 def free_memory() -> None:

@@ -141,3 +141,41 @@ class RulesScene(NamedTuple):
     fit_title: str
     fitting: str
     colliding: str
+
+
+class StandingRow(NamedTuple):
+    place: int
+    name: str
+    wins: int
+    opponents_wins: int
+    margin: int
+    is_out: bool
+
+
+class StandingsScene(NamedTuple):
+    """In these three scenes, names are as `lettering.writable` gives them."""
+
+    title: str
+    # Over the wins, and over both tie-breaks.
+    columns: tuple[str, str]
+    rows: tuple[StandingRow, ...]
+
+
+class Slot(NamedTuple):
+    name: str
+    points: int | None = None
+    has_won: bool = False
+    is_out: bool = False
+
+
+class BracketScene(NamedTuple):
+    """A column for each round, with half the slots of the one before."""
+
+    titles: tuple[str, ...]
+    columns: tuple[tuple[Slot, ...], ...]
+
+
+class PodiumScene(NamedTuple):
+    """The names in first, second and third place."""
+
+    steps: tuple[tuple[str, ...], ...]

@@ -34,6 +34,8 @@ COMMANDS = {
     "bendomino-admin exclude": "player",
     "bendomino-admin daily": "channel hour off",
     "bendomino-admin timezone": "zone",
+    "bendomino-admin tournaments": "anyone role no_role",
+    "bendomino-tournament create": "name system start weekly target pace",
 }
 
 # A menu's chosen values follow its id's arguments.
@@ -46,6 +48,9 @@ BUTTONS = """
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
     challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping
     rules:1 today open:0:1:1 watch:0:1:1:2
+    t-join:1 t-leave:1 t-withdraw:1 t-match:1 t-start:1 t-early:1 t-organise:1 t-panel:1:2
+    t-fill:1:8 t-remove:1:3 t-removed:1:3:5 t-cancel:1 t-cancelled:1:1 t-standings:1 t-page:1:2
+    t-watch:1 t-tables:1:2 t-table:1:7 t-look:1:7 t-history:1 t-past:1:1
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0

@@ -28,7 +28,8 @@ from bot.storage.models import (
     Venue,
 )
 from bot.storage.rating import Rating, RatingChange
-from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats
+from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats, tournaments
+from bot.storage.tournament_models import Stage
 
 # What every move or tap runs is built once: building a statement costs more than running it.
 _THIS_MATCH = matches.c.id == sa.bindparam("match")
@@ -170,19 +171,25 @@ class MatchStore:
         self, start: float, now: float, reshow: set[Pace], shard: Shard | None = None
     ) -> None:
         """Give running clocks back the time since `start`, and date the `reshow` messages."""
-        since = matches.c.since
-        credited = sa.case((since <= start, since + (now - start)), (since < now, now), else_=since)
+
+        def credited(since: sa.ColumnElement[float]) -> sa.ColumnElement[float]:
+            later = sa.case(
+                (since <= start, since + (now - start)), (since < now, now), else_=since
+            )
+            return later if now > start else since
+
         dated = sa.case((matches.c.pace.in_(reshow), 1), else_=0)
         paused = matches.update().where(IS_OPEN)
+        rounds = tournaments.update().filter_by(stage=Stage.RUNNING)
         if shard:
-            number = matches.c.scope_id.bitwise_rshift(sa.literal_column("22")) % shard.total
+            rounds = rounds.where(_shard_of(tournaments.c.guild_id, shard) == shard.number)
+            number = _shard_of(matches.c.scope_id, shard)
             paused = paused.where(~matches.c.in_dm, matches.c.by_token | (number == shard.number))
         async with self._database.transaction() as connection:
             await connection.execute(
-                paused.values(
-                    since=credited if now > start else since, revision=matches.c.revision + dated
-                )
+                paused.values(since=credited(matches.c.since), revision=matches.c.revision + dated)
             )
+            await connection.execute(rounds.values(since=credited(tournaments.c.since)))
             await connection.execute(heartbeat.update().values(at=now))
 
     async def _ids(self, query: sa.Executable, **parameters: object) -> list[int]:
@@ -197,6 +204,10 @@ def _fixed_columns(info: TableInfo) -> dict[str, object]:
         "by_token": info.venue.is_guest,
         "source": info.source,
     }
+
+
+def _shard_of(guild_id: sa.ColumnElement[int], shard: Shard) -> sa.ColumnElement[int]:
+    return guild_id.bitwise_rshift(sa.literal_column("22")) % shard.total
 
 
 def _columns(change: Change) -> dict[str, object]:

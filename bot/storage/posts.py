@@ -27,7 +27,7 @@ class PostKind(StrEnum):
 
     @property
     def notifies(self) -> bool:
-        return self not in (PostKind.TABLE, PostKind.PANEL, PostKind.CLOSED_DM)
+        return self not in (PostKind.TABLE, PostKind.PANEL, PostKind.CLOSED_DM, PostKind.LATE_DM)
 
 
 class Post(NamedTuple):

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from functools import partial
+from itertools import product
 
 import aiohttp
 import discord
@@ -26,6 +27,7 @@ from bot.ui.command_translator import CommandTranslator
 from bot.ui.commands import add_commands
 from bot.ui.database_watch import DatabaseWatch
 from bot.ui.gateway_watch import GatewayWatch
+from bot.ui.happenings import Happenings
 from bot.ui.permissions import invite_link
 from bot.ui.router import Router
 from bot.ui.sync import troubles
@@ -126,6 +128,8 @@ class BendominoClient(discord.AutoShardedClient):
             self.parts.get(MessageSender).heard_own(message)
         else:
             self._sync.heard_chat(message.channel.id)
+            for listener in self.parts.get(Happenings).listeners:
+                listener.chat(message.channel.id)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
@@ -171,6 +175,8 @@ class BendominoClient(discord.AutoShardedClient):
     async def _deleted(
         self, guild_id: int | None, channel_id: int, message_ids: Iterable[int]
     ) -> None:
+        for listener, message_id in product(self.parts.get(Happenings).listeners, message_ids):
+            listener.message_deleted(channel_id, message_id)
         if guild_id is None or self._registry.open_at(channel_id) is not None:
             for message_id in message_ids:
                 self._background.spawn(partial(self._sync.message_deleted, message_id))

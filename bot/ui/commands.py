@@ -48,7 +48,7 @@ class Field(NamedTuple):
 
 class Command(Handler):
     def __init__(
-        self, name: str, description: str, group: Group = PLAYERS, **fields: Field
+        self, name: str, description: str, group: Group = PLAYERS, /, **fields: Field
     ) -> None:
         self.name, self.description, self.group, self.fields = name, description, group, fields
 

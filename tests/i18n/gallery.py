@@ -15,9 +15,12 @@ from bot.engine.views import FinishedRound, SeatView, public_view, seat_view
 from bot.features.practice.rules import rules_scene
 from bot.features.review import pictures as review
 from bot.features.standings.stats import rating_chart
+from bot.features.tournaments import pictures as tournament_pictures
+from bot.tournaments.pairings import System
 from bot.ui import scenes
 from renderer import pictures
 from tests.games import positions
+from tests.tournaments.fields import played
 
 
 def public(chain, **rules):
@@ -58,6 +61,13 @@ def gallery(tr):
     yield pictures.draw_rules, rules_scene(tr)
     chart = rating_chart(tr, [(1.78e9 + 3e4 * n, 1000 + n % 7) for n in range(1288)])
     yield chart.draw, chart.scene
+    for players in (11, 4):
+        field = played(System.KNOCKOUT, players, rounds=0)
+        bracket = tournament_pictures.bracket_picture(tr, field, 0)
+        yield bracket.draw, bracket.scene
+    ranked = tournament_pictures.ranking(played(System.SWISS, 3, rounds=2))
+    standings = tournament_pictures.standings_picture(tr, ranked)
+    yield standings.draw, standings.scene
     for label in ("picture|hint", "picture|best tile"):
         marked = tuple(ghost._replace(note=tr(label)) for ghost in crowded.ghosts)
         yield pictures.draw_hand, crowded._replace(ghosts=marked)

@@ -5,6 +5,8 @@ from tests.e2e.messages import parts
 # The tour taps these itself, where it means to.
 NOT_IN_PASSING = {"move", "forget", "rematch", "start", "stop", "leave", "join", "prefer", "cancel"}
 
+NOT_IN_PASSING |= {"t-join", "t-leave", "t-start", "t-fill", "t-removed", "t-cancelled"}
+
 
 def verb(part):
     return part.get("custom_id", ":").split(":")[1]
@@ -29,6 +31,7 @@ class Tour:
         await self.match()
         await self.offers()
         await self.solo()
+        await self.tournament()
         await self.commands()
         (question,) = answers(await self.world.command(self.host, "forget"))
         await self.tap(self.host, question, "forget")
@@ -62,6 +65,18 @@ class Tour:
         await world.command(host, "solo", level="easy")
         await self.explore(host, world.dm(host))
         await world.command(host, "leave")
+
+    async def tournament(self):
+        world, host = self.world, self.host
+        await host.slash(world.channel, "bendomino-tournament create", system="knockout")
+        for player in self.players[1:]:
+            await self.tap(player, world.table(), "t-join")
+        await self.explore(host, world.table())
+        await self.tap(host, world.table(), "t-start")
+        await self.explore(host, world.table())
+        for player in self.players[2:]:
+            question = answers(await self.tap(player, world.table(), "t-leave"))[-1]
+            await self.tap(player, question, "t-withdraw")
 
     async def commands(self):
         """Each that needs no option, and whatever its answer leads to."""

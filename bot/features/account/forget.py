@@ -12,6 +12,7 @@ from bot.tables.registry import Registry
 from bot.ui import refusals
 from bot.ui.buttons import button
 from bot.ui.commands import Command
+from bot.ui.happenings import Happenings
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
 from bot.ui.sync.message_sync import MessageSync
@@ -19,6 +20,7 @@ from bot.ui.sync.message_sync import MessageSync
 
 @dataclass
 class Forgetting:
+    happenings: Happenings
     people: PeopleStore
     matches: MatchStore
     registry: Registry
@@ -38,6 +40,10 @@ class Forgetting:
         if user_id != request.user_id:
             raise DeclinedError(refusals.UNKNOWN_BUTTON)
         tables = await self.matches.open_for(user_id)
+        for listener in self.happenings.listeners:
+            await listener.before_forgetting(user_id)
+        # A tournament may have paired them meanwhile, or already ended their match.
+        tables = sorted({*tables, *await self.matches.open_for(user_id)})
         for match_id in tables:
             with suppress(RefusedError):
                 await self.registry.change(match_id, partial(presence.leave, user_id=user_id))
@@ -48,5 +54,7 @@ class Forgetting:
         for match_id in tables:
             with suppress(RefusedError):
                 self.registry.announce(await self.registry.get(match_id))
+        for listener in self.happenings.listeners:
+            listener.after_forgetting()
         done = request.tr("Your data is deleted. You are welcome to play again at any time.")
         await request.reply.update((done,))

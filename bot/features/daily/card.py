@@ -13,11 +13,14 @@ from bot.i18n.translator import Translator
 from bot.puzzles.daily import puzzle_for
 from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
+from bot.storage.tournament_models import Plan
+from bot.storage.tournaments import TournamentStore
 from bot.ui import describe, scenes
 from bot.ui.cards import Card, Picture, rows
 from bot.ui.puzzle_text import puzzle_title
 from bot.ui.shared_buttons import PREFER, TODAYS_PUZZLE
-from bot.ui.text import dotted, lines, plain, rating_text
+from bot.ui.text import channel_mention, dotted, lines, plain, rating_text
+from bot.ui.tournament_text import moment_text, title_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
 
@@ -30,6 +33,7 @@ class DailyCard:
     puzzles: PuzzleStore
     queries: RiserQueries
     servers: ServerStore
+    tournaments: TournamentStore
 
     async def compose(self, guild_id: int, now: datetime, *, weekly: bool) -> Card:
         tr, day = await self.languages.of_server(guild_id), now.date()
@@ -46,6 +50,8 @@ class DailyCard:
             season = (await self.servers.settings(guild_id)).season
             since = (now - timedelta(weeks=1)).timestamp()
             news.append(_risers_text(tr, await self.queries.risers(guild_id, season, since)))
+            if coming := await self.tournaments.next_in(guild_id, now.timestamp()):
+                news.append(_tournament_text(tr, coming.plan))
         buttons = [
             TODAYS_PUZZLE.button(tr("Play"), style=ButtonStyle.primary),
             PREFER.button(tr("Leave my name out"), "in_daily_post", False),
@@ -72,6 +78,15 @@ def _solvers_text(tr: Translator, solvers: Sequence[Solver]) -> str:
         tr.plural("-# and {count} other", "-# and {count} others", others)
         if named and others
         else None,
+    )
+
+
+def _tournament_text(tr: Translator, plan: Plan) -> str:
+    return tr(
+        "🏆 **Next tournament:** {name}, {when}. Sign up in {channel}.",
+        name=title_text(tr, plan),
+        when=moment_text(plan.starts_at or 0),
+        channel=channel_mention(plan.channel_id),
     )
 
 

@@ -11,6 +11,7 @@ from bot.features.history.voiding import Voiding, void_label
 from bot.i18n.translator import ENGLISH, Translator
 from bot.storage.models import Finish
 from bot.storage.names import NameStore
+from bot.storage.tournaments import TournamentStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.tables.scoring import result_of
@@ -24,7 +25,7 @@ from bot.ui.current_names import CurrentNames
 from bot.ui.managers import is_manager
 from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import REPLAY, REVIEW
+from bot.ui.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
 from bot.ui.terms import rules_text
 from bot.ui.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
@@ -38,6 +39,7 @@ class History:
     queries: HistoryQueries
     registry: Registry
     names: NameStore
+    tournaments: TournamentStore
     current_names: CurrentNames
 
     def __post_init__(self) -> None:
@@ -103,6 +105,8 @@ class History:
             tr("## Past matches of {name}", name=plain(tr, name)) if name else tr("## Past matches")
         )
         everyone = [back_button(tr, EVERYONE, 1)] if user_id else []
+        if await self.tournaments.finished(request.venue.scope_id, 0, 1):
+            everyone.append(PAST_TOURNAMENTS.button(tr("Tournaments"), 1))
         if not shown:
             empty = (
                 tr("No finished matches here for that player.")

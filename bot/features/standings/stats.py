@@ -12,6 +12,7 @@ from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
 from bot.storage.results import ALL_SEASONS
 from bot.storage.servers import ServerStore
+from bot.storage.tournaments import Listed, TournamentStore
 from bot.ui.buttons import button
 from bot.ui.cards import Card, Picture, rows
 from bot.ui.commands import Command, Field, Person, PersonOption
@@ -21,6 +22,7 @@ from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import CHALLENGE, EXCLUDE
 from bot.ui.sharing import Sharing, shared_by
 from bot.ui.text import lines, plain, provisional_note, rating_text
+from bot.ui.tournament_text import title_text
 from renderer.pictures import draw_rating_chart
 from renderer.scene import ChartScene
 
@@ -31,6 +33,7 @@ class Profile(NamedTuple):
     player: Person
     periods: dict[int, Stats]
     is_excluded: bool
+    titles: tuple[Listed, ...]
 
     @property
     def has_played(self) -> bool:
@@ -45,6 +48,7 @@ class Statistics:
     names: NameStore
     current_names: CurrentNames
     sharing: Sharing
+    tournaments: TournamentStore
 
     @Command(
         "stats",
@@ -74,7 +78,9 @@ class Statistics:
         latest = (await self.servers.settings(scope_id)).season
         seasons = [latest, ALL_SEASONS] if latest > 1 else [ALL_SEASONS]
         periods = {each: await self.queries.stats(scope_id, player.id, each) for each in seasons}
-        return Profile(player, periods, await self.exclusions.is_excluded(scope_id, player.id))
+        is_excluded = await self.exclusions.is_excluded(scope_id, player.id)
+        titles = await self.tournaments.titles(scope_id, player.id)
+        return Profile(player, periods, is_excluded, tuple(titles))
 
     async def _private_card(
         self, request: Request, profile: Profile, *, share: bool = False
@@ -118,6 +124,8 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
         text.append(tr("-# Excluded by a manager from this server's matches and boards."))
     if not profile.has_played:
         return (lines(*text, tr("No finished matches count for this player here.")),)
+    if profile.titles:
+        text.append(_titles_text(tr, profile.titles))
     periods, ever = profile.periods, profile.periods[ALL_SEASONS]
     for season, stats in periods.items():
         if len(periods) > 1:
@@ -140,6 +148,16 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
     if len(periods) > 1:
         text.append(tr("**Rating chart:** {period}", period=_period_name(tr, season)))
     return (lines(*text), rating_chart(tr, [(at, rating.value) for at, rating in ratings]))
+
+
+def _titles_text(tr: Translator, titles: Sequence[Listed]) -> str:
+    return tr.plural(
+        "🏆 **{count} tournament title:** {name}, {date}",
+        "🏆 **{count} tournament titles,** the latest: {name}, {date}",
+        len(titles),
+        name=title_text(tr, titles[0].plan),
+        date=f"<t:{int(titles[0].since)}:d>",
+    )
 
 
 def _period_name(tr: Translator, season: int) -> str:

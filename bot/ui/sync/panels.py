@@ -150,7 +150,8 @@ class Panels:
         tr = await self._languages.of_person(user_id)
         text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
-        if not (follow_up and await follow_up(Notice(text, buttons))):
+        # A tournament mentions all such players in one message.
+        if not (info.in_tournament or (follow_up and await follow_up(Notice(text, buttons)))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
             try:
                 await self._sender.notify(

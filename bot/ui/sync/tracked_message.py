@@ -6,17 +6,22 @@ answers a repeat with the first message.
 """
 
 from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 import discord
 
-from bot.storage.posts import Post, PostStore
+from bot.storage.posts import Post
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
 
 
+class PostKeeper(Protocol):
+    async def save(self, owner_id: int, post: Post, /) -> None: ...
+
+
 class TrackedMessage:
     def __init__(
-        self, match_id: int, stored: Post, sender: MessageSender, store: PostStore
+        self, match_id: int, stored: Post, sender: MessageSender, store: PostKeeper
     ) -> None:
         self._match_id = match_id
         self._stored = stored

@@ -1,0 +1,55 @@
+"""Finds the tournament that a request is about, and says who may organise it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bot.features.tournaments.director import Director
+from bot.features.tournaments.keeper import TournamentKeeper
+from bot.storage.tournament_models import Tournament
+from bot.ui import refusals
+from bot.ui.request import DeclinedError, Request
+
+
+def manages_events(request: Request) -> bool:
+    return request.permissions.manage_events or request.permissions.manage_guild
+
+
+def require_organiser(request: Request, tournament: Tournament) -> None:
+    if not (request.user_id == tournament.plan.organiser_id or manages_events(request)):
+        raise DeclinedError(
+            "Only the organiser, or someone with Manage Events, can do that: ask one of them."
+        )
+
+
+def require_open(tournament: Tournament) -> None:
+    if not tournament.stage.is_open:
+        raise DeclinedError(
+            "That tournament is over: `/bendomino history` has the past ones, and `/bendomino-tournament create` makes a new one."
+        )
+
+
+@dataclass
+class TournamentAccess:
+    _director: Director
+    _keeper: TournamentKeeper
+
+    async def get(self, request: Request, tournament_id: int) -> Tournament:
+        return _of_this_server(request, await self._director.read(tournament_id))
+
+    @asynccontextmanager
+    async def changing(self, request: Request, tournament_id: int) -> AsyncIterator[Tournament]:
+        """For a tap that changes an open tournament, which then moves on and is shown."""
+        self._keeper.take(tournament_id, await request.reply.acknowledge())
+        try:
+            async with self._director.holding(tournament_id) as tournament:
+                require_open(_of_this_server(request, tournament))
+                yield tournament
+        finally:
+            self._keeper.wake(tournament_id)
+
+
+def _of_this_server(request: Request, tournament: Tournament) -> Tournament:
+    if tournament.plan.guild_id != request.venue.scope_id:
+        raise DeclinedError(refusals.UNKNOWN_BUTTON)
+    return tournament

@@ -1,0 +1,11 @@
+"""The buttons of a tournament's message. Each takes the tournament's id."""
+
+from bot.ui.buttons import ButtonVerb
+
+JOIN = ButtonVerb[int]("t-join")
+LEAVE = ButtonVerb[int]("t-leave")
+MY_MATCH = ButtonVerb[int]("t-match")
+ORGANISE = ButtonVerb[int]("t-organise")
+STANDINGS = ButtonVerb[int]("t-standings")
+START = ButtonVerb[int]("t-start")
+WATCH = ButtonVerb[int]("t-watch")

@@ -1,0 +1,23 @@
+"""What a tournament's players are called, in text and in pictures."""
+
+from bot.i18n.translator import Translator
+from bot.storage.tournament_models import Entrant
+from bot.ui.text import plain
+from renderer.lettering import writable
+
+
+def raw_name(tr: Translator, entrant: Entrant) -> str:
+    if entrant.user_id is None:
+        return tr("Computer {number}", number=entrant.number)
+    return tr("A former player") if entrant.user_id < 0 else entrant.name
+
+
+def picture_name(tr: Translator, entrant: Entrant) -> str:
+    """No one font draws every name. The seed stands for one that ours cannot."""
+    return writable(raw_name(tr, entrant)) or f"#{entrant.seed}"
+
+
+def text_name(tr: Translator, entrant: Entrant) -> str:
+    name = raw_name(tr, entrant)
+    seed = f" (#{entrant.seed})" if entrant.seed and not writable(name) else ""
+    return plain(tr, name) + seed

@@ -1,0 +1,110 @@
+"""A tournament's standings, bracket and podium, as pictures and in words."""
+
+from collections.abc import Sequence
+
+from bot.features.tournaments.names import picture_name, raw_name
+from bot.i18n.translator import Text, Translator
+from bot.storage.tournament_models import Attendance, Entrant, Tournament
+from bot.tournaments import knockout
+from bot.tournaments.pairings import Standing, standings
+from bot.ui.cards import Picture
+from renderer.pictures import draw_bracket, draw_podium, draw_standings
+from renderer.scene import BracketScene, PodiumScene, Slot, StandingRow, StandingsScene
+
+ROWS = 12
+_SLOTS, _COLUMNS = 16, 3
+_ALT_LENGTH = 1000
+
+Ranked = tuple[int, Entrant, Standing]
+
+
+def ranking(tournament: Tournament) -> list[Ranked]:
+    """Each player with their place: the final one, once there is one."""
+    rows = enumerate(standings(len(tournament.seeded), tournament.pairings), 1)
+    entrants = ((at, tournament.seeded[row.seed], row) for at, row in rows)
+    return sorted((entrant.place or at, entrant, row) for at, entrant, row in entrants)
+
+
+def wins_text(tr: Translator, wins: int) -> Text:
+    return tr.plural("{count} win", "{count} wins", wins)
+
+
+def standings_picture(tr: Translator, shown: Sequence[Ranked]) -> Picture:
+    rows = tuple(
+        StandingRow(place, picture_name(tr, who), *row[1:], is_out=not who.is_present)
+        for place, who, row in shown
+    )
+    columns = (tr("picture|wins"), tr("picture|tie-breaks"))
+    alt = [f"{place}. {raw_name(tr, who)}: {wins_text(tr, row.wins)}" for place, who, row in shown]
+    scene = StandingsScene(tr("picture|Standings"), columns, rows)
+    return Picture("standings.png", _alt(alt), draw_standings, scene, tr=tr)
+
+
+def first_round_shown(tournament: Tournament) -> int:
+    return max(1, min(tournament.round, tournament.rounds - _COLUMNS + 1))
+
+
+def bracket_parts(tournament: Tournament) -> list[list[int]]:
+    """The seeds in each piece of the bracket that one picture can hold."""
+    slots = knockout.slots(
+        len(tournament.seeded), tournament.pairings, first_round_shown(tournament)
+    )
+    return [slots[at : at + _SLOTS] for at in range(0, len(slots), _SLOTS)]
+
+
+def bracket_picture(tr: Translator, tournament: Tournament, part: int) -> Picture:
+    first = first_round_shown(tournament)
+    numbers = range(first, tournament.rounds + 1)[:_COLUMNS]
+    columns = []
+    alt: list[str] = []
+    for number in numbers:
+        size = _SLOTS >> (number - first)
+        slots = knockout.slots(len(tournament.seeded), tournament.pairings, number)
+        seeds = slots[part * size :][:size]
+        columns.append(tuple(_slot(tr, tournament, number, seed) for seed in seeds))
+        if names := [raw_name(tr, tournament.seeded[seed]) for seed in seeds if seed]:
+            alt.insert(0, f"{tr('Round {round}', round=number)}: {tr.listed(names)}")
+    titles = tuple(
+        tr("picture|Final")
+        if number == tournament.rounds
+        else tr("picture|Round {round}", round=number)
+        for number in numbers
+    )
+    scene = BracketScene(titles, tuple(columns))
+    return Picture("bracket.png", _alt(alt or list(titles)), draw_bracket, scene, tr=tr)
+
+
+def podium(tournament: Tournament) -> list[Entrant]:
+    """Without anyone who was removed or did not come."""
+    placed = (
+        each
+        for each in tournament.seeded.values()
+        if 0 < each.place <= 3 and each.attendance in (Attendance.PRESENT, Attendance.LEFT)
+    )
+    return sorted(placed, key=lambda each: (each.place, each.seed))
+
+
+def podium_picture(tr: Translator, placed: Sequence[Entrant]) -> Picture:
+    steps = tuple(
+        tuple(picture_name(tr, each) for each in placed if each.place == place)
+        for place in (1, 2, 3)
+    )
+    alt = _alt([f"{each.place}. {raw_name(tr, each)}" for each in placed])
+    return Picture("podium.png", alt, draw_podium, PodiumScene(steps), tr=tr)
+
+
+def _slot(tr: Translator, tournament: Tournament, number: int, seed: int) -> Slot:
+    if not seed:
+        return Slot(tr("picture|bye") if number <= tournament.round else "", is_out=True)
+    entrant = tournament.seeded[seed]
+    name = picture_name(tr, entrant)
+    for pairing in tournament.pairings:
+        if pairing.round == number and seed in pairing.players and pairing.winner is not None:
+            points = pairing.first_points if seed == pairing.first else pairing.second_points
+            has_won = pairing.winner == seed
+            return Slot(name, None if pairing.is_bye else points, has_won, not has_won)
+    return Slot(name, is_out=not entrant.is_present)
+
+
+def _alt(parts: Sequence[str]) -> str:
+    return "; ".join(parts)[:_ALT_LENGTH]

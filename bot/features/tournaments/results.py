@@ -1,0 +1,122 @@
+"""Looking results up, privately: the whole standings or bracket, and past tournaments."""
+
+from dataclasses import dataclass
+
+from bot.features.tournaments import buttons, pictures
+from bot.features.tournaments.access import TournamentAccess
+from bot.features.tournaments.card import MEDALS, finished_card, pairing_line, players_text
+from bot.features.tournaments.keeper import TournamentKeeper
+from bot.features.tournaments.names import text_name
+from bot.features.tournaments.paging import Page
+from bot.i18n.translator import Translator
+from bot.storage.tournament_models import Tournament
+from bot.storage.tournaments import TournamentStore
+from bot.tournaments.pairings import System
+from bot.ui.buttons import button, menu
+from bot.ui.cards import Card, Option, rows
+from bot.ui.request import Request
+from bot.ui.shared_buttons import PAST_TOURNAMENTS
+from bot.ui.text import dotted, lines
+from bot.ui.tournament_text import title_text
+
+_PAST_PER_PAGE = 6
+_ROWS_PER_PAGE = 16
+# In place of a page's number: the one that the reader is on.
+_OWN_PAGE = 0
+
+
+@dataclass
+class Results:
+    keeper: TournamentKeeper
+    store: TournamentStore
+    tournaments: TournamentAccess
+
+    @buttons.STANDINGS.handler
+    async def standings(self, request: Request, tournament_id: int) -> None:
+        await request.reply.send(await self._page(request, tournament_id, _OWN_PAGE))
+
+    @button("t-page")
+    async def turn_page(self, request: Request, tournament_id: int, page: int) -> None:
+        await request.reply.update(await self._page(request, tournament_id, page))
+
+    @PAST_TOURNAMENTS.handler
+    async def past(self, request: Request, page: int) -> None:
+        tr, offset = request.tr, (max(1, page) - 1) * _PAST_PER_PAGE
+        # One more than a page tells whether another follows.
+        found = await self.store.finished(request.venue.scope_id, offset, _PAST_PER_PAGE + 1)
+        text: list[str] = [tr("## Past tournaments")]
+        options = []
+        for number, listed in enumerate(found[:_PAST_PER_PAGE], offset + 1):
+            text.append(
+                f"**{number}.** {_past_line(tr, await self.tournaments.get(request, listed.id))}"
+            )
+            options.append(Option(tr("Tournament {number}", number=number), listed.id))
+        turns = [(tr("Previous"), page - 1)] if page > 1 else []
+        turns += [(tr("Next"), page + 1)] if len(found) > _PAST_PER_PAGE else []
+        choice = self.open_past.menu(options, page, prompt=tr("Open a tournament"))
+        await request.reply.update(
+            (
+                lines(*text),
+                *([choice] if options else []),
+                *rows(PAST_TOURNAMENTS.button(*turn) for turn in turns),
+            )
+        )
+
+    @menu("t-past")
+    async def open_past(self, request: Request, page: int, tournament_id: int) -> None:
+        tr, tournament = request.tr, await self.tournaments.get(request, tournament_id)
+        back = PAST_TOURNAMENTS.button(tr("Back to the list"), page)
+        await request.reply.update(finished_card(tr, tournament, back))
+
+    async def _page(self, request: Request, tournament_id: int, wanted: int) -> Card:
+        tournament = await self.tournaments.get(request, tournament_id)
+        own = tournament.entrant(request.user_id)
+        if tournament.plan.system is System.SWISS:
+            return self._standings(request.tr, tournament, wanted, own.seed if own else 0)
+        return await self._bracket(request.tr, tournament, wanted, own.seed if own else 0)
+
+    def _standings(self, tr: Translator, tournament: Tournament, wanted: int, own: int) -> Card:
+        ranked = pictures.ranking(tournament)
+        at = next((at for at, (_, who, _) in enumerate(ranked) if who.seed == own), 0)
+        page = Page.of(ranked, _ROWS_PER_PAGE, wanted or at // _ROWS_PER_PAGE + 1)
+        text = [
+            dotted(
+                f"{place}\\. " + ("**{}**" if who.seed == own else "{}").format(text_name(tr, who)),
+                pictures.wins_text(tr, row.wins),
+                f"{row.opponents_wins} / {row.margin:+d}",
+                None if who.is_present else tr("withdrew"),
+            )
+            for place, who, row in page.items
+        ]
+        ties = tr(
+            "-# A bye counts as a win. Ties go to the most wins by one's opponents, then to points scored less points conceded, then to the higher seed."
+        )
+        return (
+            lines(f"### {title_text(tr, tournament.plan)}", *text, ties),
+            *rows(page.buttons(tr, self.turn_page, tournament.id)),
+        )
+
+    async def _bracket(self, tr: Translator, tournament: Tournament, wanted: int, own: int) -> Card:
+        parts = pictures.bracket_parts(tournament)
+        at = next((at for at, seeds in enumerate(parts) if own and own in seeds), 0)
+        page, scores = Page.of(parts, 1, wanted or at + 1), await self.keeper.scores(tournament)
+        here = [each for each in tournament.current if each.players[0] in page.items[0]]
+        part = tr("-# Part {part} of {parts} of the bracket", part=page.number, parts=page.pages)
+        return (
+            lines(f"### {title_text(tr, tournament.plan)}", part if page.pages > 1 else None),
+            pictures.bracket_picture(tr, tournament, page.number - 1),
+            lines(
+                *(pairing_line(tr, tournament, each, scores) for each in here),
+                tr("-# Players are seeded by rating, and the top seeds get the byes."),
+            ),
+            *rows(page.buttons(tr, self.turn_page, tournament.id)),
+        )
+
+
+def _past_line(tr: Translator, tournament: Tournament) -> str:
+    winners = [each for each in pictures.podium(tournament) if each.place == 1]
+    return f"<t:{int(tournament.since)}:d> " + dotted(
+        title_text(tr, tournament.plan),
+        *(f"{MEDALS[1]} **{text_name(tr, each)}**" for each in winners),
+        players_text(tr, len(tournament.seeded)),
+    )

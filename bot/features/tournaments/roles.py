@@ -1,0 +1,99 @@
+"""A server's choices about tournaments, and the role of its reigning champion."""
+
+import logging
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import discord
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import role_holders, tournament_entries, tournament_settings
+from bot.storage.statements import upsert
+from bot.storage.tournament_models import Tournament
+from bot.ui.sync import troubles
+
+_log = logging.getLogger(__name__)
+
+
+class Choices(NamedTuple):
+    open_to_all: bool = False
+    role_id: int | None = None
+
+
+@dataclass
+class TournamentSettings:
+    _database: Database
+
+    async def of(self, guild_id: int) -> Choices:
+        rows = await self._database.rows(
+            sa.select(*tournament_settings.c[Choices._fields]).filter_by(guild_id=guild_id)
+        )
+        return Choices(*rows[0]) if rows else Choices()
+
+    async def choose(self, guild_id: int, **choices: object) -> None:
+        await self._database.write(
+            upsert(tournament_settings, replace=choices), {"guild_id": guild_id, **choices}
+        )
+
+
+def has_powers(role: discord.Role) -> bool:
+    """Anyone can win a tournament, so its prize must not make them a moderator."""
+    return bool(role.permissions & discord.Permissions.elevated())
+
+
+@dataclass
+class ChampionRole:
+    _client: discord.Client
+    _database: Database
+    _settings: TournamentSettings
+
+    def can_give(self, guild_id: int, role_id: int) -> bool:
+        guild = self._client.get_guild(guild_id)
+        if not (guild and (role := guild.get_role(role_id))):
+            return False
+        may_manage = guild.me.guild_permissions.manage_roles
+        return may_manage and role.is_assignable() and not has_powers(role)
+
+    async def hand_over(self, tournament: Tournament) -> None:
+        guild_id = tournament.plan.guild_id
+        champion = next((each for each in tournament.entrants if each.has_title), None)
+        role_id, user_id = (
+            (await self._settings.of(guild_id)).role_id,
+            champion and champion.user_id,
+        )
+        if not (role_id and user_id and user_id > 0):
+            return
+        if not self.can_give(guild_id, role_id):
+            _log.warning("The champion's role of server %d cannot be given", guild_id)
+            return
+        await self.take_back(role_holders.c.guild_id == guild_id, role_holders.c.user_id != user_id)
+        # Noted first, so that a kill cannot leave the role with someone for ever. By way of their
+        # entry, which no longer names them if they have been forgotten meanwhile.
+        holder = sa.select(
+            sa.literal(guild_id, sa.BigInteger),
+            tournament_entries.c.user_id,
+            sa.literal(role_id, sa.BigInteger),
+        ).where(
+            tournament_entries.c.tournament_id == tournament.id,
+            tournament_entries.c.user_id == user_id,
+        )
+        await self._database.write(upsert(role_holders).from_select(role_holders.c.keys(), holder))
+        try:
+            await self._client.http.add_role(guild_id, user_id, role_id)
+        except discord.HTTPException as error:
+            _give_up_unless_passing(error, guild_id)
+
+    async def take_back(self, *which: sa.ColumnElement[bool]) -> None:
+        for held in await self._database.rows(role_holders.select().where(*which)):
+            try:
+                await self._client.http.remove_role(held.guild_id, held.user_id, held.role_id)
+            except discord.HTTPException as error:
+                _give_up_unless_passing(error, held.guild_id)
+            await self._database.write(role_holders.delete().filter_by(**held._asdict()))
+
+
+def _give_up_unless_passing(error: discord.HTTPException, guild_id: int) -> None:
+    if troubles.is_passing(error):
+        raise error
+    _log.warning("Could not move the champion's role of server %d (code %d)", guild_id, error.code)

@@ -1,0 +1,194 @@
+"""Queries on tournaments, their entrants and their pairings."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.database import Database, Row
+from bot.storage.models import Pace
+from bot.storage.posts import Post
+from bot.storage.results import ALL_SEASONS
+from bot.storage.schema import matches, ratings, tournaments
+from bot.storage.schema import tournament_entries as entries
+from bot.storage.schema import tournament_pairings as pairings
+from bot.storage.statements import upsert
+from bot.storage.tournament_models import Attendance, Entrant, Plan, Stage, Tournament
+from bot.tournaments.pairings import Pairing, System
+
+_PAIRING = [name.replace("winner", "won_seed") for name in Pairing._fields]
+_PAIR = upsert(pairings, replace=[*_PAIRING[2:], "called"])
+_IS_OPEN = tournaments.c.stage.in_([Stage.SIGN_UP, Stage.RUNNING])
+
+
+class Listed(NamedTuple):
+    """A tournament without its field."""
+
+    id: int
+    plan: Plan
+    since: float
+    message_id: int
+
+
+class TournamentStore:
+    """Each write is one transaction, and none but `create` and `enter` writes a person's id."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def load(self, tournament_id: int) -> Tournament | None:
+        read = self._database.rows
+        heads = await read(tournaments.select().filter_by(id=tournament_id))
+        # Before the entrants, so that every seed that is paired has one.
+        paired = await read(
+            sa.select(*pairings.c[tuple(_PAIRING)])
+            .filter_by(tournament_id=tournament_id)
+            .order_by(pairings.c.round, pairings.c.board)
+        )
+        entered = await read(
+            sa.select(*entries.c[Entrant._fields])
+            .filter_by(tournament_id=tournament_id)
+            .order_by(entries.c.number)
+        )
+        if not heads:
+            return None
+        return Tournament(
+            tournament_id,
+            _plan(head := heads[0]),
+            Stage(head.stage),
+            head.since,
+            tuple(Entrant(*row)._replace(attendance=Attendance(row.attendance)) for row in entered),
+            tuple(Pairing(*row) for row in paired),
+            head.message_id,
+            head.settled,
+        )
+
+    async def unsettled(self) -> list[Listed]:
+        return await self._listed(tournaments.select().where(~tournaments.c.settled))
+
+    async def open_in(self, guild_id: int) -> list[Listed]:
+        return await self._listed(tournaments.select().filter_by(guild_id=guild_id).where(_IS_OPEN))
+
+    async def entered_by(self, user_id: int) -> list[Listed]:
+        theirs = tournaments.c.id.in_(sa.select(entries.c.tournament_id).filter_by(user_id=user_id))
+        return await self._listed(tournaments.select().where(theirs, ~tournaments.c.settled))
+
+    async def finished(self, guild_id: int, offset: int, limit: int) -> list[Listed]:
+        """The newest first."""
+        done = tournaments.select().filter_by(guild_id=guild_id, stage=Stage.FINISHED)
+        newest = done.order_by(tournaments.c.since.desc(), tournaments.c.id.desc())
+        return await self._listed(newest.offset(offset).limit(limit))
+
+    async def next_in(self, guild_id: int, now: float) -> Listed | None:
+        coming = [each for each in await self.open_in(guild_id) if (each.plan.starts_at or 0) > now]
+        return min(coming, key=lambda each: each.plan.starts_at or 0, default=None)
+
+    async def titles(self, guild_id: int, user_id: int) -> list[Listed]:
+        """The tournaments that a person is the champion of, the newest first."""
+        won = sa.select(entries.c.tournament_id).filter_by(user_id=user_id, has_title=True)
+        here = tournaments.select().filter_by(guild_id=guild_id).where(tournaments.c.id.in_(won))
+        return await self._listed(here.order_by(tournaments.c.since.desc()))
+
+    async def skills(self, tournament: Tournament) -> dict[int | None, float]:
+        """Of all time, for the entrants who have one."""
+        rows = await self._database.rows(
+            sa.select(ratings.c.user_id, ratings.c.mu)
+            .filter_by(scope_id=tournament.plan.guild_id, season=ALL_SEASONS)
+            .where(ratings.c.user_id.in_([each.user_id or 0 for each in tournament.entrants]))
+        )
+        return {row.user_id: row.mu for row in rows}
+
+    async def matches_of(self, tournament: Tournament) -> dict[Pairing, int]:
+        """The ids of the matches that have been started for its undecided pairings."""
+        by_source = {tournament.source(each): each for each in tournament.undecided}
+        rows = await self._database.rows(
+            sa.select(matches.c.source, matches.c.id).where(matches.c.source.in_(by_source))
+        )
+        return dict(sorted((by_source[source], match_id) for source, match_id in rows))
+
+    async def create(self, plan: Plan, now: float) -> int:
+        row = plan._asdict() | {"stage": Stage.SIGN_UP, "since": now}
+        (created,) = await self._database.write(
+            tournaments.insert().returning(tournaments.c.id), row
+        )
+        return int(created.id)
+
+    async def enter(self, tournament_id: int, entrants: Iterable[Entrant]) -> None:
+        rows = [each._asdict() | {"tournament_id": tournament_id} for each in entrants]
+        async with self._database.transaction() as connection:
+            if rows:
+                await connection.execute(entries.insert(), rows)
+
+    async def strike(self, tournament_id: int, entrants: Iterable[Entrant]) -> None:
+        """During sign-up: as if they had never entered."""
+        gone = entries.c.number.in_([each.number for each in entrants])
+        await self._database.write(
+            entries.delete().filter_by(tournament_id=tournament_id).where(gone)
+        )
+
+    async def record(
+        self,
+        tournament_id: int,
+        entrants: Sequence[Entrant] = (),
+        paired: Sequence[Pairing] = (),
+        **changes: object,
+    ) -> None:
+        """These entrants and pairings as they are now, and any of the tournament's own columns."""
+        async with self._database.transaction() as connection:
+            await _record(connection, tournament_id, entrants, paired, changes)
+
+    async def close(
+        self,
+        tournament_id: int,
+        stage: Stage,
+        now: float,
+        placed: Sequence[Entrant],
+        sequel: Plan | None,
+    ) -> None:
+        """Next week's is made in the same transaction, so that there is exactly one."""
+        async with self._database.transaction() as connection:
+            await _record(connection, tournament_id, placed, (), {"stage": stage, "since": now})
+            if sequel:
+                # Copied in the database, as its organiser may have been forgotten since.
+                organiser = sa.select(tournaments.c.organiser_id).filter_by(id=tournament_id)
+                row = sequel._asdict() | {"organiser_id": organiser.scalar_subquery()}
+                await connection.execute(
+                    tournaments.insert().values(**row, stage=Stage.SIGN_UP, since=now)
+                )
+
+    async def save(self, tournament_id: int, post: Post, /) -> None:
+        """Where its one message is."""
+        await self.record(tournament_id, message_id=post.message_id)
+
+    async def _listed(self, query: sa.Executable) -> list[Listed]:
+        rows = await self._database.rows(query)
+        return [Listed(row.id, _plan(row), row.since, row.message_id) for row in rows]
+
+
+async def _record(
+    connection: AsyncConnection,
+    tournament_id: int,
+    entrants: Sequence[Entrant],
+    paired: Sequence[Pairing],
+    changes: dict[str, object],
+) -> None:
+    if changes:
+        await connection.execute(tournaments.update().filter_by(id=tournament_id), changes)
+    if entrants:
+        which = {"tournament_id": tournament_id, "number": sa.bindparam("entrant")}
+        changing = ("seed", "attendance", "place", "has_title")
+        await connection.execute(
+            entries.update().filter_by(**which),
+            [{"entrant": e.number} | {key: getattr(e, key) for key in changing} for e in entrants],
+        )
+    if paired:
+        fixed = {"tournament_id": tournament_id, "called": False}
+        await connection.execute(
+            _PAIR, [fixed | dict(zip(_PAIRING, each, strict=True)) for each in paired]
+        )
+
+
+def _plan(row: Row) -> Plan:
+    stored = Plan(*(getattr(row, name) for name in Plan._fields))
+    return stored._replace(system=System(row.system), pace=Pace(row.pace))
