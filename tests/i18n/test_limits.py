@@ -13,6 +13,7 @@ LONGEST_NAMES = ("*" * 32, "_" * 32, "🁫" * 32, "|" * 32)
 
 @every_language
 @pytest.mark.long
+@pytest.mark.usefixtures("no_workers")
 @pytest.mark.tuning(catalogues=SHIPPED)
 async def test_every_message_is_within_discords_limits(world, monkeypatch, code):
     async def draw_nothing(*_):
@@ -25,6 +26,15 @@ async def test_every_message_is_within_discords_limits(world, monkeypatch, code)
     await tour.everywhere()
 
     assert world.sql("SELECT status FROM matches ORDER BY id")[0] == ("finished",)
-    assert {"move", "replay", "hint", "puzzle", "lesson"} <= tour.tapped
+    assert {
+        "move",
+        "replay",
+        "hint",
+        "puzzle",
+        "lesson",
+        "review",
+        "choice",
+        "tried",
+    } <= tour.tapped
     sent = str([body for _, body in message_payloads(world.env.http_requests)])
     assert repr(SHIPPED.translator(code)("Rematch")) in sent

@@ -52,6 +52,7 @@ def test_the_check_can_fail():
 
 
 @pytest.mark.long
+@pytest.mark.usefixtures("no_workers")
 async def test_no_word_bypasses_the_translator(world, monkeypatch):
     drawn, pictures, write, draw = [], [], Art.write, RenderPool.draw
     monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))
@@ -68,5 +69,7 @@ async def test_no_word_bypasses_the_translator(world, monkeypatch):
     assert len(set(texts)) > 150
     assert latin(texts + drawn) == set()
     assert pseudo("stock", "picture") in drawn
-    assert {words for words in drawn if re.search("[\uff21-\uff5a]", words)} == set()
+    # Only a move's name may be drawn without the context that takes it to the gallery.
+    unmarked = set(re.findall("[\uff21-\uff5a]+", " ".join(drawn)))
+    assert unmarked <= set(pseudo("Draw Pass left right").split())
     assert {each.filename for each in pictures if each.tr.locale != "ja"} == set()

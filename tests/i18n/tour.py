@@ -1,9 +1,23 @@
 """A visit to every feature, by custom ids alone, so that it can be made in any language."""
 
+from itertools import cycle
+
 from tests.e2e.messages import parts
 
 # The tour taps these itself, where it means to.
-NOT_IN_PASSING = {"move", "forget", "rematch", "start", "stop", "leave", "join", "prefer", "cancel"}
+NOT_IN_PASSING = {
+    "move",
+    "pick",
+    "forget",
+    "rematch",
+    "start",
+    "stop",
+    "leave",
+    "join",
+    "prefer",
+    "cancel",
+    "resigned",
+}
 
 NOT_IN_PASSING |= {"t-join", "t-leave", "t-start", "t-fill", "t-removed", "t-cancelled"}
 
@@ -46,11 +60,12 @@ class Tour:
         await self.tap(host, world.table(), "remove")
         for player in self.players[1:]:
             await self.tap(player, world.table(), "join")
-        await world.choose(host, world.table(), "teams", "two_sided")
+        await world.choose(host, world.table(), "teams")
         await self.tap(host, world.table(), "start")
         await world.command(reader, "stop")
         await world.command(host, "play", move="?")
-        await self.play(self.players, lambda player: world.dm(player))
+        await self.play(self.players, world.dm)
+        await self.review(reader)
         await self.explore(host, world.table())
         await self.explore(host, world.dm(host))
 
@@ -60,11 +75,22 @@ class Tour:
             await world.command(host, "challenge", opponent=opponent)
             await self.tap(host if wanted == "withdraw" else opponent, world.posts()[-1], wanted)
 
+    async def review(self, player):
+        """The summary, a costly choice and another try at it, and the replay."""
+        (card,) = answers(await self.tap(player, self.world.table(), "review"))
+        for wanted in ("choice", "retry", "tried"):
+            if offered(card, wanted):
+                await self.tap(player, card, wanted)
+        await self.explore(player, card)
+
     async def solo(self):
         world, host = self.world, self.host
-        await world.command(host, "solo", level="easy")
+        await world.command(host, "solo", level="easy", target=1)
         await self.explore(host, world.dm(host))
-        await world.command(host, "leave")
+        # The last move on offer is to draw, which leaves mistakes to review.
+        await self.play([host], world.dm, which=-1)
+        await self.review(host)
+        await world.command(host, "solo", level="easy")
 
     async def tournament(self):
         world, host = self.world, self.host
@@ -91,13 +117,19 @@ class Tour:
         ):
             await self.explore(self.host, message)
 
-    async def play(self, players, hand_of):
+    async def play(self, players, hand_of, which=0):
         """Until nobody has a move."""
-        while on_turn := [player for player in players if offered(hand_of(player), "move")]:
-            await self.tap(on_turn[0], hand_of(on_turn[0]), "move")
+        idle = 0
+        for player in cycle(players):
+            hand = hand_of(player)
+            if kinds := [kind for kind in ("pick", "move") if offered(hand, kind)]:
+                await self.tap(player, hand, kinds[0], which)
+            idle = 0 if kinds else idle + 1
+            if idle == len(players):
+                return
 
-    async def tap(self, player, message, wanted):
-        part, actor = offered(message, wanted)[0], self.world._actor(player, message)
+    async def tap(self, player, message, wanted, which=0):
+        part, actor = offered(message, wanted)[which], self.world._actor(player, message)
         self.tapped.add(wanted)
         if "options" in part:
             values = [part["options"][-1]["value"]]
