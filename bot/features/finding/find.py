@@ -123,6 +123,7 @@ class Finding:
             waiter.card = tapped
         else:
             waiter.card = await request.reply.send(card)
+        await self.room.show_ending(waiter)
         if earlier and earlier.message_id != waiter.card.message_id:
             await self.sender.delete(earlier)
 

@@ -80,6 +80,8 @@ class PingRoles:
         play = cards.WAIT.button(tr("Play"), wait.pace or "any", style=ButtonStyle.primary)
         waiter = self.room.enter(wait)
         waiter.ping = await request.reply.announce(Notice(text, (play,), ping_role=role_id))
+        if not waiter.ending:
+            await self.room.show(waiter, cards.waiting_card(request.tr, wait, role_id=None))
 
     async def on_offer(self, guild_id: int) -> int | None:
         """The role, if it can be pinged now."""

@@ -27,6 +27,8 @@ class Waiter:
     wait: Wait
     card: Posted | None = None
     ping: Posted | None = None
+    # What the card says once the wait is over.
+    ending: Callable[[Translator], Card] | None = None
 
 
 @dataclass(eq=False)
@@ -55,6 +57,20 @@ class WaitingRoom:
     async def end(self, wait: Wait, card: Callable[[Translator], Card] | None = None) -> None:
         await self._close(wait, self._leave(wait), card)
 
+    async def show_ending(self, waiter: Waiter) -> None:
+        """Also for a card that was still on its way when the wait ended."""
+        if waiter.ending:
+            tr = await self._languages.of_person(waiter.wait.user_id)
+            await self.show(waiter, waiter.ending(tr))
+
+    async def show(self, waiter: Waiter, card: Card) -> None:
+        async def compose() -> Card:
+            return card
+
+        if waiter.card:
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self._sender.edit(waiter.card, compose)
+
     def _leave(self, wait: Wait) -> Waiter | None:
         own = self._waiters.get(wait.user_id, {})
         if wait.guild_id not in own or own[wait.guild_id].wait.id != wait.id:
@@ -68,18 +84,13 @@ class WaitingRoom:
         self, wait: Wait, waiter: Waiter | None, card: Callable[[Translator], Card] | None
     ) -> None:
         await self._queries.remove(wait)
-        with suppress(*troubles.DISCORD_ERRORS):
-            if waiter and waiter.card and card:
-
-                async def compose() -> Card:
-                    return card(await self._languages.of_person(wait.user_id))
-
-                await self._sender.edit(waiter.card, compose)
-            if waiter and waiter.ping:
-                tr = await self._languages.of_server(wait.guild_id)
-                over = tr(
-                    "-# That search for an opponent is over. `/bendomino find` starts another."
-                )
+        if waiter:
+            waiter.ending = card
+            await self.show_ending(waiter)
+        if waiter and waiter.ping:
+            tr = await self._languages.of_server(wait.guild_id)
+            over = tr("-# That search for an opponent is over. `/bendomino find` starts another.")
+            with suppress(*troubles.DISCORD_ERRORS):
                 await self._sender.reword(waiter.ping, Notice(over))
 
     def _heard(self, table: Table) -> None:

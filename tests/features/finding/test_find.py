@@ -99,6 +99,7 @@ async def test_a_role_is_pinged_at_most_once_an_hour(world):
         await find(world, world.bob, pace="live"),
     )
     await world.tap(world.ann, anns, "Ping the role")
+    assert "Ping the role" not in labels(card(world, world.ann))
     await world.tap(world.cy, world.posts()[0], "Play")
     assert pairs(world) == [("Ann", "Cy", "slow")]
     assert "is over" in text(world.posts()[0])
