@@ -36,5 +36,6 @@ async def test_every_message_is_within_discords_limits(world, monkeypatch, code)
         "choice",
         "tried",
     } <= tour.tapped
+    assert world.sql("SELECT stage FROM tournaments") == [("finished",)] * 2
     sent = str([body for _, body in message_payloads(world.env.http_requests)])
     assert repr(SHIPPED.translator(code)("Rematch")) in sent

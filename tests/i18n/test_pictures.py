@@ -21,7 +21,7 @@ def test_every_label_has_its_glyphs_and_fits_its_box(code):
             draw(scene)
         widgets.text("".join(sorted({*"".join(dates(tr))})), 20, room=2000)
     assert sorted(faults) == []
-    labels = {f"picture|{forms(entry.id)[0]}" for entry in source() if entry.context == "picture"}
+    labels = {f"{e.context}|{forms(e.id)[0]}" for e in source() if "picture" in (e.context or "")}
     everything = "\n".join(drawn)
     seen = {key for key, words in tr.answers.items() if words.replace("\u202f", " ") in everything}
     assert labels - seen == set(), "add these to the gallery"

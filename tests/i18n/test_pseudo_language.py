@@ -20,7 +20,7 @@ WIDE, CYRILLIC = 0xFF21, 0x410
 
 def pseudo(sentence, context=None):
     """A label that is marked for pictures comes out in Cyrillic, and all else in wide letters."""
-    shift = (CYRILLIC if context == "picture" else WIDE) - ord("A")
+    shift = (CYRILLIC if "picture" in (context or "") else WIDE) - ord("A")
     return re.sub(
         r"(\{\w+\}|`/[^`]*`)|[A-Za-z]",
         lambda found: found[1] or chr(ord(found[0]) + shift),

@@ -45,7 +45,7 @@ class Tour:
         await self.match()
         await self.offers()
         await self.solo()
-        await self.tournament()
+        await self.tournaments()
         await self.commands()
         (question,) = answers(await self.world.command(self.host, "forget"))
         await self.tap(self.host, question, "forget")
@@ -92,17 +92,24 @@ class Tour:
         await self.review(host)
         await world.command(host, "solo", level="easy")
 
-    async def tournament(self):
+    async def tournaments(self):
+        await self.tournament("swiss")
+        for player in self.players[2:]:
+            question = answers(await self.tap(player, self.world.table(), "t-leave"))[-1]
+            await self.tap(player, question, "t-withdraw")
+        await self.tournament("knockout")
+        await self.play(self.players[1:], self.world.dm)
+
+    async def tournament(self, system):
+        """Begins one, for all but the host."""
         world, host = self.world, self.host
-        await host.slash(world.channel, "bendomino-tournament create", system="knockout")
+        name, create = host.name, "bendomino-tournament create"
+        await host.slash(world.channel, create, system=system, name=name, target=1)
         for player in self.players[1:]:
             await self.tap(player, world.table(), "t-join")
         await self.explore(host, world.table())
         await self.tap(host, world.table(), "t-start")
         await self.explore(host, world.table())
-        for player in self.players[2:]:
-            question = answers(await self.tap(player, world.table(), "t-leave"))[-1]
-            await self.tap(player, question, "t-withdraw")
 
     async def commands(self):
         """Each that needs no option, and whatever its answer leads to."""

@@ -85,7 +85,9 @@ class Creating:
         server, starts_at = await self.servers.settings(guild_id), None
         if start:
             zone, locale = server.time_zone, request.tr.locale
-            starts_at = (await asyncio.to_thread(read_start, start, locale, zone, now)).timestamp()
+            starts_at = (
+                await asyncio.to_thread(read_start, start, locale, zone, now, request.tr.app.locale)
+            ).timestamp()
         where = guild_id, request.venue.channel_id, request.user_id
         plan = Plan(*where, name.strip(), system, target, pace or server.pace, starts_at, weekly)
         async with self._counting:

@@ -63,11 +63,11 @@ def bracket_picture(tr: Translator, tournament: Tournament, part: int) -> Pictur
         seeds = slots[part * size :][:size]
         columns.append(tuple(_slot(tr, tournament, number, seed) for seed in seeds))
         if names := [raw_name(tr, tournament.seeded[seed]) for seed in seeds if seed]:
-            alt.insert(0, f"{tr('Round {round}', round=number)}: {tr.listed(names)}")
+            alt.insert(0, f"{tr('tournament|Round {round}', round=number)}: {tr.listed(names)}")
     titles = tuple(
         tr("picture|Final")
         if number == tournament.rounds
-        else tr("picture|Round {round}", round=number)
+        else tr("tournament picture|Round {round}", round=number)
         for number in numbers
     )
     scene = BracketScene(titles, tuple(columns))

@@ -9,11 +9,14 @@ _FURTHEST = timedelta(days=90)
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 
 
-def read_start(words: str, locale: str, zone: ZoneInfo, now: datetime) -> datetime:
-    """In the reader's language or in English. Slow the first time, so keep it off the loop."""
+def read_start(
+    words: str, locale: str, zone: ZoneInfo, now: datetime, app_locale: str = "en"
+) -> datetime:
+    """In the reader's language, their Discord's or English. Slow at first: keep it off the loop."""
     now = now.astimezone(zone)
+    languages = list(dict.fromkeys(each.partition("_")[0] for each in (locale, app_locale, "en")))
     try:
-        start = _parsed(words, locale, now)
+        start = _parsed(words, languages, now)
     except OverflowError:
         start = None
     if start is None:
@@ -21,7 +24,7 @@ def read_start(words: str, locale: str, zone: ZoneInfo, now: datetime) -> dateti
             "I could not read a time in that: write it like `in 30 minutes`, `20:00` or `Friday 20:00`."
         )
     # On a Friday the library takes "Friday 20:00" for next week's, even at noon.
-    if start - now > _WEEK and _parsed(words, locale, now - _DAY) == start - _WEEK:
+    if start - now > _WEEK and _parsed(words, languages, now - _DAY) == start - _WEEK:
         start -= _WEEK
     when = f"<t:{int(start.timestamp())}:F>"
     if start <= now:
@@ -37,11 +40,10 @@ def read_start(words: str, locale: str, zone: ZoneInfo, now: datetime) -> dateti
     return start.astimezone(UTC)
 
 
-def _parsed(words: str, locale: str, now: datetime) -> datetime | None:
+def _parsed(words: str, languages: list[str], now: datetime) -> datetime | None:
     """None also for a day with no time, which the library would take for midnight."""
     from dateparser.date import DateDataParser
 
-    languages = list(dict.fromkeys([locale.partition("_")[0], "en"]))
     found = DateDataParser(
         languages,
         use_given_order=True,
