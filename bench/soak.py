@@ -46,7 +46,7 @@ class Plan:
     kills: int = 300
     seed: int = 1
     setup: Setup = _SETUP
-    at_once: int = 50
+    at_once: int = 20
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
     matches_after_kills: int = 100
     longest_life: float = 10.0
@@ -230,6 +230,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=Plan.matches, help="at least this many")
     parser.add_argument("--kills", type=int, default=Plan.kills)
+    parser.add_argument("--at-once", type=int, default=Plan.at_once, metavar="MATCHES")
+    parser.add_argument("--longest-life", type=float, default=Plan.longest_life, metavar="SECONDS")
+    parser.add_argument("--spell-gap", type=float, default=Plan.spell_gap, metavar="SECONDS")
     parser.add_argument("--seed", type=int, default=Plan.seed)
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")

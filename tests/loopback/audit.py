@@ -114,6 +114,9 @@ def _unfair_timeouts(match, world, turn_seconds):
         player = world.users[match.user_ids[match.states[position].round.turn]]
         shown_at, gone_at = math.inf, math.inf
         for version, shown in match.sightings:
+            # After a round of passes the table looks as it did before them.
+            if shown and version.reader is None:
+                shown = match.position_of(version, not_before=max(shown, turn_began))
             if (shown or 0) > position:
                 gone_at = min(gone_at, version.at)
             elif (shown or 0) >= turn_began and (

@@ -48,6 +48,7 @@ class Party:
         self._world = world
         self._target = target
         self._has_begun = False
+        self._last_aim = None
         self._random = random.Random(seed)
         self._changed = asyncio.Event()
         for watched in self.channels:
@@ -106,7 +107,7 @@ class Party:
         taps = []
         if step.message is None:
             self._open_table(step.person)
-        elif step.aim and self.dozes_after == self.moves_tapped:
+        elif step.aim and step.aim != self._last_aim and self.dozes_after == self.moves_tapped:
             self.dozes_after = None
             step.person.turns_ignored.add(step.aim)
         else:
@@ -115,6 +116,7 @@ class Party:
                 second = self._random.choice(step.custom_ids)
                 taps.append(self._world.tap(step.person, step.message, second))
             self.moves_tapped += bool(step.aim)
+            self._last_aim = step.aim or self._last_aim
         await self._wait_for_effect(step, taps)
 
     async def _wait_for_effect(self, step, taps):
@@ -192,7 +194,9 @@ class Party:
         if shown and not shown.is_round_end and shown.on_turn < len(self.people):
             person, hand = self.people[shown.on_turn], hands[shown.on_turn]
             lacks_dm = not person.accepts_dms or person.was_refused_dm
-            if lacks_dm and (hand is None or screen.glimpse(hand.shown) != shown):
+            # After a round of passes the table looks as it did before them.
+            is_stale = hand and not screen.moves(hand.shown) and hand.shown.at < table.shown.at
+            if lacks_dm and (hand is None or is_stale or screen.glimpse(hand.shown) != shown):
                 return _tap(person, table, "hand")
         return None
 
