@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from bench.soak_mischief import Mischief
 from tests.loopback.audit import Findings, audit, stuck
+from tests.loopback.guests import KINDS, GuestParty
 from tests.loopback.launcher import Setup
 from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
@@ -60,6 +61,8 @@ class Plan:
     # Mean seconds between restarts of PostgreSQL.
     restart_gap: float = 60.0
     computer_share: float = 0.1
+    # Of parties, those in a chat that the bot is not a member of.
+    guest_share: float = 0.15
     # Of parties, those in which someone lets a turn run out.
     dozing_share: float = 0.05
     targets: tuple[int, ...] = (1,) * 19 + (30,)
@@ -75,7 +78,7 @@ class Plan:
         quiet = cls(matches, 0, at_once=matches, matches_after_kills=0, time_limit=240.0)
         quiet = replace(quiet, delay=(0, 0), fault_chance=0, mishap_gap=None, spell_gap=None)
         quiet = replace(quiet, computer_share=0, dozing_share=0, targets=(1,), double_taps=0)
-        return replace(quiet, **changes)
+        return replace(replace(quiet, guest_share=0), **changes)
 
 
 class Report(NamedTuple):
@@ -177,19 +180,25 @@ class Soak:
         has_computers = len(self._parties) % 100 >= 100 * (1 - plan.computer_share)
         computers = dice.randint(1, seats - 1) if has_computers else 0
         levels = tuple(dice.choices(("easy", "medium", "hard"), (6, 3, 1), k=computers))
-        people = [self._world.add_user() for _ in range(seats - computers)]
-        if len(people) == computers == 1 and dice.random() < 0.5:
-            channel = people[0].dm
-        else:
-            channel = self._world.add_channel(dice.choice(self._guilds))
-            for person in people:
-                person.accepts_dms = dice.random() > 0.15
         target = dice.choice(plan.targets)
-        party = Party(self._world, channel, people, levels, target=target, seed=dice.random())
+        terms = {"target": target, "seed": dice.random()}
+        party: Party
+        if dice.random() < plan.guest_share:
+            kind = dice.choice(KINDS if seats - computers == 2 else KINDS[1:])
+            party = GuestParty.gather(self._world, seats - computers, levels, kind=kind, **terms)
+        else:
+            people = [self._world.add_user() for _ in range(seats - computers)]
+            if len(people) == computers == 1 and dice.random() < 0.5:
+                channel = people[0].dm
+            else:
+                channel = self._world.add_channel(dice.choice(self._guilds))
+                for person in people:
+                    person.accepts_dms = dice.random() > 0.15
+            party = Party(self._world, channel, people, levels, **terms)
         party.double_taps, party.retry_seconds = plan.double_taps, plan.retry_seconds
         party.before_retry = self._watch.before_retry
         # A match against computers alone may have no clock.
-        if len(people) > 1 and dice.random() < plan.dozing_share:
+        if len(party.people) > 1 and dice.random() < plan.dozing_share:
             party.dozes_after = dice.randrange(8)
         return party
 
@@ -233,6 +242,7 @@ def main() -> int:
     parser.add_argument("--at-once", type=int, default=Plan.at_once, metavar="MATCHES")
     parser.add_argument("--longest-life", type=float, default=Plan.longest_life, metavar="SECONDS")
     parser.add_argument("--spell-gap", type=float, default=Plan.spell_gap, metavar="SECONDS")
+    parser.add_argument("--guest-share", type=float, default=Plan.guest_share, metavar="SHARE")
     parser.add_argument("--seed", type=int, default=Plan.seed)
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")

@@ -121,7 +121,7 @@ class Mischief:
         return "DMs closed in mid-match"
 
     def _delete_channel(self, party: Party) -> str | None:
-        if party.channel.recipient:
+        if party.channel.recipient or party.channel.installer:
             return None
         self._world.delete_channel(party.channel)
         return "channels deleted"

@@ -12,7 +12,12 @@ from bot.settings import load_settings
 from bot.storage import migrations
 from bot.storage.database import Database
 from bot.storage.location import Location
-from bot.ui.permissions import invite_link
+from bot.ui.permissions import (
+    USER_INSTALL_IS_OFF,
+    allows_user_install,
+    invite_link,
+    user_install_link,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +54,8 @@ async def _check_token(token: str) -> None:
         await client.login(token)
         print(f"Token:    ok, the bot is {client.user}")
         print(f"Invite:   {invite_link(client.application_id or 0)}")
+        link = user_install_link(client.application_id or 0)
+        print(f"Any chat: {link if allows_user_install(client) else USER_INSTALL_IS_OFF}")
         if client.application and client.application.interactions_endpoint_url:
             raise CommandError(
                 "The application has an Interactions Endpoint URL, so taps would never reach "

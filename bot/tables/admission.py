@@ -23,6 +23,8 @@ from bot.tables.table import Table
 TABLES_PER_PERSON = 10
 
 _DAY_SECONDS = 86_400
+# A guest cannot move an idle match on, and its chat has no threads to start another in.
+_GUEST_IDLE_SECONDS = 900.0
 
 
 class Placing(Enum):
@@ -131,7 +133,7 @@ class Admission:
         holder = (
             None if spec.placing is Placing.HANDS else await self._holder_of(info.venue.channel_id)
         )
-        is_taken = holder is not None and not holder.is_practice
+        is_taken = holder is not None and not self._gives_way(holder)
         if is_taken and spec.placing is Placing.TABLE:
             raise RefusedError(Refusal.CHANNEL_BUSY)
         if (
@@ -145,10 +147,14 @@ class Admission:
         if not info.in_tournament:
             people = (seat.user_id or 0 for seat in info.people)
             await self.require_room(info.venue.scope_id, *people)
-        if holder and holder.is_practice:
+        if holder and not is_taken:
             await self._registry.change(holder.id, presence.give_up_table)
         has_table = not is_taken and spec.placing is not Placing.HANDS
         return await self._registry.create(table.amended(has_table=has_table))
+
+    def _gives_way(self, holder: TableInfo) -> bool:
+        is_idle = self._clock.now() - holder.since > _GUEST_IDLE_SECONDS
+        return holder.is_practice or (holder.venue.is_guest and is_idle)
 
     async def _with_settings(self, seat: Seat) -> Seat:
         if seat.user_id is None:

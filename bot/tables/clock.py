@@ -64,7 +64,7 @@ class Clock(NamedTuple):
             # The same each time it is asked, and unknown to the others: the deal is in the seed.
             deal = table.log[-1 - len(table.running_match().round.history)].text
             return Random(f"{deal} {table.position}").uniform(*self.draw_seconds)
-        if info.is_practice:
+        if info.is_practice or table.awaits_telling:
             return PRACTICE_SECONDS
         if not info.alerted:
             return ALERT_SECONDS[info.pace]
@@ -108,6 +108,8 @@ class Clock(NamedTuple):
             return turns.draw_for(table)
         if table.on_turn and info.is_practice:
             return presence.abandon_practice(table)
+        if table.awaits_telling:
+            return presence.abandon_untold(table)
         if not info.alerted:
             return table.amended(alerted=True)
         if table.on_turn is None:

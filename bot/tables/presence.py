@@ -92,6 +92,13 @@ def abandon_practice(table: Table) -> Table:
     return end(table, Status.EXPIRED)
 
 
+def abandon_untold(table: Table) -> Table:
+    """Nobody has tapped for so long that the match closes. Who had left before still loses."""
+    if any(seat.away for seat in table.info.seats):
+        return finish(table, Finish.WALKOUT)
+    return end(table, Status.EXPIRED)
+
+
 def choose_auto_draw(table: Table, user_id: int, on: bool) -> Table:
     table.require_open()
     return table.with_seat(table.require_seat(user_id), auto_draw=on)

@@ -61,6 +61,12 @@ class Table:
             return False
         return self.match.round.legal_moves() == (Action.DRAW,)
 
+    @property
+    def awaits_telling(self) -> bool:
+        """A guest has yet to get the turn's alert through, so its time cannot run out."""
+        info = self.info
+        return info.venue.is_guest and bool(self.on_turn) and info.alerted and not info.told
+
     def is_turn_of(self, user_id: int) -> bool:
         return self.on_turn is not None and self.on_turn.user_id == user_id
 
@@ -89,7 +95,9 @@ class Table:
         return self.amended(seats=tuple(seats))
 
     def with_new_turn(self) -> "Table":
-        return self.amended(turn_number=self.info.turn_number + 1, alerted=False, reminded=False)
+        return self.amended(
+            turn_number=self.info.turn_number + 1, alerted=False, reminded=False, told=False
+        )
 
     def logged(self, match: Match, text: str, cause: Cause) -> "Table":
         return Table(self.info, (*self.log, Entry(text, cause)), match)

@@ -24,11 +24,16 @@ from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.ui.command_translator import CommandTranslator
-from bot.ui.commands import add_commands
+from bot.ui.commands import add_commands, keep_to_servers
 from bot.ui.database_watch import DatabaseWatch
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.happenings import Happenings
-from bot.ui.permissions import invite_link
+from bot.ui.permissions import (
+    USER_INSTALL_IS_OFF,
+    allows_user_install,
+    invite_link,
+    user_install_link,
+)
 from bot.ui.router import Router
 from bot.ui.sync import troubles
 from bot.ui.sync.message_sync import MessageSync
@@ -84,6 +89,11 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         _log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
+        if allows_user_install(self):
+            _log.info("Add it to your own account: %s", user_install_link(self.application_id or 0))
+        else:
+            _log.info(USER_INSTALL_IS_OFF)
+            keep_to_servers(self.tree)
         await self.tree.set_translator(self.parts.get(CommandTranslator))
         await self._register_commands()
 

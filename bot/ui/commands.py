@@ -27,7 +27,7 @@ class Group(NamedTuple):
 PLAYERS = Group(
     "bendomino",
     translatable("Dominoes with curved tiles"),
-    AppCommandContext(guild=True, dm_channel=True),
+    AppCommandContext(guild=True, dm_channel=True, private_channel=True),
 )
 
 
@@ -109,7 +109,7 @@ def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catal
             name=group,
             description=in_every_language(description),
             allowed_contexts=contexts,
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_installs=_installs(contexts),
             default_permissions=permissions,
         )
         for command in commands:
@@ -117,6 +117,18 @@ def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catal
         tree.add_command(parent)
     for entry in _USER_MENUS:
         tree.add_command(_user_menu(entry, route))
+
+
+def keep_to_servers(tree: app_commands.CommandTree) -> None:
+    """Discord refuses commands for a kind of install that the app has turned off."""
+    for command in tree.get_commands():
+        if command.allowed_contexts and command.allowed_contexts.private_channel:
+            command.allowed_contexts = AppCommandContext(guild=True, dm_channel=True)
+            command.allowed_installs = _installs(command.allowed_contexts)
+
+
+def _installs(contexts: AppCommandContext) -> app_commands.AppInstallationType:
+    return app_commands.AppInstallationType(guild=True, user=contexts.private_channel)
 
 
 def _user_menu(entry: UserMenu, route: Route) -> app_commands.ContextMenu:
@@ -127,7 +139,7 @@ def _user_menu(entry: UserMenu, route: Route) -> app_commands.ContextMenu:
         name=in_every_language(f"{MENU}|{entry.name}"),
         callback=callback,
         allowed_contexts=PLAYERS.contexts,
-        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+        allowed_installs=_installs(PLAYERS.contexts),
     )
 
 

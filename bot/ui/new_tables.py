@@ -9,7 +9,7 @@ from bot.storage.servers import ServerStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui import permissions
+from bot.ui import permissions, refusals
 from bot.ui.channels import AllowedChannels
 from bot.ui.request import DeclinedError, Request
 from bot.ui.sync import troubles
@@ -26,7 +26,8 @@ class NewTables:
     sync: MessageSync
 
     async def open(self, request: Request, spec: MatchSpec, *, deal: bool) -> None:
-        await self.require_welcome(request, spec.venue)
+        is_solo = deal and sum(seat.is_person for seat in spec.seats) == 1
+        await self.require_welcome(request, spec.venue, is_solo=is_solo)
         spec = await self.placed(request, spec)
         table = await (self.admission.start_match if deal else self.admission.open_lobby)(spec)
         pointer = request.shared_tr(
@@ -36,11 +37,15 @@ class NewTables:
         )
         await self.present(request, table, pointer if spec.venue != request.venue else None)
 
-    async def require_welcome(self, request: Request, venue: Venue) -> None:
+    async def require_welcome(
+        self, request: Request, venue: Venue, *, is_solo: bool = False
+    ) -> None:
         """The request may come from elsewhere, as Rematch does from a hand."""
         is_here = venue == request.venue
         if venue.is_guest and not is_here:
             raise DeclinedError("I can answer only in the chat where you played: do that there.")
+        if is_here and request.reply.is_forced_private and not is_solo:
+            raise DeclinedError(refusals.FORCED_PRIVATE)
         if not venue.in_server:
             return
         if elsewhere := await (

@@ -7,6 +7,10 @@ import discord
 from bot.i18n.translator import translatable
 from bot.ui.request import DeclinedError, Request
 
+USER_INSTALL_IS_OFF = (
+    "To play in DMs and group chats, tick User Install on the app's Installation tab, and restart."
+)
+
 _ANYWHERE = ("view_channel", "embed_links", "attach_files")
 IN_CHANNEL = (*_ANYWHERE, "send_messages")
 IN_THREAD = (*_ANYWHERE, "send_messages_in_threads")
@@ -27,6 +31,15 @@ _NAMES = translatable(
 def invite_link(application_id: int) -> str:
     permissions = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD), True))
     return discord.utils.oauth_url(application_id, permissions=permissions)
+
+
+def allows_user_install(client: discord.Client) -> bool:
+    return client.application is not None and client.application.user_integration_config is not None
+
+
+def user_install_link(application_id: int) -> str:
+    link = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"
 
 
 def require(request: Request, needed: Iterable[str]) -> None:

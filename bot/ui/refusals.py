@@ -63,6 +63,9 @@ STORAGE = translatable(
 NO_MATCH_HERE = translatable(
     "There is no match in this channel: use `/bendomino start`, or `/bendomino solo` to play the computer."
 )
+FORCED_PRIVATE = translatable(
+    "Discord shows my replies here only to you, so nobody else could see a table. Ask a manager for **Use External Apps** and the right to post pictures, or play in another chat."
+)
 UNKNOWN_BUTTON = translatable(
     "I do not know that button: use `/bendomino table` for the current ones."
 )

@@ -9,7 +9,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 import discord
 
@@ -23,6 +23,8 @@ from bot.ui.sync.sender import Posted, Token, is_recent
 _Callback = discord.InteractionCallbackResponse[discord.Client]
 
 _RESPONSE_ATTEMPTS = 3
+# A guest has five follow-ups. Two are kept for the answer itself.
+_LATER_POSTS = 3
 # Longer than this is one of Discord's limits, which can last for minutes.
 _THREAD_SECONDS = 5.0
 
@@ -36,12 +38,45 @@ class Reply:
         self._interaction = interaction
         self._encoder = encoder
         self.tr = tr
-        self._received_at = time.monotonic()
+        self.received_at = time.monotonic()
         # The first response may come from the handler or from its deadline, but only once.
         self._responding = asyncio.Lock()
         self._has_responded = False
         self._first_message_id: int | None = None
+        self._first_is_ephemeral = False
         self._is_thinking = False
+        self._was_made_private = False
+        self._posts_left = _LATER_POSTS
+
+    @property
+    def is_live(self) -> bool:
+        return is_recent(self.received_at)
+
+    @property
+    def is_forced_private(self) -> bool:
+        """In a server that has not installed the bot, it has only the rights of its user."""
+        interaction, rights = self._interaction, self._interaction.permissions
+        guild_id, in_thread = interaction.guild_id, isinstance(interaction.channel, discord.Thread)
+        if (
+            not guild_id
+            or interaction.is_guild_integration()
+            or interaction.client.get_guild(guild_id)
+        ):
+            return False
+        may_send = rights.send_messages_in_threads if in_thread else rights.send_messages
+        return self._was_made_private or not (
+            may_send and rights.use_external_apps and rights.attach_files
+        )
+
+    @property
+    def can_post(self) -> bool:
+        is_answered = self._has_responded and not self._is_thinking
+        return is_answered and self._posts_left > 0 and self.is_live and not self.is_forced_private
+
+    @property
+    def is_public_tap(self) -> bool:
+        message = self._interaction.message
+        return message is not None and not message.flags.ephemeral
 
     @property
     def is_tap(self) -> bool:
@@ -58,7 +93,11 @@ class Reply:
             _log.warning("Could not acknowledge an interaction: %r", error)
             return None
         message = self._interaction.message
-        return self._original(message.id, None, message.flags.ephemeral) if message else None
+        if message is None:
+            return None
+        tapped = self._original(message.id, None, message.flags.ephemeral)
+        tapped.is_notice = not message.flags.components_v2
+        return tapped
 
     async def tell(self, notice: Text | Notice) -> None:
         arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
@@ -81,16 +120,32 @@ class Reply:
                 return self._original(message_id, None, is_ephemeral=False)
             await self._stop_thinking()
             message = await interaction.followup.send(**arguments, wait=True)
-        token = Token(message.edit, message.delete, self._received_at)
+        token = Token(message.edit, message.delete, self.received_at)
         return Posted(interaction.channel_id or 0, message.id, token)
 
     async def follow_up(self, notice: Notice) -> bool:
         """Tell the person something later on, if this interaction still allows it."""
-        if is_recent(self._received_at) and self._has_responded:
+        if is_recent(self.received_at) and self._has_responded:
             with suppress(*troubles.DISCORD_ERRORS):
                 await self.tell(notice)
                 return True
         return False
+
+    async def post(self, **arguments: Any) -> Posted | None:  # noqa: ANN401
+        """A later message for everyone to see. None if Discord will take no more through this."""
+        try:
+            message = await self._interaction.followup.send(**arguments, wait=True)
+        except discord.HTTPException as error:
+            if not troubles.is_refused_to_guest(error):
+                raise
+            self._posts_left = 0
+            return None
+        if message.flags.ephemeral:
+            self._posts_left = 0
+            return None
+        self._posts_left -= 1
+        token = Token(message.edit, message.delete, self.received_at)
+        return Posted(self._interaction.channel_id or 0, message.id, token)
 
     async def placeholder(self, *, public: bool = False) -> Posted:
         """An answer for a match's own job to fill in, so that the message has one writer.
@@ -113,7 +168,8 @@ class Reply:
             send = interaction.response.send_message
             if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
                 message_id = self._first_message_id or (await interaction.original_response()).id
-                return self._original(message_id, card, private)
+                self._was_made_private = public and self._first_is_ephemeral
+                return self._original(message_id, card, private or self._first_is_ephemeral)
             if self._is_thinking and private:
                 edited = await interaction.edit_original_response(view=view, attachments=files)
                 self._is_thinking = False
@@ -122,8 +178,10 @@ class Reply:
             message = await interaction.followup.send(
                 view=view, files=files, ephemeral=private, wait=True
             )
-        token = Token(message.edit, message.delete, self._received_at)
-        return Posted(interaction.channel_id or 0, message.id, token, card, private)
+        token = Token(message.edit, message.delete, self.received_at)
+        return Posted(
+            interaction.channel_id or 0, message.id, token, card, private or message.flags.ephemeral
+        )
 
     async def update(self, card: Card) -> None:
         """Replace the private card that was tapped. Anywhere else, send a new private one."""
@@ -178,6 +236,7 @@ class Reply:
             try:
                 callback = await respond()
                 self._first_message_id = callback.message_id if callback else None
+                self._first_is_ephemeral = bool(callback and callback.is_ephemeral())
             except discord.HTTPException as error:
                 # Discord took an earlier attempt, whose answer was lost.
                 if error.code != troubles.ALREADY_ACKNOWLEDGED:
@@ -188,7 +247,7 @@ class Reply:
                 raise
             break
         self._has_responded = True
-        metrics.ANSWER_DELAY.observe(time.monotonic() - self._received_at)
+        metrics.ANSWER_DELAY.observe(time.monotonic() - self.received_at)
         return True
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
@@ -196,7 +255,7 @@ class Reply:
         token = Token(
             interaction.edit_original_response,
             interaction.delete_original_response,
-            self._received_at,
+            self.received_at,
         )
         return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
 

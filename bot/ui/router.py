@@ -23,6 +23,7 @@ from bot.ui.encoder import CardEncoder
 from bot.ui.reply import Reply
 from bot.ui.request import DeclinedError, Handler, Request
 from bot.ui.sync import troubles
+from bot.ui.sync.message_sync import MessageSync
 
 _ACKNOWLEDGE_SECONDS = 1.0
 
@@ -37,6 +38,7 @@ class Router:
     registry: Registry
     languages: Languages
     names: CurrentNames
+    sync: MessageSync
 
     async def command(
         self, interaction: discord.Interaction, handler: Handler, options: dict[str, object]
@@ -75,6 +77,8 @@ class Router:
                 raise DeclinedError("I am restarting, so nothing changed: try again in a moment.")
             await self._set_languages(request, interaction)
             await self.names.heard(request.venue.scope_id, request.user_id, request.name)
+            if request.venue.is_guest and request.reply.is_public_tap:
+                await self.sync.before_guest_tap(request)
             await handle(request)
         except Exception as error:
             try:
@@ -83,6 +87,7 @@ class Router:
                 _log.warning("Could not answer in match %s: %r", request.match_id, second)
         finally:
             self.background.cancel(request.reply)
+        await self.sync.after_answer(request)
 
     def _request(self, interaction: discord.Interaction) -> Request:
         user, channel, venue = interaction.user, interaction.channel, _venue(interaction)

@@ -50,7 +50,8 @@ class Sharing:
                 channels=request.tr.listed(map(channel_mention, elsewhere)),
             )
         rights = request.permissions
-        if not (rights.send_messages_in_threads if request.parent_id else rights.send_messages):
+        may_send = rights.send_messages_in_threads if request.parent_id else rights.send_messages
+        if request.reply.is_forced_private if request.venue.is_guest else not may_send:
             return DeclinedError("You may not post in this channel: share it in one where you may.")
         return None
 

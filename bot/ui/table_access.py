@@ -23,6 +23,8 @@ class TableAccess:
         table = await self.registry.get(match_id)
         if table.info.venue.channel_id != request.venue.channel_id:
             table.require_seat(request.user_id)
+        elif table.info.venue.is_guest:
+            await self.sync.heard_from(request, match_id)
         return table
 
     async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:
@@ -31,6 +33,8 @@ class TableAccess:
         table = await self.get(request, match_id)
         messages = await self.sync.heard_from(request, match_id)
         if tap:
+            # Whatever its buttons say, a message that several people see is nobody's hand.
+            is_hand = is_hand and (tap.is_ephemeral or request.venue.is_private)
             messages.tapped(table, tap, table.require_seat(request.user_id) if is_hand else None)
         return table
 

@@ -69,7 +69,14 @@ def stuck(match, world):
 
 def lagging_messages(match, world):
     """Lasting cards that the bot can reach, and that stop short of the log's last position."""
-    for version in {each.message_id: each for each, _ in match.sightings}.values():
+    versions = list({each.message_id: each for each, _ in match.sightings}.values())
+    if world.channels[match.channel_id].installer:
+        # A guest cannot reach a table whose token it has lost, so only the lowest must follow.
+        tables = [
+            v for v in versions if screen.is_card(v) and world.messages[v.message_id].is_lasting
+        ]
+        versions = sorted(tables, key=lambda each: each.message_id)[-1:]
+    for version in versions:
         message, reader = world.messages[version.message_id], version.reader
         position = match.position_of(version)
         is_reachable = message.is_lasting and (reader is None or reader.accepts_dms)
@@ -152,6 +159,9 @@ def _wrong_results(matches, sql):
 
 def _duplicates(match, world):
     """Two cards, or two notices with the same words, in one channel at one time."""
+    if world.channels[match.channel_id].installer:
+        # A guest has no nonces, and what it posted before a crash stays until someone taps it.
+        return
     alike = defaultdict(dict)
     for version, _ in match.sightings:
         message = world.messages[version.message_id]

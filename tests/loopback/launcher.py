@@ -18,6 +18,8 @@ class Setup(NamedTuple):
     turn_seconds: float = TURN_SECONDS
     # Whether it pauses before a computer's move or a forced draw, as it does for people.
     pauses: bool = True
+    # How long it takes a token to last, if not the real time.
+    token_seconds: float | None = None
     # `module:function`, each called before the bot starts.
     bugs: tuple[str, ...] = ()
 
@@ -39,7 +41,9 @@ def launch(port, setup, arguments):
     from bot.runtime.tuning import Tuning
     from bot.storage.models import Pace
     from bot.tables import clock
+    from bot.ui.sync import sender
 
+    sender.TOKEN_SECONDS = setup.token_seconds or sender.TOKEN_SECONDS
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale

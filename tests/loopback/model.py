@@ -16,6 +16,7 @@ COMPONENTS_V2 = 1 << 15
 
 ACKNOWLEDGE_SECONDS = 3.0
 TOKEN_SECONDS = 15 * 60.0
+GUEST_FOLLOW_UPS = 5
 
 
 class Refusal(Enum):
@@ -26,6 +27,8 @@ class Refusal(Enum):
     UNKNOWN_INTERACTION = (404, 10062)
     ALREADY_ACKNOWLEDGED = (400, 40060)
     DMS_OPENED_TOO_FAST = (400, 40003)
+    TOO_MANY_FOLLOW_UPS = (400, 40094)
+    MISSING_ACCESS = (403, 50001)
     CLOSED_DM = (403, 50007)
     EXPIRED_TOKEN = (401, 50027)
     INVALID_FORM_BODY = (400, 50035)
@@ -57,6 +60,10 @@ class Channel:
     guild_id: int | None = None
     recipient: User | None = None
     is_deleted: bool = False
+    # Where the bot is not a member: whose install brings it there, and who lacks Use External Apps.
+    installer: User | None = None
+    is_group: bool = False
+    muted: set[User] = field(default_factory=set)
     messages: dict[int, "Message"] = field(default_factory=dict)
     watchers: list[asyncio.Event] = field(default_factory=list)
 
@@ -113,6 +120,7 @@ class Interaction:
     reply_was_tried: bool = False
     # When the move that it asked for was given up on. See TapWatch.
     dropped_at: float | None = None
+    follow_ups: list[Message] = field(default_factory=list)
 
     @property
     def age(self):

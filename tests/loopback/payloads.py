@@ -1,5 +1,7 @@
 """Discord's JSON for each thing, with the fields that discord.py needs."""
 
+from tests.loopback.model import EPHEMERAL
+
 APPLICATION_ID = 900_000_000_000_000_001
 BOT = {
     "id": str(APPLICATION_ID),
@@ -22,6 +24,7 @@ APPLICATION = {
 # View Channel, Send Messages, Embed Links, Attach Files and Send Messages in Threads.
 INVITED_PERMISSIONS = 274877959168
 _CREATE_PUBLIC_THREADS = 1 << 35
+_EXTERNAL_APPS = 1 << 50
 
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _MEMBERSHIP = {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "deaf": False, "mute": False}
@@ -39,6 +42,9 @@ def place(where):
 
 
 def channel(where):
+    if where.installer and not where.guild_id:
+        kind = {"type": 3, "owner_id": str(where.installer.id)} if where.is_group else {"type": 1}
+        return {"id": str(where.id), **kind, "recipients": [user(where.installer)]}
     if where.recipient:
         return {"id": str(where.id), "type": 1, "recipients": [user(where.recipient)]}
     return {
@@ -120,22 +126,35 @@ def callback(interaction, kind, answer):
     if answer is None:
         return {"interaction": summary}
     return {
-        "interaction": summary | {"response_message_id": str(answer.id)},
+        "interaction": summary
+        | {
+            "response_message_id": str(answer.id),
+            "response_message_ephemeral": bool(answer.flags & EPHEMERAL),
+        },
         "resource": {"type": kind, "message": message(answer)},
     }
 
 
 def _interaction(interaction):
     where, who = interaction.channel, {"user": user(interaction.user)}
+    owners, rights = {"0": str(where.guild_id or 0)}, 0
+    if where.installer:
+        owners = {"1": str(where.installer.id)}
+        rights = INVITED_PERMISSIONS | (0 if interaction.user in where.muted else _EXTERNAL_APPS)
     return {
         "id": str(interaction.id),
         "application_id": str(APPLICATION_ID),
         "token": interaction.token,
         "version": 1,
-        "context": 0 if where.guild_id else 1,
+        "context": 0 if where.guild_id else 1 if where.recipient else 2,
+        "authorizing_integration_owners": owners,
         "attachment_size_limit": 10 * 2**20,
         "app_permissions": str(INVITED_PERMISSIONS | _CREATE_PUBLIC_THREADS),
         "channel": channel(where),
         **place(where),
-        **({"member": {**who, **_MEMBERSHIP, "permissions": "0"}} if where.guild_id else who),
+        **(
+            {"member": {**who, **_MEMBERSHIP, "permissions": str(rights)}}
+            if where.guild_id
+            else who
+        ),
     }

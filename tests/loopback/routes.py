@@ -9,6 +9,7 @@ from tests.loopback import payloads
 from tests.loopback.model import (
     ACKNOWLEDGE_SECONDS,
     EPHEMERAL,
+    GUEST_FOLLOW_UPS,
     LOADING,
     File,
     Refusal,
@@ -48,7 +49,8 @@ def current_user(world, call):
 
 
 def current_application(world, call):
-    return payloads.APPLICATION
+    kinds = "01" if world.allows_user_install else "0"
+    return payloads.APPLICATION | {"integration_types_config": {kind: {} for kind in kinds}}
 
 
 def gateway_address(world, call):
@@ -57,6 +59,8 @@ def gateway_address(world, call):
 
 
 def register_commands(world, call):
+    if not world.allows_user_install and any(1 in each["integration_types"] for each in call.body):
+        raise RefusedError(Refusal.INVALID_FORM_BODY)
     ours = {"application_id": str(payloads.APPLICATION_ID), "version": "1"}
     # Discord gives an entry of a context menu an empty description.
     world.commands = {
@@ -111,11 +115,14 @@ def respond(world, call):
 
 def follow_up(world, call):
     interaction = _live_interaction(world, call)
-    interaction.has_reply = True
+    interaction.has_reply |= bool(call.body.get("flags", 0) & EPHEMERAL)
     if interaction.original.flags & LOADING:
         # The first followup fills in the placeholder, which stays as private as it was.
         return payloads.message(world.edit(interaction.original, call.body, call.files))
+    if interaction.channel.installer and len(interaction.follow_ups) >= GUEST_FOLLOW_UPS:
+        raise RefusedError(Refusal.TOO_MANY_FOLLOW_UPS)
     message = world.post(interaction.channel, call.body, call.files, answering=interaction.user)
+    interaction.follow_ups.append(message)
     return payloads.message(message)
 
 
@@ -135,6 +142,8 @@ def _open_channel(world, call):
     channel = world.channels.get(int(call.path["channel"]))
     if channel is None or channel.is_deleted:
         raise RefusedError(Refusal.UNKNOWN_CHANNEL)
+    if channel.installer:
+        raise RefusedError(Refusal.MISSING_ACCESS)
     if channel.recipient and not channel.recipient.accepts_dms:
         world.refuse_dm(channel.recipient, Refusal.CLOSED_DM)
     return channel
@@ -157,7 +166,8 @@ def _live_interaction(world, call):
 def _answer(world, call):
     interaction, which = _live_interaction(world, call), call.path["message"]
     message_id = interaction.original.id if which == "@original" else int(which)
-    if message_id not in interaction.channel.messages:
+    own = {each.id for each in (interaction.original, *interaction.follow_ups)}
+    if message_id not in own or message_id not in interaction.channel.messages:
         raise RefusedError(Refusal.UNKNOWN_MESSAGE)
     return interaction.channel.messages[message_id]
 

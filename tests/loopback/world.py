@@ -33,6 +33,7 @@ class World:
         self.interactions = {}
         self.messages = {}
         self.versions = []
+        self.allows_user_install = True
         self.gateway = Gateway(token, shards, self.guilds)
         self._nonces = {}
         self._last_tick = 0
@@ -54,6 +55,16 @@ class World:
         self.channels[channel.id] = channel
         self.guilds[guild_id].append(channel)
         self.gateway.dispatch(guild_id, "CHANNEL_CREATE", payloads.channel(channel))
+        return channel
+
+    def add_chat(self, installer, kind):
+        """A "friend"'s DM, a "group" DM, or a channel in a "server" that the bot is not in."""
+        guild_id = self.new_id() if kind == "server" else None
+        # As in an old server, whose first channel has the same id.
+        channel = Channel(
+            guild_id or self.new_id(), guild_id, installer=installer, is_group=kind == "group"
+        )
+        self.channels[channel.id] = channel
         return channel
 
     def add_user(self, *, accepts_dms=True):
@@ -84,6 +95,10 @@ class World:
     def command(self, user, channel, name, **options):
         group = self.commands["bendomino"]
         assert name in [subcommand["name"] for subcommand in group["options"]]
+        if channel.installer:
+            assert user is channel.installer
+            assert 1 in group["integration_types"]
+            assert channel.guild_id or 2 in group["contexts"]
         interaction = Interaction(self.new_id(), user, channel)
         return self._deliver(interaction, payloads.command(interaction, group, name, options))
 
@@ -103,6 +118,7 @@ class World:
         if earlier and body.get("enforce_nonce") and time.monotonic() - sent_at < _NONCE_SECONDS:
             return earlier
         flags = (body.get("flags") or 0) & ~(0 if answering else EPHEMERAL)
+        flags |= EPHEMERAL if answering in channel.muted else 0
         reader = answering if flags & EPHEMERAL else channel.recipient
         message = Message(self.new_id(), channel, flags, reader)
         self._show(message, body, files)
@@ -152,7 +168,7 @@ class World:
 
     def _announce(self, channel, event, data):
         # The bot hears of its own messages too, and pays for reading them.
-        if event:
+        if event and not channel.installer:
             self.gateway.dispatch(channel.guild_id, event, data)
         for watcher in channel.watchers:
             watcher.set()

@@ -41,3 +41,19 @@ def every_table_frozen():
     from bot.tables import turns
 
     turns.person_moves = lambda table, *_, **__: table
+
+
+def hand_under_a_guests_table():
+    from bot.features.play.cards import PlayCards
+    from bot.storage.models import Audience
+
+    table_of = PlayCards.table
+
+    async def careless(cards, match_id):
+        table, card = await cards.registry.get(match_id), await table_of(cards, match_id)
+        if table.on_turn and table.info.venue.is_guest:
+            hand = (await cards.hand(match_id, 0)).shown_to(Audience.ONE)
+            return (*card, *(block for block in hand if isinstance(block, str)))
+        return card
+
+    PlayCards.table = careless

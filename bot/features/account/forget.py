@@ -30,7 +30,7 @@ class Forgetting:
     async def ask(self, request: Request) -> None:
         tr = request.tr
         text = tr(
-            '## Delete your data?\nOn every server, this deletes your name, results, ratings, puzzle streak and settings, and you leave any match you are in. Other players keep their results, with you as "A former player". Messages already posted stay in Discord.\n**This cannot be undone.**'
+            '## Delete your data?\nIn every server and chat, this deletes your name, results, ratings, puzzle streak and settings, and you leave any match you are in. Other players keep their results, with you as "A former player". Messages already posted stay in Discord.\n**This cannot be undone.**'
         )
         confirm = self.forget.button(tr("Delete my data"), request.user_id)
         await request.reply.send(question(tr, text, confirm))

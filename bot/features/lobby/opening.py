@@ -31,7 +31,7 @@ class Opening:
     ) -> None:
         if request.venue.is_private:
             raise DeclinedError(
-                "Nobody else can join in a DM: use `/bendomino solo` here, or `/bendomino start` in a server."
+                "Nobody else can join in my DMs: use `/bendomino solo` here, or `/bendomino start` in a server or a chat with friends."
             )
         await self.new_tables.open(request, await self._spec(request, target, pace), deal=False)
 

@@ -17,6 +17,7 @@ from bot.tables.table import Table
 from bot.tables.views import hand_view, table_view
 from bot.ui.cards import Card, rows
 from bot.ui.endings import RatingChanges
+from bot.ui.secret import Secret
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync.panels import Wanted
 from bot.ui.text import seat_names
@@ -32,7 +33,7 @@ class PlayCards:
     lobby_card: Callable[[Translator, TableInfo], Awaitable[Card]]
     lobby_notices: Callable[[Translator, TableInfo, int], Iterable[Wanted]]
 
-    async def table(self, match_id: int) -> Card:
+    async def table(self, match_id: int) -> Card | Secret:
         table = await self.registry.get(match_id)
         info = table.info
         if info.venue.is_private:
@@ -41,7 +42,9 @@ class PlayCards:
         tr = await self.languages.of_table(info)
         if info.status is Status.LOBBY:
             return await self.lobby_card(tr, info)
-        if not info.has_table and info.status.is_open:
+        # A guest has no DMs to move a match to, so people keep their table in the chat.
+        keeps_table = info.has_table or (info.venue.is_guest and not info.is_practice)
+        if not keeps_table and info.status.is_open:
             names = tr.listed(seat_names(tr, info.people))
             text = tr(
                 "-# This channel has a new table, so the match of {names} goes on in private.",
@@ -66,7 +69,7 @@ class PlayCards:
                     wanted += self.lobby_notices(tr, table.info, at)
         return wanted
 
-    async def hand(self, match_id: int, seat: int) -> Card:
+    async def hand(self, match_id: int, seat: int) -> Secret:
         table = await self.registry.get(match_id)
         user_id = table.info.seats[seat].user_id or 0
         tr, preferences = (
@@ -75,7 +78,7 @@ class PlayCards:
         )
         ratings = await self._ratings(table.info)
         card = hand_card(tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
-        return self.hints.added_to(tr, card, table, seat)
+        return Secret(self.hints.added_to(tr, card, table, seat))
 
     async def _ratings(self, info: TableInfo) -> RatingChanges:
         return await self.matches.rating_changes(info.id) if info.status is Status.FINISHED else {}

@@ -48,6 +48,8 @@ class Looking:
 
     @MY_HAND.handler
     async def my_hand(self, request: Request, match_id: int) -> None:
+        if request.venue.is_guest and request.reply.is_public_tap:
+            await self.tables.tapped(request, match_id)
         await self.sync.answer_with_hand(request, await self.tables.get(request, match_id))
 
     @button("refresh")
@@ -69,9 +71,9 @@ class Looking:
         """Away from its channel the table cannot be moved, so it is shown privately as it stands."""
         tr, table = request.tr, await self.tables.get(request, match_id)
         info = table.info
-        if info.venue.channel_id == request.venue.channel_id and (
-            info.has_table or info.venue.is_private
-        ):
+        is_here = info.venue.channel_id == request.venue.channel_id
+        is_public = info.has_table and not request.reply.is_forced_private
+        if is_here and (is_public or info.venue.is_private):
             await self.sync.answer_with_table(request, table)
             await self.sync.refresh_match(match_id)
         else:

@@ -17,6 +17,8 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
     info, seat = table.info, table.info.seats[at]
     if info.status is not Status.PLAYING or seat.resigned:
         return
+    # A guest speaks only in the chat itself, and a DM has no name to mention.
+    is_guest = info.venue.is_guest
     channel, off = (
         channel_mention(info.venue.channel_id),
         PREFER.button(tr("Turn alerts off"), "alerts", False),
@@ -29,6 +31,10 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
                 channel=channel,
                 when=when,
             )
+            if is_guest:
+                text = tr(
+                    "Time is running out for your turn at Bendomino: it is up {when}.", when=when
+                )
             yield Wanted(PostKind.REMINDER, at, info.turn_number, text, (off,))
         else:
             text = tr(
@@ -36,14 +42,26 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
                 channel=channel,
                 when=when,
             )
+            if is_guest:
+                text = tr("It is your turn at Bendomino. Time is up {when}.", when=when)
             yield Wanted(PostKind.ALERT, at, info.turn_number, text, (off,))
     if seat.missed_turns >= turns.MISSED_TURNS_LIMIT:
         text = tr(
             "You missed three turns at Bendomino in {channel}, so a computer has your seat. You will be placed last unless you take it back.",
             channel=channel,
         )
+        if is_guest:
+            text = tr(
+                "You missed three turns at Bendomino, so a computer has your seat. You will be placed last unless you take it back."
+            )
         yield Wanted(PostKind.MISSED, at, seat.missed_turns, text, (come_back_button(tr, info.id),))
-    elif wants_alerts and seat.missed_turns and seat.is_present and info.pace is Pace.SLOW:
+    elif (
+        wants_alerts
+        and seat.missed_turns
+        and seat.is_present
+        and info.pace is Pace.SLOW
+        and not is_guest
+    ):
         text = tr(
             "Your time ran out at Bendomino in {channel}, so I moved for you. Three missed turns in a row cost your seat.",
             channel=channel,
@@ -51,7 +69,7 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
         yield Wanted(PostKind.MISSED, at, seat.missed_turns, text, (off,))
     request, answers = stop_request(tr, info)
     if request and seat.is_present and not seat.wants_stop:
-        where = tr("Bendomino in {channel}", channel=channel)
+        where = "Bendomino" if is_guest else tr("Bendomino in {channel}", channel=channel)
         yield Wanted(
             PostKind.STOP_REQUEST,
             at,

@@ -53,12 +53,18 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
             endings.round_result(tr, info, ended) if ended else None,
             *(f"-# {move}" for move in moves[-len(names) :]),
             f"{SEAT_MARKS[on_turn]} {turn}",
-            tr("-# Play from your DMs, or tap **My hand**.") if is_first else None,
+            _where_to_play(tr, info) if is_first else None,
             last_deal_text(tr, info),
             stop_text,
         ),
         *rows(buttons),
     )
+
+
+def _where_to_play(tr: Translator, info: TableInfo) -> str:
+    if info.venue.is_guest:
+        return tr("-# Tap **My hand** to play. Only you can see your tiles.")
+    return tr("-# Play from your DMs, or tap **My hand**.")
 
 
 def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]:

@@ -61,7 +61,7 @@ class Leaderboard:
 
     @Command(
         "leaderboard",
-        "This server's best players",
+        "The best players in this server or chat",
         by=Field("What to rank by", {order: word for order, (word, _) in _ORDERS.items()}),
         period=Field("Which matches count", _PERIODS),
         board=Field("Matches among people, or against one level of computer", BOARDS),

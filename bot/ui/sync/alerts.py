@@ -12,7 +12,7 @@ from bot.ui.cards import Button, Notice
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
 from bot.ui.sync.panels import MatchCards, Panels, Wanted
-from bot.ui.sync.sender import MessageSender, Posted, nonce_for
+from bot.ui.sync.sender import Posted, Sender, nonce_for
 
 # A notification's kind, seat and number.
 Key = tuple[PostKind, int, int]
@@ -20,7 +20,7 @@ Key = tuple[PostKind, int, int]
 
 @dataclass(eq=False)
 class Alerts:
-    _sender: MessageSender
+    _sender: Sender
     _store: PostStore
     _cards: MatchCards
     _languages: Languages
@@ -34,7 +34,13 @@ class Alerts:
     awaits_panel: bool = False
 
     async def show(self, table: Table) -> None:
-        wanted = {each[:3]: each for each in await self._cards.notices(table)}
+        await self.send(table, await self._cards.notices(table))
+
+    def holds(self, message_id: int) -> bool:
+        return any(post.message_id == message_id for post in self._posted.values())
+
+    async def send(self, table: Table, notices: list[Wanted]) -> None:
+        wanted = {each[:3]: each for each in notices}
         for key, nonce in list(self._unanswered.items()):
             if found := self._sender.found_by(nonce):
                 self._keep(key, found)

@@ -9,22 +9,19 @@ from functools import partial
 
 import discord
 
-from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
 from bot.runtime import metrics
 from bot.storage.models import Status, TableInfo
-from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.tables import presence
-from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.tables.timekeeper import Timekeeper
 from bot.ui.cards import Notice
+from bot.ui.secret import ComposeAny, compose_for
 from bot.ui.sync import troubles
 from bot.ui.sync.alerts import Alerts
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels, is_worth_a_post
-from bot.ui.sync.sender import Compose, MessageSender, Posted
+from bot.ui.sync.panels import FollowUp, Panels, is_worth_a_post
+from bot.ui.sync.sender import Posted
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
 
@@ -36,70 +33,12 @@ Show = Callable[[Table], Awaitable[None]]
 _log = logging.getLogger(__name__)
 
 
-@dataclass
-class MessageLoader:
-    """Finds a match's stored messages again, and puts each together with what it needs."""
-
-    cards: MatchCards
-    clock: Clock
-    jobs: CoalescingJobs
-    posts: PostStore
-    registry: Registry
-    sender: MessageSender
-    timekeeper: Timekeeper
-    languages: Languages
-
-    async def load(
-        self, match_id: int, chatter: Counter[int], on_all_shown: Callable[[TableInfo], None]
-    ) -> "MatchMessages":
-        stored = {(post.kind, post.seat): post for post in await self.posts.of_match(match_id)}
-        follow_ups: dict[int, FollowUp] = {}
-
-        def tracked(kind: PostKind, seat: int) -> TrackedMessage:
-            post = stored.get((kind, seat), Post(kind, seat))
-            return TrackedMessage(match_id, post, self.sender, self.posts)
-
-        def panels_of(seat: int) -> Panels:
-            compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
-            told = {why for why in NO_DM if (why, seat) in stored}
-            return Panels(
-                self.sender,
-                self.posts,
-                self.languages,
-                seat,
-                compose,
-                follow_ups,
-                dm,
-                PostKind.CLOSED_DM in told,
-                told,
-            )
-
-        panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]
-        posted = {
-            (*at, post.turn_number): post for at, post in stored.items() if post.kind.notifies
-        }
-        return MatchMessages(
-            self.registry,
-            self.jobs,
-            match_id,
-            partial(self.cards.table, match_id),
-            on_all_shown,
-            self.languages,
-            TurnWatch(self.clock, self.timekeeper),
-            chatter,
-            Alerts(self.sender, self.posts, self.cards, self.languages, panels, posted),
-            tracked(PostKind.TABLE, NO_SEAT),
-            panels,
-            follow_ups,
-        )
-
-
 @dataclass(eq=False)
 class MatchMessages:
     _registry: Registry
     _jobs: CoalescingJobs
     _match_id: int
-    _compose_table: Compose
+    _compose_table: ComposeAny
     _on_all_shown: Callable[[TableInfo], None]
     _languages: Languages
     _turn: TurnWatch
@@ -261,9 +200,8 @@ class MatchMessages:
         # A match that has given up its table only edits the message that it had.
         may_post = is_worth_a_post(info) and (info.has_table or info.venue.is_private)
         try:
-            await self.table.show(
-                self._compose_table, find_channel if may_post else None, move=is_buried
-            )
+            compose = partial(compose_for, info.venue.audience, self._compose_table)
+            await self.table.show(compose, find_channel if may_post else None, move=is_buried)
         except discord.HTTPException as error:
             if error.code == troubles.TOO_MANY_THREADS:
                 await self._tell_of_threads()

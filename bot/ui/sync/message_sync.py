@@ -9,19 +9,23 @@ from functools import partial
 from bot.runtime.background import Background
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore
-from bot.storage.models import TableInfo
+from bot.storage.models import Status, TableInfo
 from bot.storage.posts import PostStore
+from bot.tables import presence
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.tables.timekeeper import Timekeeper
+from bot.ui import refusals
 from bot.ui.gateway_watch import GatewayWatch
-from bot.ui.request import Request
+from bot.ui.request import DeclinedError, Request
 from bot.ui.sync import troubles
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.match_messages import MatchMessages, MessageLoader
+from bot.ui.sync.guest_messages import GuestMessages
+from bot.ui.sync.loader import MessageLoader
+from bot.ui.sync.match_messages import MatchMessages
 from bot.ui.sync.sender import MessageSender
 
 _IDLE_SECONDS = 60.0
@@ -92,14 +96,46 @@ class MessageSync:
 
     async def heard_from(self, request: Request, match_id: int) -> MatchMessages:
         """For handing a token to. Use it at once: it may be dropped during the next await."""
+        venue = (await self._registry.get(match_id)).info.venue
         messages = await self._load(match_id)
         messages.follow_ups[request.user_id] = request.reply.follow_up
+        if isinstance(messages, GuestMessages) and venue.channel_id == request.venue.channel_id:
+            messages.chat.lend(request.user_id, request.reply)
         self._drop_when_idle(match_id, _TAPPED_SECONDS)
         return messages
 
+    async def before_guest_tap(self, request: Request) -> None:
+        """A tap on a public message is spent on that message: nothing else could ever edit it."""
+        tap = await request.reply.acknowledge()
+        if tap and (match_id := await self._posts.match_with(tap.message_id)):
+            table = await self._registry.get(match_id)
+            (await self.heard_from(request, match_id)).tapped(table, tap, None)
+            self.refresh(table)
+        elif tap is None and request.match_id:
+            # With no token the clock has no other way to learn that Discord is failing.
+            table = await self._registry.get(request.match_id)
+            if table.is_turn_of(request.user_id):
+                self._timekeeper.restart_clock(table.info)
+
+    async def after_answer(self, request: Request) -> None:
+        """A token can post only once it has been answered, which may be after the move."""
+        match_id = request.match_id or 0
+        messages = self._loaded.get(match_id)
+        if isinstance(messages, GuestMessages) and request.reply in messages.chat.replies.values():
+            with suppress(RefusedError, StorageError):
+                await self.refresh_match(match_id)
+
     async def answer_with_table(self, request: Request, table: Table) -> None:
         """The answer takes the place of the table's earlier message, at the next refresh."""
+        if request.reply.is_forced_private and table.match:
+            return
         placeholder = await request.reply.placeholder(public=True)
+        if placeholder.is_ephemeral:
+            await self._sender.delete(placeholder)
+            if table.match or not table.info.is_solo:
+                return
+            await self._registry.change(table.info.id, partial(presence.end, status=Status.STOPPED))
+            raise DeclinedError(refusals.FORCED_PRIVATE)
         (await self.heard_from(request, table.info.id)).table.take(placeholder)
         del self._chatter[placeholder.channel_id]
 

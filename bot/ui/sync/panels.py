@@ -9,13 +9,14 @@ import discord
 
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator, translatable
-from bot.storage.models import Status, TableInfo
+from bot.storage.models import Audience, Status, TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.ui.cards import Button, Card, Notice
+from bot.ui.secret import Secret
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
-from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
+from bot.ui.sync.sender import MessageSender, Posted, nonce_for
 from bot.ui.sync.tracked_message import TrackedMessage
 
 # Answers a person's last tap privately. False if it is too late for that.
@@ -44,9 +45,9 @@ class Wanted(NamedTuple):
 class MatchCards(Protocol):
     """What a match's messages should show now."""
 
-    async def table(self, match_id: int) -> Card: ...
+    async def table(self, match_id: int) -> Card | Secret: ...
 
-    async def hand(self, match_id: int, seat: int) -> Card: ...
+    async def hand(self, match_id: int, seat: int) -> Secret: ...
 
     async def onlooker(self, tr: Translator, table: Table) -> Card: ...
 
@@ -59,7 +60,7 @@ class Panels:
     _store: PostStore
     _languages: Languages
     _seat: int
-    _compose: Compose
+    _hand: Callable[[], Awaitable[Secret]]
     _follow_ups: Mapping[int, FollowUp]
     dm: TrackedMessage
     dm_is_closed: bool
@@ -99,7 +100,7 @@ class Panels:
 
     async def show_dm(self, table: Table) -> None:
         seat = table.info.seats[self._seat]
-        if seat.user_id is None or seat.is_forgotten or table.info.venue.is_private:
+        if seat.user_id is None or seat.is_forgotten or not table.info.venue.in_server:
             return
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
@@ -130,6 +131,9 @@ class Panels:
             if not (self.ephemeral and self.ephemeral.message_id == old.message_id):
                 await self._sender.delete(old)
             del self._old_ephemerals[0]
+
+    async def _compose(self) -> Card:
+        return (await self._hand()).shown_to(Audience.ONE)
 
     def _gist(self, table: Table) -> Hashable:
         """Changes whenever the panel has something that its owner must see or act on."""

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import discord
 from cachetools import LRUCache
@@ -22,7 +22,7 @@ _ENCODING_AT_ONCE = 4
 _STRETCHED_BACKLOG = 8
 _DM_REST_SECONDS = 10.0
 # A token lasts 15 minutes.
-_TOKEN_SECONDS = 14.5 * 60
+TOKEN_SECONDS = 14.5 * 60
 
 
 class Token(NamedTuple):
@@ -38,7 +38,7 @@ class Token(NamedTuple):
 
 
 def is_recent(issued_at: float) -> bool:
-    return time.monotonic() - issued_at < _TOKEN_SECONDS
+    return time.monotonic() - issued_at < TOKEN_SECONDS
 
 
 @dataclass(slots=True)
@@ -50,6 +50,8 @@ class Posted:
     token: Token | None = None
     shown: Card | None = None
     is_ephemeral: bool = False
+    # Known only of a message that was tapped.
+    is_notice: bool = False
 
     @property
     def live_token(self) -> Token | None:
@@ -59,6 +61,24 @@ class Posted:
 def nonce_for(*what: object) -> str:
     """For a few minutes, Discord answers a post with a nonce it knows by the earlier message."""
     return hashlib.blake2s(" ".join(map(str, what)).encode(), digest_size=12).hexdigest()
+
+
+class Sender(Protocol):
+    """Writes a match's lasting messages: as a member of their channel, or as its guest."""
+
+    recently_deleted: deque[int]
+
+    def found_by(self, nonce: str | None) -> Posted | None: ...
+
+    async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted: ...
+
+    async def notify(self, channel_id: int, notice: Notice, nonce: str) -> Posted: ...
+
+    async def reword(self, posted: Posted, notice: Notice) -> None: ...
+
+    async def edit(self, posted: Posted, compose: Compose) -> None: ...
+
+    async def delete(self, posted: Posted) -> None: ...
 
 
 class MessageSender:
@@ -113,7 +133,7 @@ class MessageSender:
 
     async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted:
         await self._queue.wait()
-        card, (view, files) = await self._encode(compose)
+        card, (view, files) = await self.encode(compose)
         message = await self._channel(channel_id).send(view=view, files=files, nonce=nonce)
         # The answer to a repeat is the first message, which may show an older state.
         texts = [
@@ -141,23 +161,23 @@ class MessageSender:
             if not (troubles.is_beyond_editing(error) or troubles.is_too_late(error)):
                 raise
 
-    async def edit(self, posted: Posted, compose: Compose) -> None:
+    async def edit(self, posted: Posted, compose: Compose, *, by_token_only: bool = False) -> None:
         card = await compose()
         if card == posted.shown:
             return
         posted.shown = None
         if token := posted.live_token:
             try:
-                await _apply(token.edit, posted, *await self._encode(compose, card))
+                await _apply(token.edit, posted, *await self.encode(compose, card))
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
                     raise
                 if posted.token is token:
                     posted.token = None
-        if not posted.is_ephemeral:
+        if not (posted.is_ephemeral or by_token_only):
             waited = await self._queue.wait()
-            card, encoded = await self._encode(compose, None if waited else card)
+            card, encoded = await self.encode(compose, None if waited else card)
             await _apply(self._message(posted).edit, posted, card, encoded)
 
     async def delete(self, posted: Posted) -> None:
@@ -173,7 +193,7 @@ class MessageSender:
             if troubles.is_passing(error):
                 raise
 
-    async def _encode(self, compose: Compose, fresh: Card | None = None) -> tuple[Card, Encoded]:
+    async def encode(self, compose: Compose, fresh: Card | None = None) -> tuple[Card, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
         must_wait = self._encoding.locked()
         self._backlog += 1

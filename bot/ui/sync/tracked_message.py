@@ -12,7 +12,7 @@ import discord
 
 from bot.storage.posts import Post
 from bot.ui.sync import troubles
-from bot.ui.sync.sender import Compose, MessageSender, Posted, nonce_for
+from bot.ui.sync.sender import Compose, Posted, Sender, nonce_for
 
 
 class PostKeeper(Protocol):
@@ -20,9 +20,7 @@ class PostKeeper(Protocol):
 
 
 class TrackedMessage:
-    def __init__(
-        self, match_id: int, stored: Post, sender: MessageSender, store: PostKeeper
-    ) -> None:
+    def __init__(self, match_id: int, stored: Post, sender: Sender, store: PostKeeper) -> None:
         self._match_id = match_id
         self._stored = stored
         self._sender = sender

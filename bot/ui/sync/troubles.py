@@ -20,6 +20,8 @@ _CLOSED_DM = 50007
 _ARCHIVED_THREAD = 50083
 _NO_SHARED_SERVER = 50278
 _LOCKED_THREAD = 160005
+_TOO_MANY_FOLLOW_UPS = 40094
+_AUTOMOD = {200000, 200001}
 
 _SPENT_INTERACTION = {_UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027}
 _LIMITS = {_OLD_MESSAGE_EDIT_LIMIT, DMS_OPENED_TOO_FAST, TOO_MANY_THREADS}
@@ -60,6 +62,11 @@ def is_shut(error: discord.HTTPException) -> bool:
 def is_beyond_editing(error: discord.HTTPException) -> bool:
     """Only a new message can help. Sending one reopens an archived thread, or finds it shut."""
     return error.code == UNKNOWN_MESSAGE or is_shut(error)
+
+
+def is_refused_to_guest(error: discord.HTTPException) -> bool:
+    """A token will not do this: it is spent or forbidden, or a server's AutoMod objects."""
+    return error.status in (401, 403, 404) or error.code in (_TOO_MANY_FOLLOW_UPS, *_AUTOMOD)
 
 
 def is_too_late(error: BaseException) -> bool:

@@ -1,0 +1,94 @@
+"""Puts a match's messages together."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from bot.engine.rules import MAX_PLAYERS
+from bot.i18n.languages import Languages
+from bot.storage.models import TableInfo
+from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
+from bot.tables.clock import Clock
+from bot.tables.registry import Registry
+from bot.tables.timekeeper import Timekeeper
+from bot.ui.sync.alerts import Alerts
+from bot.ui.sync.coalescing_job import CoalescingJobs
+from bot.ui.sync.guest_messages import GuestMessages
+from bot.ui.sync.guest_sender import GuestSender
+from bot.ui.sync.match_messages import MatchMessages
+from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels
+from bot.ui.sync.sender import MessageSender
+from bot.ui.sync.tracked_message import TrackedMessage
+from bot.ui.sync.turn_watch import TurnWatch
+
+
+@dataclass
+class MessageLoader:
+    """Finds a match's stored messages again, and puts each together with what it needs."""
+
+    cards: MatchCards
+    clock: Clock
+    jobs: CoalescingJobs
+    posts: PostStore
+    registry: Registry
+    sender: MessageSender
+    timekeeper: Timekeeper
+    languages: Languages
+
+    async def load(
+        self, match_id: int, chatter: Counter[int], on_all_shown: Callable[[TableInfo], None]
+    ) -> MatchMessages:
+        stored = {(post.kind, post.seat): post for post in await self.posts.of_match(match_id)}
+        follow_ups: dict[int, FollowUp] = {}
+
+        info = (await self.registry.get(match_id)).info
+        chat = GuestSender(self.sender) if info.venue.is_guest else None
+        sender = chat or self.sender
+
+        def tracked(kind: PostKind, seat: int) -> TrackedMessage:
+            post = stored.get((kind, seat), Post(kind, seat))
+            return TrackedMessage(match_id, post, sender, self.posts)
+
+        def panels_of(seat: int) -> Panels:
+            compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
+            told = {why for why in NO_DM if (why, seat) in stored}
+            return Panels(
+                self.sender,
+                self.posts,
+                self.languages,
+                seat,
+                compose,
+                follow_ups,
+                dm,
+                info.venue.is_guest or PostKind.CLOSED_DM in told,
+                told,
+            )
+
+        panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]
+        posted = {
+            (*at, post.turn_number): post for at, post in stored.items() if post.kind.notifies
+        }
+        make: Callable[..., MatchMessages] = MatchMessages
+        if chat:
+            make = partial(
+                GuestMessages,
+                chat=chat,
+                _cards=self.cards,
+                _clock=self.clock,
+                _first_status=info.status,
+            )
+        return make(
+            self.registry,
+            self.jobs,
+            match_id,
+            partial(self.cards.table, match_id),
+            on_all_shown,
+            self.languages,
+            TurnWatch(self.clock, self.timekeeper),
+            chatter,
+            Alerts(sender, self.posts, self.cards, self.languages, panels, posted),
+            tracked(PostKind.TABLE, NO_SEAT),
+            panels,
+            follow_ups,
+        )
