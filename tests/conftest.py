@@ -3,6 +3,8 @@ import pytest
 from bot.cli.main import main
 
 pytest_plugins = ["tests.databases", "tests.e2e.fixtures"]
+# Importing it, as the search for doctests would, takes the pictures out of this process.
+collect_ignore = ["loopback/preloaded.py"]
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
 """A pytest plugin: the `place` fixture runs a test once on SQLite and once on PostgreSQL.
 
 Tests of the whole bot are dear, so unless `--thorough` is given their PostgreSQL twins are thinned:
-only the first case of a parametrized test has one, a test marked `long` has none, and they draw
-each kind of picture only once.
+only the first case of a parametrized test has one, and a test marked `long` has none.
 """
 
 import asyncio
@@ -56,7 +55,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--require-postgres", action="store_true", help="fail, not skip, without its server"
     )
-    parser.addoption("--thorough", action="store_true", help="thin no tests on PostgreSQL")
+    parser.addoption("--thorough", action="store_true", help="thin and abridge no tests")
 
 
 def pytest_configure(config):

@@ -10,12 +10,15 @@ from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.tuning import Tuning
+from bot.runtime.workers import WorkerPool
 from bot.settings import load_settings
 from bot.ui.render_pool import RenderPool
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
 
-_FIRST_PICTURES = {}
+# After these, a test is given the last picture of the same kind again.
+_PICTURES_A_TEST = 8
+_PICTURES, _REVIEWS = {}, {}
 ENGLISH_ONLY = Catalogues(Path(__file__).parent)
 
 
@@ -83,21 +86,31 @@ def settings(empty_folder, place, monkeypatch):
 
 
 @pytest.fixture
-def fewer_pictures(place, pytestconfig, monkeypatch):
-    """Drawing is most of a test's cost, and no different on PostgreSQL."""
-    draw = RenderPool.draw
+def abridged(request, place, monkeypatch):
+    """Drawing and starting processes are most of a test's cost. `unabridged` keeps them all."""
+    draw, allowance = RenderPool.draw, iter(range(_PICTURES_A_TEST if place.is_sqlite else 0))
 
-    async def draw_once(pool, picture):
-        if picture.is_slow or picture.draw not in _FIRST_PICTURES:
-            _FIRST_PICTURES[picture.draw] = await draw(pool, picture)
-        return _FIRST_PICTURES[picture.draw]
+    async def draw_some(pool, picture):
+        if next(allowance, None) is not None or picture.is_slow or picture.draw not in _PICTURES:
+            _PICTURES[picture.draw] = await draw(pool, picture)
+        return _PICTURES[picture.draw]
 
-    if not (place.is_sqlite or pytestconfig.getoption("--thorough")):
-        monkeypatch.setattr(RenderPool, "draw", draw_once)
+    async def run_here(_, lane, job, *arguments):
+        if lane.name != "reviewing":
+            return job(*arguments)
+        if arguments not in _REVIEWS:
+            _REVIEWS[arguments] = job(*arguments)
+        return _REVIEWS[arguments]
+
+    if not (
+        request.node.get_closest_marker("unabridged") or request.config.getoption("--thorough")
+    ):
+        monkeypatch.setattr(RenderPool, "draw", draw_some)
+        monkeypatch.setattr(WorkerPool, "run", run_here)
 
 
 @pytest.fixture
-async def env(settings, monkeypatch, tuning, errors, fewer_pictures):
+async def env(settings, monkeypatch, tuning, errors, abridged):
     # The simulator idles after each tap, and has no setting for how long.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
     # Long enough for a worker process to start, and shorter than any alert.

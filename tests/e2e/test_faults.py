@@ -319,6 +319,7 @@ async def test_an_error_in_the_clock_is_told_once_and_heals(bobs_turn, monkeypat
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.unabridged
 async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monkeypatch, errors):
     monkeypatch.setattr(table_cards, "draw_table", lambda scene: 1 / 0)
     await bob_moves(bobs_turn)
@@ -327,6 +328,7 @@ async def test_a_picture_that_cannot_be_drawn_gives_way_to_words(bobs_turn, monk
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.unabridged
 async def test_pictures_are_drawn_off_the_event_loop(bobs_turn, monkeypatch):
     threads, draw = [], table_cards.draw_table
     monkeypatch.setattr(

@@ -54,9 +54,12 @@ async def test_an_old_button_changes_nothing_and_its_panel_catches_up(bobs_turn)
 async def test_two_taps_at_once_make_one_move(bobs_turn, second):
     world = bobs_turn
     panel = world.dm(world.bob)
-    _, loser = await world.race((world.bob, panel, "2-6 B"), (world.bob, panel, second))
-    assert "nothing changed" in said(loser)
-    assert world.log()[1:] == [("2-6 B", "chosen")]
+    taps = ("2-6 B", second)
+    results = await world.race(*((world.bob, panel, label) for label in taps))
+    (lost,) = (at for at, result in enumerate(results) if result.followups)
+    assert "nothing changed" in said(results[lost])
+    chosen = [move.lower() for move, cause in world.log() if cause == "chosen"]
+    assert chosen == [taps[1 - lost].lower()]
 
 
 async def test_two_people_race_for_the_last_seat(world):

@@ -72,6 +72,7 @@ async def test_no_message_names_a_tile_that_its_reader_may_not_see(world):
         assert not (request.path.startswith(public) and "Your tiles" in str(body))
 
 
+@pytest.mark.unabridged
 async def test_a_draw_by_choice_looks_the_same_as_one_of_need(world, dealer):
     ann = "6-6 0-0 0-1 0-2 0-3 0-4 0-5"
     bob_need_not_draw = f"{ann} 0-6 1-6 2-6 1-1 1-2 1-3 1-4  5-6"

@@ -13,7 +13,6 @@ LONGEST_NAMES = ("*" * 32, "_" * 32, "🁫" * 32, "|" * 32)
 
 @every_language
 @pytest.mark.long
-@pytest.mark.usefixtures("no_workers")
 @pytest.mark.tuning(catalogues=SHIPPED)
 async def test_every_message_is_within_discords_limits(world, monkeypatch, code):
     async def draw_nothing(*_):

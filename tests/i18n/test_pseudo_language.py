@@ -52,7 +52,7 @@ def test_the_check_can_fail():
 
 
 @pytest.mark.long
-@pytest.mark.usefixtures("no_workers")
+@pytest.mark.unabridged
 async def test_no_word_bypasses_the_translator(world, monkeypatch):
     drawn, pictures, write, draw = [], [], Art.write, RenderPool.draw
     monkeypatch.setattr(Art, "write", lambda *given: drawn.append(given[2]) or write(*given))

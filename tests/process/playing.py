@@ -29,7 +29,15 @@ def stored_match(bot, party):
 async def play_a_move(bot, party):
     """Opens the table first if need be. Returns the log with the move in it."""
     before = max(1, len(stored_log(bot, party)))
-    await soon(party.play(until=lambda: len(stored_log(bot, party)) > before))
+
+    def has_moved_and_rests():
+        if (length := len(stored_log(bot, party))) <= before:
+            return False
+        # A lone Draw would be made by the bot, after the log was read.
+        states = stored_match(bot, party).states
+        return max(states) == length and states[length].round.legal_moves() != ("draw",)
+
+    await soon(party.play(until=has_moved_and_rests))
     return stored_log(bot, party)
 
 

@@ -18,6 +18,7 @@ from tests.e2e.messages import text
 
 pytestmark = [
     pytest.mark.only_on("sqlite"),
+    pytest.mark.unabridged,
     pytest.mark.skipif(os.name != "posix", reason="stops processes with signals"),
     pytest.mark.tuning(busy_pictures=8, busy_seconds=1000),
 ]

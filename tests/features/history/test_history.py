@@ -48,7 +48,7 @@ async def test_history_goes_back_to_its_player_and_page(world):
     before = text(page)
     assert before.startswith("## Past matches of Ann\n**7.**")
     await world.choose(world.cy, page, "1")
-    assert labels(page) == ["Back to the list"]
+    assert labels(page) == ["Review", "Back to the list"]
     await world.choose(world.cy, page, "1")
     await world.tap(world.cy, page, "Back to the list")
     assert text(page) == before

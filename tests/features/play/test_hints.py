@@ -14,6 +14,7 @@ async def picture(message):
 
 
 @pytest.mark.long
+@pytest.mark.unabridged
 async def test_a_hint_shows_in_the_hand_until_the_next_move(world, dealer):
     dealer.stack(COMPUTER_OPENS)
     await world.command(world.ann, "solo")

@@ -10,7 +10,7 @@ from tests.e2e.messages import alts, answer, labels, moves, parts, said, text
 from tests.e2e.world import ANN_OPENS
 
 
-@pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.parametrize("count", [2, 3, pytest.param(4, marks=pytest.mark.unabridged)])
 @pytest.mark.long
 async def test_a_whole_match_to_100(world, count):
     players = [world.ann, world.bob, world.cy, world.dee][:count]
@@ -79,6 +79,7 @@ async def test_a_match_in_a_thread(world, kind):
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.unabridged
 async def test_each_move_brings_a_new_picture_with_alt_text(world, dealer):
     dealer.stack(ANN_OPENS)
     await world.begin(world.ann, world.bob)

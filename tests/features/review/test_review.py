@@ -9,17 +9,16 @@ from tests.e2e.world import heaviest
 
 
 @pytest.fixture
-def jobs(monkeypatch):
-    """The rounds sent to be analysed, which is done here to spare starting a process."""
+def jobs(monkeypatch, abridged):
+    """The rounds sent to be analysed."""
     sent, run = [], WorkerPool.run
 
-    async def run_here(self, lane, job, *arguments):
-        if lane.name != "reviewing":
-            return await run(self, lane, job, *arguments)
-        sent.append(arguments[1])
-        return job(*arguments)
+    async def noted(self, lane, job, *arguments):
+        if lane.name == "reviewing":
+            sent.append(arguments[1])
+        return await run(self, lane, job, *arguments)
 
-    monkeypatch.setattr(WorkerPool, "run", run_here)
+    monkeypatch.setattr(WorkerPool, "run", noted)
     return sent
 
 
