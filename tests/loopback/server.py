@@ -35,6 +35,8 @@ class Server:
         self.world = World(TOKEN, shards)
         self.faults = Faults()
         self.served = []
+        # Told the method, path and body of each request.
+        self.on_request = lambda *_: None
         self.port = 0
         self._limits = Limits()
         self._own_errors = []
@@ -70,6 +72,7 @@ class Server:
             # The bot died in the middle of sending.
             return web.Response(status=400)
         call = Call(request.match_info, *_parse(request, raw))
+        self.on_request(request.method, request.path.removeprefix("/api/v10"), call.body)
         before, after = self.faults.draw_delays(has_files=bool(call.files))
         await asyncio.sleep(before)
         try:

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from bench.soak import Plan, soak
+from tests.e2e.test_schema import SCHEMA, complaints  # noqa: F401
 from tests.loopback import screen
 from tests.loopback.audit import audit
 from tests.loopback.guests import KINDS, GuestParty
@@ -179,6 +180,41 @@ async def test_where_replies_are_forced_private_only_what_needs_nobody_else_star
         asked = world.command(person, chat, command)
         await until(lambda a=asked, v=verb: a.original and screen.buttons(a.original.shown, v))
     assert party.lasting == []
+
+
+@pytest.mark.skipif(not SCHEMA.exists(), reason="set DISCORD_OPENAPI to the schema")
+async def test_a_guests_requests_fit_discords_schema(server, world, bot, complaints):  # noqa: F811
+    requests = []
+    server.on_request = lambda *request: requests.append(request)
+    await bot.start()
+    party = GuestParty.gather(world)
+    world.command(party.people[0], party.channel, "start", pace="slow", target=500)
+    await soon(party.see(lambda: party.table))
+    await play_a_move(bot, party)
+    await until(lambda: bot.sql("SELECT 1 FROM matches WHERE told"))
+
+    assert world.commands["bendomino"]["integration_types"] == [0, 1]
+    assert world.commands["bendomino-admin"]["integration_types"] == [0]
+    assert [each for request in requests if request[2] for each in complaints(*request)] == []
+
+
+async def test_a_rematch_leaves_the_result_where_it_is(world, bot):
+    await bot.start()
+    party = await begun(world, bot)
+    host, friend = party.people
+    question = await answer(world.command(host, party.channel, "resign"), "Resign this match?")
+    tap(world, host, question, "resigned")
+    await soon(party.see(lambda: screen.is_final(party.table.shown)))
+    result = party.table
+
+    for person in (host, friend):
+        asked = tap(world, person, result, "rematch")
+        await until(lambda a=asked: a.follow_ups)
+
+    await soon(party.see(lambda: party.table is not result and screen.glimpse(party.table.shown)))
+    assert bot.sql("SELECT status, by_token FROM matches") == [("finished", 1), ("playing", 1)]
+    assert result in party.lasting
+    assert screen.is_final(result.shown)
 
 
 async def test_an_app_with_user_install_turned_off_still_starts(world, bot):
