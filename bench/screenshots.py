@@ -87,6 +87,10 @@ async def tour(world: World, camera: Camera) -> None:
     await world.play_out(*players)
     await camera.shoot("result", ann, world.table())
     await camera.shoot("replay", ann, answer(await world.tap(ann, world.table(), "Replay")))
+    review = answer(await world.tap(ann, world.table(), "Review"))
+    summary = await camera.shoot("", ann, review)
+    await world.tap(ann, review, "Choice 1")
+    save(side_by_side(summary, await camera.shoot("", ann, review)), "review")
     for command in ("rules", "learn", "puzzle", "leaderboard"):
         await camera.shoot(command, ann, answer(await world.command(ann, command)))
     await camera.shoot("stats", ann, answer(await world.command(ann, "stats", player=bob)))

@@ -23,7 +23,7 @@ from bench.training.train import BATCH, REPORT_EVERY, Learner, batches
 from bot.computer.prospects import log_odds, win_chances
 from bot.engine.rules import MAX_PLAYERS
 
-ITERATIONS = 150
+ITERATIONS = 60
 LEARNING_RATE = 1e-3
 # How often the first seat, by table, tries a move at random. The judge learns from that seat alone,
 # whose rivals make no such slips.

@@ -6,6 +6,7 @@ Needs PyTorch and a C compiler, neither of which the bot itself needs.
 """
 
 import argparse
+import sys
 import time
 from pathlib import Path
 
@@ -70,14 +71,14 @@ def batches(decisions: torch.Tensor, size: int) -> tuple[torch.Tensor, ...]:
     return shuffled.tensor_split(max(1, len(decisions) // size))
 
 
-def train(course: Course, output: Path, iterations: int, seed: int) -> None:
+def train(course: Course, output: Path, iterations: int, stop: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     leagues = course.leagues(rng)
     policy, critic = Learner(course.policy_widths), Learner(course.critic_widths)
     recent: list[Results] = []
-    for iteration in range(1, iterations + 1):
+    for iteration in range(1, min(stop, iterations) + 1):
         remaining = 1 - (iteration - 1) / iterations
         rate = course.learning_rate * remaining
         bonus = LAST_ENTROPY_BONUS + (FIRST_ENTROPY_BONUS - LAST_ENTROPY_BONUS) * remaining
@@ -89,7 +90,7 @@ def train(course: Course, output: Path, iterations: int, seed: int) -> None:
                 policy.descend(policy_loss(policy.network, seen, batch, bonus), rate)
         for batch in batches(torch.arange(len(seen.values)), BATCH):
             critic.descend(critic_loss(critic.network, seen, batch), rate)
-        if iteration % REPORT_EVERY == 0 or iteration == iterations:
+        if iteration % REPORT_EVERY == 0 or iteration in (stop, iterations):
             report(iteration, course, recent)
             recent.clear()
             policy.network.export(output)
@@ -110,11 +111,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train a network to choose moves.")
     parser.add_argument("course", choices=COURSES)
     parser.add_argument("output", type=Path, help="the .npz file to write")
-    parser.add_argument("--iterations", type=int, help="default: as for the shipped weights")
+    parser.add_argument("--iterations", type=int, help="the length of the whole schedule")
+    parser.add_argument("--stop", type=int, default=sys.maxsize, help="end after this iteration")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     course = COURSES[arguments.course]
-    train(course, arguments.output, arguments.iterations or course.iterations, arguments.seed)
+    train(
+        course,
+        arguments.output,
+        arguments.iterations or course.iterations,
+        arguments.stop,
+        arguments.seed,
+    )
 
 
 if __name__ == "__main__":

@@ -20,16 +20,22 @@ class ForcedWin(NamedTuple):
 
 
 def find_forced_win(
-    view: SeatView, moves: list[Move], budget: int = BUDGET, *, always_lays: bool = False
+    view: SeatView,
+    moves: list[Move],
+    budget: int = BUDGET,
+    *,
+    always_lays: bool = False,
+    rival_lays: bool = False,
 ) -> ForcedWin | None:
     """The biggest win that can be proved within the budget. Earlier moves are preferred.
 
-    With `always_lays`, the win must need no pass by choice.
+    With `always_lays`, the win must need no pass by choice. With `rival_lays`, it may count on
+    the other player making none.
     """
     if not _is_open(view):
         return None
     enough = view.public.rules.target - view.public.scores[view.seat]
-    search = _Search(view, budget, always_lays=always_lays)
+    search = _Search(view, budget, (rival_lays, always_lays))
     best, aim = None, 1
     with suppress(_OverBudgetError):
         for move in moves:
@@ -42,7 +48,7 @@ def find_forced_win(
 def solve(view: SeatView, budget: int = BUDGET) -> dict[Move, int] | None:
     """The points that each move wins, or loses if negative, when both play perfectly."""
     if _is_open(view):
-        search = _Search(view, budget, always_lays=False)
+        search = _Search(view, budget, (False, False))
         with suppress(_OverBudgetError):
             return {move: -search.value(_position_after(view, move)) for move in view.legal}
     return None
@@ -77,7 +83,8 @@ def _position_after(view: SeatView, move: Move) -> _Position:
 class _Search:
     """Null-window negamax that remembers the bounds it has proved."""
 
-    def __init__(self, view: SeatView, budget: int, *, always_lays: bool) -> None:
+    def __init__(self, view: SeatView, budget: int, always_lays: tuple[bool, bool]) -> None:
+        """`always_lays` is for the rival and for the viewer."""
         self._rules = view.public.rules
         self._budget = budget
         self._always_lays = always_lays
@@ -123,7 +130,7 @@ class _Search:
         board, hand, other_hand, passes, is_viewer = position
         for tile, after in board.successors(hand):
             yield (after, other_hand, hand ^ 1 << tile, 0, not is_viewer)
-        is_forced = self._rules.forces_lay(passes, 2) or (is_viewer and self._always_lays)
+        is_forced = self._rules.forces_lay(passes, 2) or self._always_lays[is_viewer]
         if not (is_forced and board.playable & hand):
             yield (board, other_hand, hand, passes + 1, not is_viewer)
 

@@ -25,5 +25,9 @@ class Analysis(NamedTuple):
     def cost(self, move: Move) -> float:
         return self.chances[self.best] - self.chances[move]
 
+    def rounded_cost(self, move: Move) -> float:
+        """The difference of the two chances as they are shown, in whole points."""
+        return round(self.chances[self.best], 2) - round(self.chances[move], 2)
+
     def is_mistake(self, move: Move) -> bool:
         return self.cost(move) > self.noise

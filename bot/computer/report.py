@@ -8,8 +8,8 @@ from typing import NamedTuple
 from bot.computer.coach import RatedMove, RatedRound
 
 _COSTLIEST = 3
-# A mistake that throws away this share of what the round had at stake scores 37%.
-_GRAVE = 0.12
+# A move that throws away this share of what the round had at stake scores 37%.
+_GRAVE = 0.08
 # Less than this at stake counts as this, so that a decided match magnifies nothing.
 _LEAST_STAKE = 0.1
 
@@ -83,6 +83,4 @@ def _share(chances: tuple[float, ...], seat: int, rival: int) -> float:
 
 
 def _accuracy(move: RatedMove) -> float:
-    if move.reason is None:
-        return 1.0
     return math.exp(-move.cost / max(move.analysis.stake, _LEAST_STAKE) / _GRAVE)

@@ -31,7 +31,7 @@ _WIDEST_GAP = 6.0
 _RATING_WORTH = 0.01
 
 # These two set medium's strength: the spread of the error in its ratings, and how little it tries.
-_MEDIUM_BLUR = 3.9
+_MEDIUM_BLUR = 5.0
 _MEDIUM_PLAYOUTS = 40
 
 
@@ -80,11 +80,13 @@ def _best_in_duel(view: SeatView, *, always_lays: bool) -> Move:
         return moves[0]
     if win := find_forced_win(view, moves, always_lays=always_lays):
         return win.move
-    # A rival who plays well will find the win, so it is made small. Others may yet go wrong.
-    if not always_lays and guess_styles(view)[1 - view.seat, Style.FREE] == 1:
-        points = solve(view)
-        return max(moves, key=points.__getitem__) if points else moves[0]
-    return moves[0]
+    if guess_styles(view)[1 - view.seat, Style.FREE] < 1:
+        # This rival has never been seen to hold a tile back, and may lose for want of a pass.
+        win = find_forced_win(view, moves, always_lays=always_lays, rival_lays=True)
+        return win.move if win else moves[0]
+    # A rival who plays well will find the win, so it is made small.
+    points = None if always_lays else solve(view)
+    return max(moves, key=points.__getitem__) if points else moves[0]
 
 
 def _best_in_group(view: SeatView, style: Style, rng: np.random.Generator, playouts: int) -> Move:

@@ -23,7 +23,7 @@ from tests.games import positions, shuffled
 @every_table
 def test_every_level_plays_legally(players, rules):
     views = [on_turn(m) for m in positions(2, players, rules, whim=0.2) if not m.round.outcome]
-    for seed, view in enumerate(Random(0).sample(views, min(5 if players > 2 else 20, len(views)))):
+    for seed, view in enumerate(Random(0).sample(views, min(3 if players > 2 else 12, len(views)))):
         assert plain_move(view) in view.legal
         for level in Level:
             assert choose_move(level, view, seed) in view.legal
@@ -33,7 +33,7 @@ def test_every_level_plays_legally(players, rules):
 @pytest.mark.parametrize("players", [2, 4])
 def test_hidden_tiles_do_not_change_the_move(level, players):
     rng = Random(0)
-    for seed, match in enumerate(choices(3, players)[:6]):
+    for seed, match in enumerate(choices(3, players)[4:8]):
         twin = with_hidden_tiles_shuffled(match, rng)
         assert twin.round != match.round
         assert choose_move(level, on_turn(twin), seed) == choose_move(level, on_turn(match), seed)

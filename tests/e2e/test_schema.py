@@ -62,6 +62,8 @@ async def test_every_kind_of_request_is_valid(world, complaints):
     await world.quick_match(world.ann, world.bob, pace="slow")
     await world.restart()
     await world.tap(world.ann, world.table(), "Replay")
+    review = answer(await world.tap(world.ann, world.table(), "Review"))
+    await world.tap(world.ann, review, "Step through")
     for command in ("rules", "learn", "puzzle", "leaderboard", "stats", "history", "export"):
         await world.command(world.ann, command)
     await world.tap(

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.computer.coach import RatedRound, rate_round
 from bot.engine.match import Match
-from bot.runtime.workers import Lane, WorkerPool
+from bot.runtime.workers import Lane, WorkerError, WorkerPool
 from bot.ui.request import DeclinedError
 
 # A process of its own at the lowest priority, so that no computer's move waits for a review.
@@ -53,6 +53,10 @@ class Analyses:
         async with self._turn:
             if (rated := self.cached(match_id, number)) is None:
                 # The seed of `bendomino review`, so that both give the same account.
-                rated = await self._workers.run(REVIEWING, rate_round, match, number, 0)
+                try:
+                    rated = await self._workers.run(REVIEWING, rate_round, match, number, 0)
+                except Exception as error:
+                    # To the reader, a job that fails is the same as a worker that does.
+                    raise WorkerError from error
                 self._rounds[match_id, number] = rated
             return rated

@@ -125,8 +125,8 @@ class Reviews:
 
         try:
             rounds = await self.analyses.rounds(match_id, match, show_progress)
-        except WorkerError:
-            _log.warning("The worker that reviews matches failed on match %d", match_id)
+        except WorkerError as error:
+            _log.warning("Could not review match %d: %r", match_id, error.__cause__)
             again = SUMMARY.button(tr("Analyse again"), match_id, style=ButtonStyle.primary)
             text = tr("The analysis could not run, so no move has been judged.")
             await show((text, *rows([again, _replay_button(tr, match_id)])))
@@ -165,7 +165,7 @@ def _summary_card(page: _Page) -> Card:
             rank=rank,
             round=rated.round,
             move=describe.move_label(tr, rated.played),
-            percent=tr.percent(rated.cost),
+            percent=tr.percent(rated.analysis.rounded_cost(rated.played)),
         )
         for rank, rated in enumerate(report.costliest, 1)
     ]
@@ -252,7 +252,7 @@ def _prompt(tr: Translator, rated: RatedMove, tried: Move | None) -> str:
     move = describe.move_label(tr, tried or rated.played)
     if tried is None:
         return tr("You chose **{move}** here. Find a better move.", move=move)
-    cost = tr.percent(rated.analysis.cost(tried))
+    cost = tr.percent(rated.analysis.rounded_cost(tried))
     return tr("❌ **{move}** costs {percent}. There is a better move.", move=move, percent=cost)
 
 

@@ -78,7 +78,8 @@ class Steps:
         rated = self.analyses.cached(subject.info.id, place[0])
         for move in rated.moves if rated and place not in subject.unchosen else ():
             if move.number == place[1] and move.seat == subject.seat and move.reason:
-                best, cost = describe.move_label(tr, move.analysis.best), tr.percent(move.cost)
+                best = describe.move_label(tr, move.analysis.best)
+                cost = tr.percent(move.analysis.rounded_cost(move.played))
                 return tr("🔴 That cost {percent}: **{best}** was better.", percent=cost, best=best)
         return None
 

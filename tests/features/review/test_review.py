@@ -65,6 +65,7 @@ async def test_a_review_gives_the_account_of_the_command(played, bendomino, empt
     assert "Your review" in text(card)
 
 
+@pytest.mark.long
 async def test_each_round_is_analysed_once_and_history_offers_it_too(played, jobs):
     world = played
     await review(world, world.ann)
@@ -74,6 +75,7 @@ async def test_each_round_is_analysed_once_and_history_offers_it_too(played, job
     assert jobs == [1]
 
 
+@pytest.mark.long
 async def test_anyone_can_step_through_every_move_with_all_hands(played, jobs):
     world, cy = played, played.cy
     card = await review(world, cy)
@@ -92,6 +94,7 @@ async def test_anyone_can_step_through_every_move_with_all_hands(played, jobs):
     assert jobs == []
 
 
+@pytest.mark.long
 async def test_moves_made_for_a_player_are_not_judged(played, jobs):
     world = played
     world.sql("UPDATE log SET cause = 'timeout' WHERE cause = 'chosen'")
@@ -99,6 +102,7 @@ async def test_moves_made_for_a_player_are_not_judged(played, jobs):
     assert "nothing to judge" in text(await review(world, world.ann))
 
 
+@pytest.mark.long
 async def test_an_unfinished_match_is_not_reviewed(played, jobs):
     world, result = played, played.table()
     world.sql("DELETE FROM log WHERE sequence > 3")
@@ -108,6 +112,7 @@ async def test_an_unfinished_match_is_not_reviewed(played, jobs):
     assert jobs == []
 
 
+@pytest.mark.long
 async def test_a_failed_analysis_says_so_and_can_be_asked_for_again(played, jobs, monkeypatch):
     async def die(*_):
         raise WorkerError
