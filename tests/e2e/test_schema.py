@@ -9,6 +9,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.e2e.messages import answer
+from tests.i18n.speaking import SHIPPED
 
 BESIDE_THE_CHECKOUT = Path(__file__).parents[3] / "shared" / "discord-openapi.json"
 SCHEMA = Path(os.environ.get("DISCORD_OPENAPI", BESIDE_THE_CHECKOUT))
@@ -56,6 +57,7 @@ def test_the_check_can_fail(complaints):
     assert complaints("PUT", "/applications/1/commands", [{"name": "x", "description": "x" * 101}])
 
 
+@pytest.mark.tuning(catalogues=SHIPPED)
 async def test_every_kind_of_request_is_valid(world, complaints):
     world.close_dms(world.cy)
     await world.begin(world.ann, world.cy, channel=world.new_channel(), pace="slow")
