@@ -96,3 +96,15 @@ async def test_a_passing_fault_is_retried_and_a_lost_channel_pauses_it(world, ad
     await come_back(world, 24)
     assert not [r for r in world.env.http_requests[requests:] if str(news.id) in r.path]
     assert "**Daily post:** paused" in await admin("show")
+
+
+async def test_the_weeks_first_post_names_the_next_tournament(world, admin):
+    organiser, games = world.member("Organiser", manage_events=True), world.new_channel()
+    await organiser.slash(games, "bendomino-tournament create", name="Cup", start="Sunday 20:00")
+    await admin(hour=1)
+    await come_back(world, 1)
+    starts_at = 1_767_225_600 + 92 * HOUR
+    assert f"**Next tournament:** Cup, <t:{starts_at}:F>" in text(world.table())
+    assert games.mention in text(world.table())
+    await come_back(world, 24)
+    assert ["tournament" in text(post) for post in world.posts()] == [True, False]
