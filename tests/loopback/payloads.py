@@ -1,6 +1,6 @@
 """Discord's JSON for each thing, with the fields that discord.py needs."""
 
-from tests.loopback.model import EPHEMERAL
+from tests.loopback.model import EPHEMERAL, User
 
 APPLICATION_ID = 900_000_000_000_000_001
 BOT = {
@@ -109,14 +109,20 @@ def tap(interaction):
 
 
 def command(interaction, group, name, options):
+    people = {key: value for key, value in options.items() if isinstance(value, User)}
     values = [
         {"name": key, "type": _OPTION_TYPES[type(value)], "value": value}
         for key, value in options.items()
-    ]
-    subcommand = {"name": name, "type": 1, "options": values}
+        if key not in people
+    ] + [{"name": key, "type": 6, "value": str(each.id)} for key, each in people.items()]
+    resolved = {"users": {str(each.id): user(each) for each in people.values()}}
+    if interaction.channel.guild_id:
+        member = _MEMBERSHIP | {"permissions": str(INVITED_PERMISSIONS)}
+        resolved["members"] = dict.fromkeys(resolved["users"], member)
+    data = {"options": [{"name": name, "type": 1, "options": values}], "resolved": resolved}
     return _interaction(interaction) | {
         "type": 2,
-        "data": {"id": group["id"], "name": group["name"], "type": 1, "options": [subcommand]},
+        "data": {"id": group["id"], "name": group["name"], "type": 1, **data},
     }
 
 

@@ -12,6 +12,7 @@ from bot.i18n.translator import translatable
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
+from bot.ui import refusals
 from bot.ui.cards import Notice, rows
 from bot.ui.new_tables import NewTables
 from bot.ui.request import DeclinedError, Request
@@ -75,7 +76,7 @@ class Answering:
             return
         for user_id in offer.who(*Answer):
             await self.require_able(request, offer, user_id)
-        await self.new_tables.require_welcome(request, offer.venue)
+        await self.require_welcome(request, offer)
         info = offer.info
         # Where the bot is a guest, only a table can tell the others that play has begun.
         placing = Placing.TABLE if info.venue.is_guest else Placing.TABLE_IF_FREE
@@ -87,6 +88,11 @@ class Answering:
             await self.keeper.save(offer.closed(State.STARTED, self.clock.now()))
         finally:
             await self.new_tables.present(request, table)
+
+    async def require_welcome(self, request: Request, offer: Offer) -> None:
+        await self.new_tables.require_welcome(request, offer.venue)
+        if offer.venue == request.venue and request.reply.is_forced_private:
+            raise DeclinedError(refusals.FORCED_PRIVATE)
 
     async def require_able(self, request: Request, offer: Offer, user_id: int) -> None:
         """For someone else, whose reason is their own business."""

@@ -21,7 +21,6 @@ from bot.storage.people import PeopleStore
 from bot.tables.admission import Admission
 from bot.tables.clock import LOBBY_SECONDS, Clock
 from bot.ui.cards import rows
-from bot.ui.new_tables import NewTables
 from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
 from bot.ui.sync import troubles
@@ -41,7 +40,6 @@ class Offering:
     keeper: OfferKeeper
     languages: Languages
     lobbies: LobbyStore
-    new_tables: NewTables
     people: PeopleStore
     sender: MessageSender
     store: OfferStore
@@ -92,7 +90,7 @@ class Offering:
                 await self._confirm(request, offer.answered(request.person, Answer.YES))
 
     async def _require_allowed(self, request: Request, wanted: Offer, own: list[Offer]) -> None:
-        await self.new_tables.require_welcome(request, wanted.venue)
+        await self.answering.require_welcome(request, wanted)
         await self.admission.require_room(wanted.venue.scope_id, request.user_id)
         for user_id in wanted.awaited:
             await self.answering.require_able(request, wanted, user_id)
