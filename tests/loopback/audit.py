@@ -126,10 +126,10 @@ def _unfair_timeouts(match, world, turn_seconds):
                 shown = match.position_of(version, not_before=max(shown, turn_began))
             if (shown or 0) > position:
                 gone_at = min(gone_at, version.at)
-            elif (shown or 0) >= turn_began and (
-                version.reader is player or (version.reader is None and player.was_refused_dm)
-            ):
+            elif (shown or 0) >= turn_began and version.reader is player:
                 shown_at = min(shown_at, version.at)
+            elif (shown or 0) >= turn_began and version.reader is None:
+                shown_at = min(shown_at, max(version.at, player.sent_to_table_at))
         turn = f"match {match.id} timed out at {position}"
         if shown_at > gone_at or shown_at == math.inf:
             yield f"{turn}, which its player had not been shown"

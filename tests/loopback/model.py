@@ -46,8 +46,8 @@ class User:
     name: str
     accepts_dms: bool = True
     dm: "Channel | None" = None
-    # The bot has been refused a DM to this person, who must then use My hand.
-    was_refused_dm: bool = False
+    # When a notice first pointed this person to My hand, for want of a DM.
+    sent_to_table_at: float = math.inf
     # The match and position of each turn that they let run out on purpose.
     turns_ignored: set[tuple[int, int]] = field(default_factory=set)
 

@@ -5,6 +5,7 @@ Refresh or a command, so a match that does not heal by itself stays stuck.
 """
 
 import asyncio
+import math
 import random
 from contextlib import suppress
 from typing import NamedTuple
@@ -193,7 +194,7 @@ class Party:
         shown = screen.glimpse(table.shown)
         if shown and not shown.is_round_end and shown.on_turn < len(self.people):
             person, hand = self.people[shown.on_turn], hands[shown.on_turn]
-            lacks_dm = not person.accepts_dms or person.was_refused_dm
+            lacks_dm = not person.accepts_dms or person.sent_to_table_at < math.inf
             # After a round of passes the table looks as it did before them.
             is_stale = hand and not screen.moves(hand.shown) and hand.shown.at < table.shown.at
             if lacks_dm and (hand is None or is_stale or screen.glimpse(hand.shown) != shown):

@@ -145,7 +145,7 @@ def _open_channel(world, call):
     if channel.installer:
         raise RefusedError(Refusal.MISSING_ACCESS)
     if channel.recipient and not channel.recipient.accepts_dms:
-        world.refuse_dm(channel.recipient, Refusal.CLOSED_DM)
+        raise RefusedError(Refusal.CLOSED_DM)
     return channel
 
 

@@ -102,8 +102,7 @@ class Server:
             if fault is Fault.RATE_LIMITED:
                 raise RateLimitedError(_INJECTED_RETRY_SECONDS, "shared", headers)
             if route.answer is open_dm and self.faults.dms_too_fast.seconds_left:
-                recipient = self.world.users[int(call.body["recipient_id"])]
-                self.world.refuse_dm(recipient, Refusal.DMS_OPENED_TOO_FAST)
+                raise RefusedError(Refusal.DMS_OPENED_TOO_FAST)
             answer = route.answer(self.world, call) if not fault or fault.takes_effect else None
         except RateLimitedError as error:
             return _json(429, error.body, error.headers)

@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from tests.loopback import payloads
+from tests.loopback import payloads, screen
 from tests.loopback.gateway import Gateway
 from tests.loopback.model import (
     COMPONENTS_V2,
@@ -21,6 +21,7 @@ from tests.loopback.model import (
 
 _DISCORD_EPOCH = 1_420_070_400
 _NONCE_SECONDS, _NONCE_CHARACTERS = 120.0, 25
+_MENTION = re.compile(r"<@(\d+)>")
 _ATTACHMENT = re.compile(r'"attachment://([^"]+)"')
 
 
@@ -80,11 +81,6 @@ class World:
         channel.messages.clear()
         self._announce(channel, "CHANNEL_DELETE", payloads.channel(channel))
 
-    def refuse_dm(self, user, refusal):
-        user.was_refused_dm = True
-        self._announce(user.dm, None, None)
-        raise RefusedError(refusal)
-
     def expire_tokens(self, *channels):
         """As if 15 minutes had passed since each interaction in these channels."""
         aged = set(channels)
@@ -123,6 +119,8 @@ class World:
         message = Message(self.new_id(), channel, flags, reader)
         self._show(message, body, files)
         channel.messages[message.id] = self.messages[message.id] = message
+        if message.shown.content and screen.buttons(message.shown, "hand"):
+            self._send_to_table(message)
         if nonce:
             self._nonces[nonce] = (message, time.monotonic())
         self._tell_of(message, "MESSAGE_CREATE", payloads.message(message) | {"nonce": nonce})
@@ -142,6 +140,11 @@ class World:
         message.deleted_at = time.monotonic()
         where = payloads.place(message.channel)
         self._tell_of(message, "MESSAGE_DELETE", {"id": str(message.id), **where})
+
+    def _send_to_table(self, notice):
+        mentioned = [self.users[int(each)] for each in _MENTION.findall(notice.shown.content)]
+        for user in filter(None, [notice.reader, *mentioned]):
+            user.sent_to_table_at = min(user.sent_to_table_at, notice.shown.at)
 
     def _deliver(self, interaction, payload):
         self.interactions[interaction.token] = interaction
