@@ -27,6 +27,7 @@ from tests.loopback.party import Party
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
 from tests.loopback.tap_watch import TapWatch
+from tests.loopback.tournament import Night, tournament_faults
 from tests.postgres import Postgres, create_database
 
 SETTLE_SECONDS = 120.0
@@ -60,6 +61,8 @@ class Plan:
     on_postgres: bool = False
     # Mean seconds between restarts of PostgreSQL.
     restart_gap: float = 60.0
+    # Tournaments of 3 to 9 people that run at any time, beside the matches.
+    tournaments_at_once: int = 2
     computer_share: float = 0.1
     # Of parties, those in a chat that the bot is not a member of.
     guest_share: float = 0.15
@@ -77,6 +80,7 @@ class Plan:
         """Short matches between people, with nothing inflicted on them but `changes`."""
         quiet = cls(matches, 0, at_once=matches, matches_after_kills=0, time_limit=240.0)
         quiet = replace(quiet, delay=(0, 0), fault_chance=0, mishap_gap=None, spell_gap=None)
+        quiet = replace(quiet, tournaments_at_once=0)
         quiet = replace(quiet, computer_share=0, dozing_share=0, targets=(1,), double_taps=0)
         return replace(replace(quiet, guest_share=0), **changes)
 
@@ -98,6 +102,7 @@ class Soak:
         self._guilds = [self._world.add_guild() for _ in range(3)]
         self._parties: list[Party] = []
         self._playing: list[Party] = []
+        self._nights: list[Night] = []
         self._mischief = Mischief(server, bot, self._playing, plan.seed)
         self._watch = TapWatch(bot, plan.patience_seconds)
         self._last_match: int | None = None
@@ -114,7 +119,8 @@ class Soak:
             async with asyncio.timeout(hard_limit), asyncio.TaskGroup() as group:
                 mischief = [group.create_task(each) for each in self._troublemakers()]
                 mischief += [group.create_task(self._kill()), group.create_task(self._time())]
-                await asyncio.wait([group.create_task(self._play()) for _ in range(plan.at_once)])
+                players = [self._play] * plan.at_once + [self._hold] * plan.tournaments_at_once
+                await asyncio.wait([group.create_task(each()) for each in players])
                 for task in mischief:
                     task.cancel()
         except TimeoutError:
@@ -130,6 +136,8 @@ class Soak:
         errors = [line for line in bot.log.splitlines() if " ERROR " in line]
         troubles += [line for line in errors if _DROPPED_GATEWAY not in line]
         findings = audit(self._world, bot.sql, plan.setup.turn_seconds)
+        for night in self._nights:
+            troubles += tournament_faults(night, self._world, bot.sql)
         return Report(findings, self._counts(), troubles)
 
     def _troublemakers(self) -> Iterator[Coroutine[None, None, None]]:
@@ -174,6 +182,17 @@ class Soak:
             await party.play()
             self._playing.remove(party)
 
+    async def _hold(self) -> None:
+        """One tournament after another, for as long as the kills go on."""
+        while not self._nights or not (self._is_out_of_time or self._last_match):
+            dice = random.Random(f"tournament {self._plan.seed} {len(self._nights)}")
+            size, system = dice.randint(3, 9), ("swiss", "knockout")[len(self._nights) % 2]
+            people = [self._world.add_user(accepts_dms=dice.random() > 0.15) for _ in range(size)]
+            self._nights.append(night := Night(self._world, people, system=system, seed=size))
+            self._mischief.nights.append(night)
+            await night.play()
+            self._mischief.nights.remove(night)
+
     def _gather(self, dice: random.Random) -> Party:
         plan, seats = self._plan, dice.choice((2, 2, 2, 3, 4))
         # They come in runs, as each life in which one thinks must start a worker.
@@ -208,6 +227,7 @@ class Soak:
         faults = {fault.name.lower(): n for fault, n in self._server.faults.struck.items()}
         return {
             **{f"matches {status}": count for status, count in statuses},
+            "tournaments finished": sum(night.is_over for night in self._nights),
             "moves": moves,
             "turns left to run out": sum(len(u.turns_ignored) for u in self._world.users.values()),
             "commands and taps": len(self._world.interactions),

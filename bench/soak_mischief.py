@@ -10,6 +10,7 @@ from collections.abc import Callable
 from tests.loopback.party import Party
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
+from tests.loopback.tournament import Night
 from tests.postgres import Postgres
 
 
@@ -17,6 +18,7 @@ class Mischief:
     def __init__(self, server: Server, bot: Bot, playing: list[Party], seed: int) -> None:
         self.done: Counter[str] = Counter()
         self.spares_the_bot = False
+        self.nights: list[Night] = []
         self._world = server.world
         self._faults = server.faults
         self._bot = bot
@@ -87,6 +89,7 @@ class Mischief:
             self._delete_table: 30,
             self._delete_hand: 30,
             self._close_dms: 12,
+            self._delete_tournament_message: 12,
             self._drop_gateway: 3,
             self._delete_channel: 4,
             self._end_session: 1 if ends_sessions else 0,
@@ -113,6 +116,13 @@ class Mischief:
             return None
         self._world.delete(hand)
         return "DM panels deleted"
+
+    def _delete_tournament_message(self, _party: Party) -> str | None:
+        messages = [night.message for night in self.nights if night.message and not night.is_over]
+        if not messages:
+            return None
+        self._world.delete(self._mishaps.choice(messages))
+        return "tournament messages deleted"
 
     def _close_dms(self, party: Party) -> str | None:
         if party.channel.recipient:

@@ -43,6 +43,7 @@ async def _serve(database: Path, open_browser: bool) -> None:
     stop = stop_signal()
     async with demo_server(database) as preview:
         print(f"The Bendomino demo is at {preview.url}")
+        print("Switch between its four people to try a challenge, or as Manager a tournament.")
         print("Nothing is kept. Press Ctrl-C to stop.", flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)

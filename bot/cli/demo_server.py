@@ -1,9 +1,10 @@
-"""The simulated server of the demo: one channel, and a match against the computer under way."""
+"""The demo's simulated server: one channel, four people, and a match against the computer."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import discord
 import simcord
 from simcord.actors import MemberActor
 from simcord.preview import Preview
@@ -24,7 +25,11 @@ async def demo_server(database: Path) -> AsyncIterator[Preview]:
             env.backend.bot_user.name = "Bendomino"
             guild = env.create_guild("Bendomino demo")
             channel = guild.create_text_channel("bendomino")
-            players = [guild.add_member(env.create_user(name)) for name in ("Player", "Guest")]
+            names = ("Player", "Guest", "Friend")
+            players = [guild.add_member(env.create_user(name)) for name in names]
+            rights = discord.Permissions(manage_guild=True, manage_events=True)
+            managers = guild.create_role("Managers", permissions=rights)
+            players.append(guild.add_member(env.create_user("Manager"), roles=[managers]))
             # Nobody should be timed out of a demo.
             owner = MemberActor(env, guild, guild.owner)
             await owner.slash(

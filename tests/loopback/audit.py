@@ -140,7 +140,7 @@ def _unfair_timeouts(match, world, turn_seconds):
 
 
 def _wrong_results(matches, sql):
-    """Each person plays one match, so their totals are that match's result."""
+    """Outside tournaments each person plays one match, so their totals are that match's result."""
     results = defaultdict(list)
     for match_id, *row in sql("SELECT match_id, won, points FROM results ORDER BY seat"):
         results[match_id].append(tuple(row))
@@ -153,7 +153,8 @@ def _wrong_results(matches, sql):
             yield f"match {match.id} is stored as {results[match.id]} and not {due}"
         for seat, user_id in enumerate(match.user_ids):
             total = (1, *due[seat]) if due else None
-            if user_id and (totals.get(user_id) != total or rated.get(user_id, 0) > bool(due)):
+            is_wrong = totals.get(user_id) != total or rated.get(user_id, 0) > bool(due)
+            if user_id and is_wrong and not match.in_tournament:
                 yield f"match {match.id} is miscounted for seat {seat}"
 
 

@@ -16,7 +16,7 @@ class GuestParty(Party):
         """Only the first person has installed the app, and the bot can DM none of them."""
         users = [world.add_user(accepts_dms=False) for _ in range(people)]
         for user in users:
-            user.was_refused_dm = True
+            user.sent_to_table_at = 0
         return cls(world, world.add_chat(users[0], kind), users, computers, **terms)
 
     @property

@@ -31,6 +31,7 @@ class StoredMatch:
     status: Status
     user_ids: list[int | None]
     log: list[Entry]
+    in_tournament: bool = False
     # By position, as far as the log is legal.
     states: dict[int, Match] = field(default_factory=dict)
     sightings: list[Sighting] = field(default_factory=list)
@@ -98,26 +99,30 @@ class Ledger(NamedTuple):
 
 
 def read_ledger(sql, versions, *, only=None):
-    """Each channel and each person must have had one match at most. `only` holds ids."""
+    """Outside tournaments, a channel or person must have had one match at most. `only` has ids."""
     # First, so that a match opened meanwhile is left out rather than read without its seats.
-    heads = sql("SELECT id, channel_id, status, rules FROM matches")
+    heads = sql("SELECT id, channel_id, status, rules, source FROM matches")
     seats, logs = defaultdict(list), defaultdict(list)
     for match_id, user_id in sql("SELECT match_id, user_id FROM seats ORDER BY match_id, seat"):
         seats[match_id].append(user_id)
     for match_id, text, cause in sql("SELECT match_id, text, cause FROM log ORDER BY sequence"):
         logs[match_id].append(Entry(text, Cause(cause)))
-    ledger, owners = Ledger([], []), {}
-    for id_, channel_id, status, rules in heads:
+    ledger, owners, by_id = Ledger([], []), {}, {}
+    for id_, channel_id, status, rules, source in heads:
         if only is not None and id_ not in only:
             continue
         match = StoredMatch(id_, channel_id, Status(status), seats[id_], logs[id_])
         match.replay(Rules.from_json(json.loads(rules)))
         ledger.matches.append(match)
-        owners |= dict.fromkeys([channel_id, *filter(None, match.user_ids)], match)
+        match.in_tournament = (source or "").startswith("tournament:")
+        if match.in_tournament:
+            by_id[id_] = match
+        else:
+            owners |= dict.fromkeys([channel_id, *filter(None, match.user_ids)], match)
     furthest = {}
     for version in versions:
         match = owners.get(version.channel_id) or (version.reader and owners.get(version.reader.id))
-        if match:
+        if match := match or by_id.get(screen.match_in(version)):
             position = match.position_of(version, not_before=furthest.get(version.message_id, 0))
             furthest[version.message_id] = position or 0
             match.sightings.append(Sighting(version, position))

@@ -46,6 +46,7 @@ class User:
     name: str
     accepts_dms: bool = True
     dm: "Channel | None" = None
+    permissions: int = 0
     # When a notice first pointed this person to My hand, for want of a DM.
     sent_to_table_at: float = math.inf
     # The match and position of each turn that they let run out on purpose.

@@ -143,7 +143,7 @@ def callback(interaction, kind, answer):
 
 def _interaction(interaction):
     where, who = interaction.channel, {"user": user(interaction.user)}
-    owners, rights = {"0": str(where.guild_id or 0)}, 0
+    owners, rights = {"0": str(where.guild_id or 0)}, interaction.user.permissions
     if where.installer:
         owners = {"1": str(where.installer.id)}
         rights = INVITED_PERMISSIONS | (0 if interaction.user in where.muted else _EXTERNAL_APPS)

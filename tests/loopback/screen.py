@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tests.loopback.captions import TILE
 
 _BUTTON, _TEXT, _GALLERY = 2, 10, 12
-_ON_A_CARD = {"join", "hand", "move", "refresh", "rematch"}
+_ON_A_CARD = {"join", "hand", "move", "refresh", "rematch", "replay"}
 
 # People look again at every change, and under load they share the CPU with the bot.
 _remembered = lru_cache(maxsize=8192)
@@ -56,7 +56,14 @@ def is_lobby(version):
 
 
 def is_final(version):
-    return bool(buttons(version, "rematch"))
+    return bool(buttons(version, "rematch") or buttons(version, "replay"))
+
+
+def match_in(version):
+    """The id of the match whose picture or Replay button this shows, if any."""
+    ids = [name.split("-")[1] for name in version.files if name.startswith("match-")]
+    ids += [custom_id.rpartition(":")[2] for custom_id in buttons(version, "replay")]
+    return int(ids[0]) if ids else None
 
 
 def names(version, person):

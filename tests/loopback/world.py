@@ -88,8 +88,8 @@ class World:
             if interaction.channel in aged:
                 interaction.token_seconds = 0.0
 
-    def command(self, user, channel, name, **options):
-        group = self.commands["bendomino"]
+    def command(self, user, channel, name, group="bendomino", /, **options):
+        group = self.commands[group]
         assert name in [subcommand["name"] for subcommand in group["options"]]
         if channel.installer:
             assert user is channel.installer
