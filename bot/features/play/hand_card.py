@@ -64,7 +64,7 @@ def hand_card(
 
 def _heading(tr: Translator, view: HandView) -> str:
     info, number = view.table.info, tr("round {round}", round=view.seat.public.round_number)
-    where = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
+    where: str = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
     if info.in_tournament:
         where = dotted(tr("🏆 Tournament match"), where)
     return "-# " + dotted(
