@@ -1,20 +1,16 @@
 """Tells a feature with lasting messages of its own what happens around them."""
 
-from abc import ABC, abstractmethod
 
+class Listener:
+    """Ignores whatever it does not override."""
 
-class Listener(ABC):
-    @abstractmethod
     def chat(self, channel_id: int) -> None: ...
 
-    @abstractmethod
     def message_deleted(self, channel_id: int, message_id: int) -> None: ...
 
-    @abstractmethod
     async def before_forgetting(self, user_id: int) -> None:
         """The last moment at which the person's id means anything."""
 
-    @abstractmethod
     def after_forgetting(self) -> None: ...
 
 

@@ -117,11 +117,11 @@ class Reply:
         async with self._responding:
             if await self._respond_first(partial(interaction.response.send_message, **arguments)):
                 message_id = self._first_message_id or (await interaction.original_response()).id
-                return self._original(message_id, None, is_ephemeral=False)
+                return self._original(message_id, None, self._first_is_ephemeral)
             await self._stop_thinking()
             message = await interaction.followup.send(**arguments, wait=True)
         token = Token(message.edit, message.delete, self.received_at)
-        return Posted(interaction.channel_id or 0, message.id, token)
+        return Posted(interaction.channel_id or 0, message.id, token, None, message.flags.ephemeral)
 
     async def follow_up(self, notice: Notice) -> bool:
         """Tell the person something later on, if this interaction still allows it."""

@@ -1,5 +1,6 @@
 """Bugs to plant in the bot's own process, for the audits to find."""
 
+import asyncio
 import itertools
 
 from renderer import pictures
@@ -57,3 +58,15 @@ def hand_under_a_guests_table():
         return card
 
     PlayCards.table = careless
+
+
+def new_tables_never_shown():
+    from bot.tables.admission import Admission
+
+    start_match = Admission.start_match
+
+    async def hanging(*arguments):
+        await start_match(*arguments)
+        await asyncio.Event().wait()
+
+    Admission.start_match = hanging

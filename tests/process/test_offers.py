@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.loopback import screen
+from tests.loopback import payloads, screen
 from tests.loopback.guests import GuestParty
 from tests.loopback.process import until
 from tests.loopback.routes import Kind, register_commands
@@ -50,3 +50,73 @@ async def test_a_challenge_and_its_rematch_where_the_bot_is_a_guest(server, worl
     used = {each.route.answer for each in server.served if each.route.kind is Kind.BOT}
     assert used == {register_commands}
     assert " ERROR " not in bot.log
+
+
+async def test_in_a_taken_chat_a_challenge_gets_a_table_of_its_own(world, bot):
+    bot.is_forked = True
+    await bot.start()
+    party = GuestParty.gather(world, target=500)
+    await play_a_move(bot, party)
+    (installer, _), chat, third = party.people, party.channel, world.add_user(accepts_dms=False)
+    taken = party.table
+    asked = world.command(installer, chat, "challenge", opponent=third)
+
+    accepted = tap(world, third, await answer(asked, "challenges you"), "accept")
+
+    await answer(accepted, "Your tiles")
+    await until(lambda: party.table is not taken and party.lasting == [taken, party.table])
+    assert screen.names(party.table.shown, third)
+    assert bot.sql("SELECT status FROM matches") == [("playing",)] * 2
+
+
+async def test_accept_finds_a_match_that_a_kill_left_with_no_table(world, bot):
+    bot.is_forked = True
+    bot.setup = bot.setup._replace(bugs=("tests.process.bugs:new_tables_never_shown",))
+    await bot.start()
+    party = GuestParty.gather(world)
+    (installer, friend), chat = party.people, party.channel
+    asked = world.command(installer, chat, "challenge", opponent=friend)
+    offer = await answer(asked, "challenges you")
+    tap(world, friend, offer, "accept")
+    await until(lambda: bot.sql("SELECT 1 FROM matches"))
+    await bot.kill()
+    bot.setup = bot.setup._replace(bugs=())
+    await bot.start()
+    assert party.lasting == [offer]
+
+    await answer(tap(world, friend, offer, "accept"), "Your tiles")
+
+    await until(lambda: party.table and party.lasting == [party.table])
+
+
+async def test_an_offer_that_discord_makes_private_unannounced_is_taken_back(world, bot):
+    bot.is_forked = True
+    await bot.start()
+    party = GuestParty.gather(world, kind="server")
+    (installer, friend), chat = party.people, party.channel
+
+    asked = world.command(installer, chat, "challenge", opponent=friend)
+    # After the command has gone out with every permission.
+    chat.muted.add(installer)
+
+    await answer(asked, "Use External Apps")
+    assert bot.sql("SELECT 1 FROM offers") == []
+
+
+async def test_a_rematch_counts_for_a_server_that_has_since_added_the_bot(world, bot):
+    bot.is_forked = True
+    await bot.start()
+    party = GuestParty.gather(world, kind="server", target=500)
+    await play_a_move(bot, party)
+    (installer, friend), chat = party.people, party.channel
+    question = await answer(world.command(installer, chat, "resign"), "Resign")
+    tap(world, installer, question, "resigned")
+    await until(lambda: screen.is_final(party.table.shown))
+    result, chat.installer = party.table, None
+    world.guilds[chat.guild_id] = [chat]
+    world.gateway.dispatch(chat.guild_id, "GUILD_CREATE", payloads.guild(chat.guild_id, [chat]))
+
+    await answer(tap(world, friend, result, "rematch"), "offers a rematch")
+    await answer(tap(world, installer, result, "rematch"), "Your tiles")
+
+    assert bot.sql("SELECT scope_id FROM matches ORDER BY id") == [(-chat.id,), (chat.guild_id,)]

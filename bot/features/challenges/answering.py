@@ -9,6 +9,7 @@ from bot.features.challenges.notice import ACCEPT, DECLINE, WITHDRAW, mentions
 from bot.features.challenges.offer import Answer, Offer, State
 from bot.features.challenges.queries import OfferStore
 from bot.i18n.translator import translatable
+from bot.storage.lobbies import LobbyStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
@@ -18,7 +19,9 @@ from bot.ui.new_tables import NewTables
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import PREFER
 from bot.ui.sync import troubles
+from bot.ui.sync.message_sync import MessageSync
 from bot.ui.sync.sender import MessageSender
+from bot.ui.table_access import TableAccess
 
 _NOT_OPEN = translatable("That offer is no longer open: make your own with `/bendomino challenge`.")
 
@@ -28,13 +31,21 @@ class Answering:
     admission: Admission
     clock: Clock
     keeper: OfferKeeper
+    lobbies: LobbyStore
     new_tables: NewTables
     sender: MessageSender
     store: OfferStore
+    sync: MessageSync
+    tables: TableAccess
 
     @ACCEPT.handler
     async def accept(self, request: Request, offer_id: int) -> None:
-        async with self._tapped(request, offer_id) as offer:
+        async with self._tapped(request, offer_id, even_if_started=True) as offer:
+            if offer.state is State.STARTED:
+                # A second tap, or one after a crash that left the match with no message.
+                if not await self.show_match(request, offer.source):
+                    raise DeclinedError(_NOT_OPEN)
+                return
             if offer.answer_of(request.user_id) is not Answer.AWAITED:
                 raise DeclinedError(
                     "You are already in: the match starts once accepted by {names}.",
@@ -78,16 +89,23 @@ class Answering:
             await self.require_able(request, offer, user_id)
         await self.require_welcome(request, offer)
         info = offer.info
-        # Where the bot is a guest, only a table can tell the others that play has begun.
-        placing = Placing.TABLE if info.venue.is_guest else Placing.TABLE_IF_FREE
         spec = MatchSpec(
-            info.venue, info.seats, info.rules, info.pace, info.stakes, offer.source, placing
-        )
+            info.venue, info.seats, info.rules, info.pace, info.stakes, offer.source
+        )._replace(placing=Placing.TABLE_IF_FREE)
         table = await self.admission.start_match(await self.new_tables.placed(request, spec))
         try:
             await self.keeper.save(offer.closed(State.STARTED, self.clock.now()))
         finally:
             await self.new_tables.present(request, table)
+
+    async def show_match(self, request: Request, source: str) -> bool:
+        """Answers with the person's hand, if the offer has become a match that still runs."""
+        if match_id := await self.lobbies.match_from(source):
+            table = await self.tables.get(request, match_id)
+            if table.info.status.is_open:
+                await self.sync.answer_with_hand(request, table)
+                return True
+        return False
 
     async def require_welcome(self, request: Request, offer: Offer) -> None:
         await self.new_tables.require_welcome(request, offer.venue)
@@ -105,7 +123,9 @@ class Answering:
             ) from None
 
     @asynccontextmanager
-    async def _tapped(self, request: Request, offer_id: int) -> AsyncIterator[Offer]:
+    async def _tapped(
+        self, request: Request, offer_id: int, *, even_if_started: bool = False
+    ) -> AsyncIterator[Offer]:
         """The open offer that this person is a party to, with its lock held."""
         tap = await request.reply.acknowledge()
         message = tap if tap and not tap.is_ephemeral else None
@@ -116,7 +136,9 @@ class Answering:
                     # It may be behind, if a crash hid it or its last token had run out.
                     offer = self.keeper.hold(offer, message)
                     await self.keeper.save(offer.unshown())
-                if offer and offer.state is State.OPEN:
+                if offer and (
+                    offer.state is State.OPEN or (even_if_started and offer.state is State.STARTED)
+                ):
                     if offer.answer_of(request.user_id) is None:
                         raise DeclinedError(
                             "That offer is for someone else: make your own with `/bendomino challenge`."

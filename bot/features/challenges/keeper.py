@@ -20,6 +20,7 @@ from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.ui.cards import Notice
+from bot.ui.happenings import Happenings, Listener
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.ui.sync.sender import MessageSender, Posted
 
@@ -27,9 +28,10 @@ _NO_MATCH = 0
 
 
 @dataclass(eq=False)
-class OfferKeeper:
+class OfferKeeper(Listener):
     _background: Background
     _clock: Clock
+    _happenings: Happenings
     _jobs: CoalescingJobs
     _languages: Languages
     _lobbies: LobbyStore
@@ -44,6 +46,10 @@ class OfferKeeper:
         # Messages whose tokens edit them for free, and where the bot is a guest, at all.
         self._held: dict[int, Posted] = {}
         self._pauses.subscribe(lambda: self._background.spawn(self._resume))
+        self._happenings.subscribe(self)
+
+    def after_forgetting(self) -> None:
+        self._background.spawn(self._close_lapsed)
 
     def lock(self, offer: Offer) -> asyncio.Lock:
         """Held for any change. It is the whole server's, so that two offers cannot cross."""
@@ -77,6 +83,11 @@ class OfferKeeper:
             async with self.lock(offer):
                 if current := await self.current(offer.id):
                     self.watch(current)
+
+    async def _close_lapsed(self) -> None:
+        for offer in await self._store.every():
+            if offer.at(self._clock.now()) != offer:
+                await self._wake(offer.id)
 
     async def _wake(self, offer_id: int) -> None:
         if offer_id not in self._running:

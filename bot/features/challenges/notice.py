@@ -57,7 +57,8 @@ def offer_notice(tr: Translator, offer: Offer) -> Notice:
 def started_notice(tr: Translator, offer: Offer, info: TableInfo) -> Notice | None:
     """None where the match's table has taken the offer's place."""
     names = tr.listed(seat_names(tr, info.people))
-    if not info.has_table:
+    # A guest has no DMs to play in, so there each match has a table, even in a taken chat.
+    if not (info.has_table or info.venue.is_guest):
         text = tr("-# This channel is taken, so {names} are playing in private.", names=names)
         return Notice(text, (my_hand_button(tr, info.id),))
     if info.venue != offer.venue:

@@ -1,5 +1,6 @@
 """A challenge or a rematch, from when it is offered until it holds nobody back any more."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -24,9 +25,9 @@ class Answer(StrEnum):
 
 
 # How long a closed offer is kept. A decline refuses its sender's next offer to that person,
-# and one that got no answer keeps the next from notifying.
+# one that got no answer keeps the next from notifying, and a late Accept finds its match.
 _KEPT_SECONDS = {
-    State.STARTED: 0,
+    State.STARTED: 3600,
     State.DECLINED: 3 * 3600,
     State.WITHDRAWN: 3600,
     State.LAPSED: 3600,
@@ -107,16 +108,18 @@ class Offer:
             return self.closed(State.LAPSED, min(now, self.until))
         return self
 
-    def holds_back(self, new: "Offer", *, last_played: float, now: float) -> set[int]:
+    def holds_back(self, new: "Offer", last_played: Mapping[int, float], now: float) -> set[int]:
         """Whom this closed offer shields from a new one. Having played them since ends that."""
-        if self.state is State.OPEN or self.until <= now:
+        if self.state in (State.OPEN, State.STARTED) or self.until <= now:
             return set()
-        is_same_rematch = new.rematch_of and new.rematch_of == self.rematch_of
-        has_played_since = last_played >= self.until - _KEPT_SECONDS[self.state]
-        if not is_same_rematch and (has_played_since or self.sender.user_id != new.sender.user_id):
+        unwilling = self.who(Answer.NO) if self.state is State.DECLINED else self.awaited
+        shielded = set(unwilling) & set(new.awaited)
+        if new.rematch_of and new.rematch_of == self.rematch_of:
+            return shielded
+        if self.sender.user_id != new.sender.user_id:
             return set()
-        shielded = self.who(Answer.NO) if self.state is State.DECLINED else self.awaited
-        return set(shielded) & set(new.awaited)
+        closed_at = self.until - _KEPT_SECONDS[self.state]
+        return {each for each in shielded if last_played.get(each, 0) < closed_at}
 
 
 def rematch_source(match_id: int) -> str:

@@ -20,6 +20,7 @@ from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
 from bot.tables.admission import Admission
 from bot.tables.clock import LOBBY_SECONDS, Clock
+from bot.ui import refusals
 from bot.ui.cards import rows
 from bot.ui.person_limit import PersonLimit
 from bot.ui.request import DeclinedError, Request
@@ -47,9 +48,7 @@ class Offering:
     def __post_init__(self) -> None:
         self._limit = PersonLimit(_AN_HOUR, per_seconds=3600)
 
-    async def make(
-        self, request: Request, wanted: Offer, *, chose_terms: bool = False, last_played: float = 0
-    ) -> None:
+    async def make(self, request: Request, wanted: Offer, *, chose_terms: bool = False) -> None:
         """Asking for a match that is already on offer accepts that offer."""
         async with self.keeper.lock(wanted):
             now = self.clock.now()
@@ -64,7 +63,7 @@ class Offering:
                     "That rematch has already begun: use `/bendomino hand`, or tap **Rematch** under its result."
                 )
             await self._require_allowed(request, wanted, own)
-            unnotified = await self._shielded(request, wanted, own, last_played)
+            unnotified = await self._shielded(request, wanted, own)
             self._limit.spend(request)
             offer = await self.store.add(replace(wanted, until=now + LOBBY_SECONDS[wanted.pace]))
             self.keeper.watch(offer)
@@ -101,9 +100,7 @@ class Offering:
                 limit=OPEN_PER_PERSON,
             )
 
-    async def _shielded(
-        self, request: Request, wanted: Offer, own: list[Offer], last_played: float
-    ) -> set[int]:
+    async def _shielded(self, request: Request, wanted: Offer, own: list[Offer]) -> set[int]:
         """Who may be asked, but not notified. Declines if someone may not be asked at all."""
         tr, now = request.tr, self.clock.now()
         shielded = {
@@ -114,8 +111,9 @@ class Offering:
                 "{name} does not take challenges: open a table for anyone with `/bendomino start`.",
                 name=mentions(tr, shielded),
             )
+        last_played = await self.store.last_played(request.user_id, wanted.awaited) if own else {}
         for earlier in own:
-            held = earlier.holds_back(wanted, last_played=last_played, now=now)
+            held = earlier.holds_back(wanted, last_played, now)
             if held and earlier.state is State.DECLINED:
                 raise DeclinedError(
                     "{name} declined a short while ago: you can ask again {when}.",
@@ -147,6 +145,10 @@ class Offering:
                     channel=channel_mention(channel_id),
                 ) from None
             raise
+        if posted.is_ephemeral:
+            await self.store.delete(offer.id)
+            await self.sender.delete(posted)
+            raise DeclinedError(refusals.FORCED_PRIVATE)
         await self.keeper.save(self.keeper.hold(offer, posted))
         if unnotified or not is_here:
             await self._confirm(request, offer, unnotified)

@@ -1,6 +1,7 @@
 """Stores offers and their parties."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,7 +11,7 @@ from bot.engine.rules import Rules
 from bot.features.challenges.offer import Answer, Offer, Party, State
 from bot.storage.database import Database, Row
 from bot.storage.models import Access, Pace, Seat, Stakes, Venue
-from bot.storage.schema import offer_seats, offers
+from bot.storage.schema import offer_seats, offers, results
 
 _ALL = sa.select(offers.join(offer_seats)).order_by(offers.c.id, offer_seats.c.seat)
 _ONE = _ALL.where(offers.c.id == sa.bindparam("offer"))
@@ -32,6 +33,17 @@ class OfferStore:
 
     async def every(self) -> list[Offer]:
         return await self._offers(_ALL)
+
+    async def last_played(self, user_id: int, others: Collection[int]) -> dict[int, float]:
+        """When this person last finished a match with each of the others."""
+        own = results.alias()
+        query = (
+            sa.select(results.c.user_id, sa.func.max(results.c.finished_at))
+            .join_from(own, results, own.c.match_id == results.c.match_id)
+            .where(own.c.user_id == user_id, results.c.user_id.in_(others))
+            .group_by(results.c.user_id)
+        )
+        return {row[0]: row[1] for row in await self._database.rows(query)}
 
     async def add(self, offer: Offer) -> Offer:
         head = _changing(offer) | {

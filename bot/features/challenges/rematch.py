@@ -2,24 +2,22 @@
 
 from dataclasses import dataclass
 
+from bot.features.challenges.answering import Answering
 from bot.features.challenges.offer import Answer, Offer, Party, rematch_source
 from bot.features.challenges.offering import Offering
-from bot.storage.lobbies import LobbyStore
 from bot.storage.models import Seat, Stakes
 from bot.tables.admission import MatchSpec
 from bot.ui.new_tables import NewTables
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import REMATCH
-from bot.ui.sync.message_sync import MessageSync
 from bot.ui.table_access import TableAccess
 
 
 @dataclass
 class Rematching:
-    lobbies: LobbyStore
+    answering: Answering
     new_tables: NewTables
     offering: Offering
-    sync: MessageSync
     tables: TableAccess
 
     @REMATCH.handler
@@ -28,24 +26,24 @@ class Rematching:
         old.require_seat(request.user_id)
         info = old.info
         stakes = Stakes.CASUAL if info.stakes is Stakes.CASUAL else Stakes.RATED
+        parties = tuple(_party(request, seat) for seat in info.seats)
         if info.is_solo:
-            seats = (request.person, *(Seat(None, level=seat.level) for seat in info.computers))
+            seats = tuple(party.seat for party in parties)
             spec = MatchSpec(request.venue, seats, info.rules, info.pace, stakes)
             await self.new_tables.open(request, spec, deal=True)
             return
         await request.reply.acknowledge()
-        if new_id := await self.lobbies.match_from(rematch_source(match_id)):
-            new = await self.tables.get(request, new_id)
-            if new.info.status.is_open:
-                await self.sync.answer_with_hand(request, new)
-                return
+        if await self.answering.show_match(request, rematch_source(match_id)):
+            return
         if any(seat.is_forgotten for seat in info.seats):
             raise DeclinedError(
                 "A player of that match has deleted their data: use `/bendomino start` for a new one."
             )
-        parties = tuple(_party(request, seat) for seat in info.seats)
-        offer = Offer(info.venue, info.rules, info.pace, parties, stakes, rematch_of=match_id)
-        await self.offering.make(request, offer, last_played=info.since)
+        # The bot may have been added to the channel's server since, or removed from it.
+        is_here = info.venue.channel_id == request.venue.channel_id
+        venue = request.venue if is_here else info.venue
+        offer = Offer(venue, info.rules, info.pace, parties, stakes, rematch_of=match_id)
+        await self.offering.make(request, offer)
 
 
 def _party(request: Request, seat: Seat) -> Party:

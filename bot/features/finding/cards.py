@@ -57,6 +57,10 @@ def lapsed_card(tr: Translator, wait: Wait) -> Card:
     return (tr("Nobody came, so you are no longer waiting."), *rows([_computer(tr), again]))
 
 
+def stopped_card(tr: Translator) -> Card:
+    return (tr("You are no longer waiting."),)
+
+
 def playing_card(tr: Translator, wait: Wait, info: TableInfo) -> Card:
     if info.source != wait.source:
         return (tr("You have started a match, so you are no longer waiting."),)

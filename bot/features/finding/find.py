@@ -70,7 +70,7 @@ class Finding:
             own = [wait for wait in waiting if wait.user_id == request.user_id]
             for wait in own:
                 await self.queries.remove(wait)
-        await request.reply.update((request.tr("You are no longer waiting."),))
+        await request.reply.update(cards.stopped_card(request.tr))
         for wait in own:
             await self.room.end(wait)
 

@@ -33,7 +33,7 @@ class Wait(NamedTuple):
 
 
 def _plays_live(user_id: sa.ColumnElement[int]) -> sa.Exists:
-    """At a running match with a short clock. Practice has no clock."""
+    """At a match with a short clock. Practice has none, and a guest's may stop for two weeks."""
     own, other = seats.alias(), seats.alias()
     has_company = sa.exists().where(
         other.c.match_id == matches.c.id, other.c.user_id != own.c.user_id
@@ -44,6 +44,7 @@ def _plays_live(user_id: sa.ColumnElement[int]) -> sa.Exists:
         ~own.c.away,
         matches.c.status == Status.PLAYING,
         matches.c.pace != Pace.SLOW,
+        ~(matches.c.by_token & matches.c.alerted & ~matches.c.told),
         matches.c.source.is_not(None) | has_company,
     )
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from bot.features.finding.cards import lapsed_card, playing_card
+from bot.features.finding.cards import lapsed_card, playing_card, stopped_card
 from bot.features.finding.queries import FindQueries, Wait
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
@@ -16,6 +16,7 @@ from bot.tables.pauses import Pauses
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui.cards import Card, Notice
+from bot.ui.happenings import Happenings, Listener
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, Posted
 
@@ -32,9 +33,10 @@ class Waiter:
 
 
 @dataclass(eq=False)
-class WaitingRoom:
+class WaitingRoom(Listener):
     _background: Background
     _clock: Clock
+    _happenings: Happenings
     _languages: Languages
     _pauses: Pauses
     _queries: FindQueries
@@ -46,6 +48,11 @@ class WaitingRoom:
         self._waiters: dict[int, dict[int, Waiter]] = {}
         self._registry.subscribe(self._heard)
         self._pauses.subscribe(lambda: self._background.spawn(self._resume))
+        self._happenings.subscribe(self)
+
+    async def before_forgetting(self, user_id: int) -> None:
+        for waiter in list(self._waiters.get(user_id, {}).values()):
+            await self.end(waiter.wait, stopped_card)
 
     def enter(self, wait: Wait) -> Waiter:
         waiter = self._waiters.setdefault(wait.user_id, {}).setdefault(wait.guild_id, Waiter(wait))

@@ -25,18 +25,21 @@ async def test_only_the_opponent_accepts_and_a_restart_notifies_nobody_again(wor
     assert "Only its sender" in said(await world.tap(world.bob, offer, "Withdraw"))
     assert world.pings() == [offer.content]
     assert offer.content.startswith(world.bob.mention)
-    await world.race((world.bob, offer, "Accept"), (world.bob, offer, "Accept"))
+    _, again = await world.race((world.bob, offer, "Accept"), (world.bob, offer, "Accept"))
+    assert "Your tiles" in text(world.panel(world.bob))
+    assert "no longer open" not in said(again)
     assert matches(world) == [("playing", "slow", True)]
     assert world.posts() == [world.table()]
     assert "**Ann**" in text(world.table())
     assert "Bob" in text(world.dm(world.ann))
+    await world.env.advance_time(3601)
     assert world.sql("SELECT * FROM offer_seats") == []
 
 
 async def test_in_a_taken_channel_it_is_played_in_the_hands(world):
     await world.lobby(world.cy)
     await world.ann.context_menu(world.channel, "Challenge to Bendomino", world.bob)
-    await world.tap(world.bob, world.posts()[-1], "Accept")
+    await world.race(*[(world.bob, world.posts()[-1], "Accept")] * 2)
     assert matches(world) == [("lobby", "live", True), ("playing", "live", False)]
     assert "Ann and Bob are playing in private" in text(world.posts()[-1])
     assert labels(world.posts()[-1]) == ["My hand"]
@@ -85,6 +88,23 @@ async def test_a_decline_holds_for_a_while_and_the_setting_for_good(world):
     assert "does not take challenges" in await refusal(world, world.cy, world.bob)
 
 
+async def test_playing_each_other_ends_a_declines_hold(world):
+    await world.tap(world.bob, await challenge(world, world.ann, world.bob), "Decline")
+    for opponent in (world.cy, world.bob):
+        assert "declined a short while ago" in await refusal(world, world.ann, world.bob)
+        await world.env.advance_time(1)
+        await world.begin(opponent, world.ann)
+        await world.resign(opponent)
+    assert "challenges you" in text(await challenge(world, world.ann, world.bob))
+
+
+async def test_withdrawing_at_once_cannot_notify_a_whole_server(world):
+    for number in range(20):
+        offer = await challenge(world, world.ann, world.member(f"Member {number}"))
+        await world.tap(world.ann, offer, "Withdraw")
+    assert "many times in a row" in await refusal(world, world.ann, world.bob)
+
+
 async def test_challenges_that_cannot_be_sent(world):
     def shut_out(event, payload):
         """Discord says what a chosen member may do in the channel. The simulator does not."""
@@ -128,17 +148,20 @@ async def test_a_kill_between_any_two_writes_doubles_nothing(world):
     world.sql("UPDATE matches SET source = 'challenge:' || (SELECT id FROM offers)")
     await world.restart()
     assert offer.id not in [each.id for each in world.posts() if "Accept" in labels(each)]
+    assert len(matches(world)) == 1
+    world.sql("DELETE FROM offers")
     assert "no longer open" in said(await world.tap(world.bob, world.posts()[0], "Accept"))
     assert labels(world.posts()[0]) == []
-    assert len(matches(world)) == 1
 
 
 async def test_forget_ends_an_offer(world):
-    offer = await challenge(world, world.ann, world.bob)
+    await challenge(world, world.ann, world.bob)
+    await challenge(world, world.cy, world.ann)
     await world.tap(world.ann, answer(await world.command(world.ann, "forget")), "Delete my data")
-    assert "no longer open" in said(await world.tap(world.bob, offer, "Accept"))
-    assert "A former player has expired" in text(world.posts()[0])
-    assert matches(world) == []
+    assert [(text(each), labels(each)) for each in world.posts()] == [
+        ("-# The challenge from A former player has expired.", []),
+        ("-# The challenge from Cy has expired.", []),
+    ]
 
 
 async def test_where_each_match_has_a_thread_so_has_a_challenge(world):

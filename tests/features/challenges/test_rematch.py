@@ -13,7 +13,7 @@ def offers(world):
 
 
 async def test_two_who_tap_at_once_are_both_seated_on_the_same_terms(world):
-    await world.begin(world.ann, world.bob, target=40, pace="blitz")
+    await world.begin(world.ann, world.bob, target=40, pace="slow")
     await world.resign(world.ann)
     result = world.table()
     assert "no seat" in said(await world.tap(world.cy, result, "Rematch"))
@@ -62,3 +62,22 @@ async def test_a_declined_rematch_holds_but_not_against_whoever_declined(world):
     await world.resign(world.ann)
     await world.tap(world.ann, world.table(), "Rematch")
     assert len(offers(world)) == 2
+
+
+async def test_against_computers_it_keeps_the_partner_of_someone_who_did_not_sit_first(world):
+    async def add_computer(host, level):
+        levels = answer(await world.tap(host, world.table(), "Add computer"))
+        await world.tap(host, levels, level)
+
+    await world.lobby(world.ann)
+    await add_computer(world.ann, "Easy")
+    await world.tap(world.bob, world.table(), "Join")
+    await world.tap(world.ann, world.table(), "Leave")
+    await add_computer(world.bob, "Easy")
+    await add_computer(world.bob, "Medium")
+    await world.choose(world.bob, world.table(), "teams")
+    await world.tap(world.bob, world.table(), "Start")
+    await world.command(world.bob, "stop")
+    await world.tap(world.bob, world.table(), "Rematch")
+    assert seated(world, 1) == seated(world, 0)
+    assert seated(world, 1)[1][0] == "Bob"

@@ -27,8 +27,8 @@ async def test_a_wait_survives_practice_and_ends_in_a_match(world):
     await world.tap(world.ann, waits, "Play the computer")
     await world.tap(world.ann, waits, "Play the computer")
     assert (waiting(world), len(world.sql("SELECT id FROM matches"))) == (["Ann"], 1)
-    await find(world, world.bob, world.new_channel(), pace="blitz")
-    assert (waiting(world), pairs(world)) == ([], [("Ann", "Bob", "blitz")])
+    await find(world, world.bob, world.new_channel(), pace="live")
+    assert (waiting(world), pairs(world)) == ([], [("Ann", "Bob", "live")])
     assert text(card(world, world.ann)) == "**Your match against Bob has begun.**"
     assert "Bob" in text(world.dm(world.ann))
     assert "in a live match" in text(await find(world, world.bob))
@@ -108,3 +108,31 @@ async def test_a_role_is_pinged_at_most_once_an_hour(world):
     await world.env.advance_time(3600)
     await world.tap(world.bob, await find(world, world.bob), "Ping the role")
     assert sum(each.startswith(role.mention) for each in world.pings()) == 2
+
+
+async def test_forget_ends_a_wait_and_takes_the_name_off_its_ping(world):
+    role = world.guild.create_role("Players", mentionable=True)
+    manager = world.member("Mo", manage_guild=True)
+    await manager.slash(world.channel, "bendomino-admin ping", role=role)
+    await world.tap(world.ann, await find(world, world.ann), "Ping the role")
+    await world.tap(world.ann, answer(await world.command(world.ann, "forget")), "Delete my data")
+    assert "is over" in text(world.posts()[0])
+    assert "You are no longer waiting." in map(text, world.channel.history(viewer=world.ann))
+    assert "You are waiting" in text(await find(world, world.bob))
+
+
+async def test_someone_excluded_while_waiting_is_passed_over(world):
+    await find(world, world.ann)
+    world.sql("INSERT INTO exclusions VALUES (?, ?)", world.guild.id, world.ann.id)
+    assert "You are waiting" in text(await find(world, world.bob))
+    assert "excluded" in text(await find(world, world.ann))
+    assert pairs(world) == []
+
+
+async def test_a_match_that_stands_still_in_a_chat_keeps_nobody_from_waiting(world):
+    await world.begin(world.ann, world.bob, channel=world.new_channel())
+    assert "in a live match" in text(await find(world, world.ann))
+    world.sql("UPDATE matches SET by_token = true, alerted = true, told = false")
+    await find(world, world.ann)
+    await find(world, world.cy)
+    assert pairs(world) == [("Ann", "Cy", "live")]
