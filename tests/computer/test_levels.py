@@ -70,7 +70,7 @@ def test_strength_against_heaviest(level, matches, least, most):
     assert least <= sum(result.tallies[0].wins for result in results) <= most
 
 
-@pytest.mark.parametrize(("table", "rounds"), [("4", 60), ("teams", 30), ("2-two-sided", 6)])
+@pytest.mark.parametrize(("table", "rounds"), [("4", 60), ("teams", 120), ("2-two-sided", 6)])
 def test_the_experts_network_outscores_heaviest_at_other_tables(table, rounds):
     players, rules = TABLES[table]
     rng, totals = Random(0), Counter()

@@ -21,12 +21,13 @@ async def test_a_rejected_token_is_tried_once_and_explained_briefly(server, bot,
     assert not server.world.gateway.heard
 
 
-async def test_doctor_prints_the_invite_link_without_opening_the_gateway(world, bot):
+async def test_doctor_prints_both_install_links_without_opening_the_gateway(world, bot):
     status, output = await bot.run("doctor")
 
     assert status == 0
-    (link,) = (word for word in output.split() if word.startswith("https://"))
-    assert f"client_id={payloads.APPLICATION_ID}" in link
-    assert f"permissions={payloads.INVITED_PERMISSIONS}" in link
+    for_server, for_user = (word for word in output.split() if word.startswith("https://"))
+    assert all(f"client_id={payloads.APPLICATION_ID}" in link for link in (for_server, for_user))
+    assert f"permissions={payloads.INVITED_PERMISSIONS}" in for_server
+    assert "integration_type=1" in for_user
     assert TOKEN not in output
     assert not world.gateway.heard
