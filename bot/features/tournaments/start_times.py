@@ -1,12 +1,17 @@
 """Reads when a tournament is to start, from the organiser's own words."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.ui.request import DeclinedError
 
 _FURTHEST = timedelta(days=90)
-_DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
+_SECOND, _DAY, _WEEK = timedelta(seconds=1), timedelta(days=1), timedelta(weeks=1)
+# The library cannot read "20 Uhr", and takes the French and Portuguese "20h" for twenty hours.
+_O_CLOCK = {"de": r"(?<![:.])\b(\d\d?) ?uhr\b"} | dict.fromkeys(
+    ("fr", "pt"), r"(?<!dans )(?<!em )(?<!daqui a )\b(\d\d?) ?h\b(?! ?\d)"
+)
 
 
 def read_start(
@@ -15,6 +20,8 @@ def read_start(
     """In the reader's language, their Discord's or English. Slow at first: keep it off the loop."""
     now = now.astimezone(zone)
     languages = list(dict.fromkeys(each.partition("_")[0] for each in (locale, app_locale, "en")))
+    for language in _O_CLOCK.keys() & languages:
+        words = re.sub(_O_CLOCK[language], r"\1:00", words, flags=re.IGNORECASE)
     try:
         start = _parsed(words, languages, now)
     except OverflowError:
@@ -41,7 +48,22 @@ def read_start(
 
 
 def _parsed(words: str, languages: list[str], now: datetime) -> datetime | None:
-    """None also for a day with no time, which the library would take for midnight."""
+    """None also where the library would make up the time of day."""
+    start, has_time = _found(words, languages, now)
+    if start is None or has_time:
+        return start and start.astimezone(now.tzinfo)
+    # A bare day is taken for midnight. "In 3 days" can fall there too, but moves with the clock.
+    if _found(words, languages, now + _SECOND)[0] != start + _SECOND:
+        return None
+    # In "tomorrow at 8" the number is ignored, as another in its place shows.
+    changed = re.sub(r"\d+(?=\D*$)", lambda number: str(int(number[0]) + 1), words)
+    if changed != words and _found(changed, languages, now)[0] == start:
+        return None
+    return start.astimezone(now.tzinfo)
+
+
+def _found(words: str, languages: list[str], now: datetime) -> tuple[datetime | None, bool]:
+    """The library's reading, and whether it saw a time of day in the words."""
     from dateparser.date import DateDataParser
 
     found = DateDataParser(
@@ -55,7 +77,4 @@ def _parsed(words: str, languages: list[str], now: datetime) -> datetime | None:
             "TIMEZONE": str(now.tzinfo),
         },
     ).get_date_data(words)
-    start = found.date_obj
-    if start is None or (found.period != "time" and start.time() == datetime.min.time()):
-        return None
-    return start.astimezone(now.tzinfo)
+    return found.date_obj, found.period == "time"

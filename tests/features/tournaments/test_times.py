@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -30,6 +30,14 @@ FRIDAY_NOON = datetime(2027, 3, 26, 12, 0, 7, tzinfo=BERLIN)
         ("2027-04-05 19:00", "en_GB", "04-05 19:00"),
         ("Samstag 20:00", "de", "03-27 20:00"),
         ("em 2 horas", "pt_BR", "03-26 14:00"),
+        ("Samstag 20 Uhr", "de", "03-27 20:00"),
+        ("20:30 Uhr", "de", "03-26 20:30"),
+        ("demain 20h", "fr", "03-27 20:00"),
+        ("samedi 20h30", "fr", "03-27 20:30"),
+        ("dans 2h", "fr", "03-26 14:00"),
+        ("20h", "pt_BR", "03-26 20:00"),
+        ("em 12h", "pt_BR", "03-27 00:00"),
+        ("2h", "en_GB", "03-26 14:00"),
         ("30分後", "ja", "03-26 12:30"),
     ],
 )
@@ -43,6 +51,7 @@ def test_a_start_is_read_in_the_servers_zone(words, locale, meant):
     [
         ("soonish", "could not read"),
         ("Saturday", "could not read"),
+        ("tomorrow at 8", "could not read"),
         ("20", "could not read"),
         ("in 99999999999 years", "could not read"),
         ("2 hours ago", "has passed"),
@@ -54,6 +63,17 @@ def test_a_start_is_read_in_the_servers_zone(words, locale, meant):
 def test_a_start_that_will_not_do_is_refused_with_the_reason(words, why):
     with pytest.raises(DeclinedError, match=why):
         read_start(words, "en_GB", BERLIN, FRIDAY_NOON)
+
+
+@pytest.mark.parametrize(
+    ("words", "hours"), [("in 3 days", 72), ("in 1 week", 168), ("in 2 hours", 2), ("30 min", 0.5)]
+)
+def test_a_wait_may_end_on_the_stroke_of_midnight_but_a_bare_day_is_no_time(words, hours):
+    midnight = datetime(2027, 1, 9, tzinfo=BERLIN)
+    now = midnight - timedelta(hours=hours)
+    assert read_start(words, "en_GB", BERLIN, now) == midnight
+    with pytest.raises(DeclinedError, match="could not read"):
+        read_start("Sunday", "en_GB", BERLIN, now)
 
 
 def test_next_week_keeps_the_hour_through_summer_time_and_skips_missed_weeks():
