@@ -159,20 +159,19 @@ class Director:
         await self.close(tournament, Stage.FINISHED, placed)
 
     async def _run_round(self, tournament: Tournament) -> bool:
-        started, is_time_up = await self._store.matches_of(tournament), self._is_due(tournament)
+        started, is_time_up = await self._start_matches(tournament), self._is_due(tournament)
         results: list[Pairing] = []
         absent: list[Entrant] = []
         for pairing in tournament.undecided:
             players = [tournament.seeded[seed] for seed in pairing.players]
-            if not any(each.user_id for each in players):
+            if pairing not in started:
                 chance = Random(self._tuning.computer_seeds.getrandbits(64))
                 play = partial(outcomes.between_computers, pairing, tournament.plan.target, chance)
                 results.append(await asyncio.to_thread(play))
                 continue
-            match_id = started.get(pairing) or await self._start(tournament, pairing, players)
             try:
                 step = partial(_enforced, players=players, is_time_up=is_time_up)
-                table = await self._registry.change(match_id, step)
+                table = await self._registry.change(started[pairing], step)
             except RefusedError:
                 # Its saved data is damaged.
                 results.append(outcomes.decided(pairing, [0, 1], [0, 0]))
@@ -189,6 +188,21 @@ class Director:
             await self._store.record(tournament.id, withdrawn, results)
         return bool(results)
 
+    async def _start_matches(self, tournament: Tournament) -> dict[Pairing, int]:
+        """The match of each undecided pairing that has a person in it."""
+        started, new = await self._store.matches_of(tournament), []
+        try:
+            for pairing in tournament.undecided:
+                players = [tournament.seeded[seed] for seed in pairing.players]
+                if pairing not in started and any(each.user_id for each in players):
+                    started[pairing] = await self._start(tournament, pairing, players)
+                    new.append(started[pairing])
+        finally:
+            # Only now, or the last tables would be dealt in a queue behind the first ones' moves.
+            for match_id in new:
+                self._registry.announce(await self._registry.get(match_id))
+        return started
+
     async def _start(self, tournament: Tournament, pairing: Pairing, players: list[Entrant]) -> int:
         plan = tournament.plan
         seats = tuple(
@@ -199,7 +213,6 @@ class Director:
         table = await self._admission.start_match(
             spec._replace(source=tournament.source(pairing), placing=Placing.HANDS)
         )
-        self._registry.announce(table)
         return table.info.id
 
 
