@@ -67,7 +67,8 @@ class ChampionRole:
         if not self.can_give(guild_id, role_id):
             _log.warning("The champion's role of server %d cannot be given", guild_id)
             return
-        await self.take_back(role_holders.c.guild_id == guild_id, role_holders.c.user_id != user_id)
+        is_outdated = (role_holders.c.user_id != user_id) | (role_holders.c.role_id != role_id)
+        await self.take_back(role_holders.c.guild_id == guild_id, is_outdated)
         # Noted first, so that a kill cannot leave the role with someone for ever. By way of their
         # entry, which no longer names them if they have been forgotten meanwhile.
         holder = sa.select(
