@@ -30,6 +30,7 @@ def hand_card(
         return (
             _heading(tr, view),
             *closed,
+            *([_after_tournament_match(tr, view)] if info.in_tournament else []),
             *rows(closing_buttons(tr, view.table) + table_link(tr, info)),
         )
     is_away = info.seats[view.seat.seat].away
@@ -60,6 +61,14 @@ def hand_card(
         *rows(stop_buttons),
         *rows(others),
     )
+
+
+def _after_tournament_match(tr: Translator, view: HandView) -> str:
+    """Or else a loser would go home in the middle of a Swiss, and a no-show wait in vain."""
+    seat = view.table.info.seats[view.seat.seat]
+    if seat.away and not seat.resigned:
+        return tr("You are no longer in this tournament: join the next one.")
+    return tr("If you have another match in this tournament, I will tell you when it is ready.")
 
 
 def _heading(tr: Translator, view: HandView) -> str:
