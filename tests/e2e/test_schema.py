@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.e2e.messages import answer
+from tests.e2e.messages import answer, labels
+from tests.features.tournaments.night import Night
 from tests.i18n.speaking import SHIPPED
 
 BESIDE_THE_CHECKOUT = Path(__file__).parents[3] / "shared" / "discord-openapi.json"
@@ -77,7 +78,34 @@ async def test_every_kind_of_request_is_valid(world, complaints):
     await world.command(world.ann, "solo")
     await world.ann.autocomplete(world.channel, "bendomino play", "move", "")
     await world.command(world.ann, "leave")
+    assert_all_valid(world, complaints)
 
+
+@pytest.mark.only_on("sqlite")
+async def test_tournaments_sharing_and_the_daily_post_are_valid(world, complaints):
+    world.close_dms(world.cy)
+    night = Night(world)
+    await night.create(start="in 2 hours", weekly=True)
+    await night.join(world.ann, world.bob, world.cy)
+    await night.organise("Fill to 4 with computers", "Cancel the tournament", "Cancel every week")
+    for system, results in (("swiss", "Standings"), ("knockout", "Bracket")):
+        await night.begin(world.ann, world.bob, world.cy, world.dee, system=system)
+        for label in ("My match", "Watch", results, "Leave"):
+            await night.tap(world.cy, label)
+        await night.organise("4", "Remove")
+        await night.play_out()
+    await world.tap(world.ann, answer(await world.command(world.ann, "history")), "Tournaments")
+    await world.tap(world.ann, answer(await world.command(world.ann, "leaderboard")), "Share")
+    await world.member("Max", manage_guild=True).slash(
+        world.channel, "bendomino-admin daily", hour=1
+    )
+    await world.restart(downtime=3600)
+    await world.env.advance_time(61)
+    assert "Leave my name out" in labels(world.table())
+    assert_all_valid(world, complaints)
+
+
+def assert_all_valid(world, complaints):
     # Validating is slow, and most requests repeat an earlier one with other words in it.
     shapes = {
         re.sub(r'"[^"]*"(?=[,}\]])|\d+', "", f"{r.method} {r.path[:9]} {json.dumps(r.json)}"): r
