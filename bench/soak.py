@@ -48,7 +48,7 @@ class Plan:
     kills: int = 300
     seed: int = 1
     setup: Setup = _SETUP
-    at_once: int = 20
+    at_once: int = 40
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
     matches_after_kills: int = 100
     longest_life: float = 10.0

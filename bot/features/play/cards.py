@@ -56,7 +56,7 @@ class PlayCards:
     async def onlooker(self, tr: Translator, table: Table) -> Card:
         return table_card(tr, table_view(table), await self._ratings(table.info))
 
-    async def notices(self, table: Table) -> list[Wanted]:
+    async def notices(self, table: Table, *, must_alert: bool = False) -> list[Wanted]:
         wanted: list[Wanted] = []
         for at, seat in enumerate(table.info.seats):
             if seat.user_id and not seat.is_forgotten:
@@ -64,7 +64,7 @@ class PlayCards:
                     await self.languages.of_person(seat.user_id),
                     await self.people.preferences(seat.user_id),
                 )
-                wanted += notices(tr, table, at, wants_alerts=chosen.alerts)
+                wanted += notices(tr, table, at, wants_alerts=chosen.alerts, must_alert=must_alert)
                 if chosen.alerts and table.info.status is Status.LOBBY:
                     wanted += self.lobby_notices(tr, table.info, at)
         return wanted

@@ -13,7 +13,9 @@ from bot.ui.sync.panels import Wanted
 from bot.ui.text import channel_mention, time_until
 
 
-def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Iterator[Wanted]:
+def notices(
+    tr: Translator, table: Table, at: int, *, wants_alerts: bool, must_alert: bool
+) -> Iterator[Wanted]:
     info, seat = table.info, table.info.seats[at]
     if info.status is not Status.PLAYING or seat.resigned:
         return
@@ -23,8 +25,8 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
         channel_mention(info.venue.channel_id),
         PREFER.button(tr("Turn alerts off"), "alerts", False),
     )
-    if wants_alerts and info.alerted and seat.is_present and table.on_turn is seat:
-        when = time_until(clock.deadline(info))
+    if (wants_alerts or must_alert) and info.alerted and seat.is_present and table.on_turn is seat:
+        when, offered = time_until(clock.deadline(info)), (off,) if wants_alerts else ()
         if info.reminded:
             text = tr(
                 "Time is running out for your turn at Bendomino in {channel}: it is up {when}.",
@@ -35,7 +37,7 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
                 text = tr(
                     "Time is running out for your turn at Bendomino: it is up {when}.", when=when
                 )
-            yield Wanted(PostKind.REMINDER, at, info.turn_number, text, (off,))
+            yield Wanted(PostKind.REMINDER, at, info.turn_number, text, offered)
         else:
             text = tr(
                 "It is your turn at Bendomino in {channel}. Time is up {when}.",
@@ -44,7 +46,7 @@ def notices(tr: Translator, table: Table, at: int, *, wants_alerts: bool) -> Ite
             )
             if is_guest:
                 text = tr("It is your turn at Bendomino. Time is up {when}.", when=when)
-            yield Wanted(PostKind.ALERT, at, info.turn_number, text, (off,))
+            yield Wanted(PostKind.ALERT, at, info.turn_number, text, offered)
     if seat.missed_turns >= turns.MISSED_TURNS_LIMIT:
         text = tr(
             "You missed three turns at Bendomino in {channel}, so a computer has your seat. You will be placed last unless you take it back.",

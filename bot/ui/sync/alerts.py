@@ -34,7 +34,19 @@ class Alerts:
     awaits_panel: bool = False
 
     async def show(self, table: Table) -> None:
-        await self.send(table, await self._cards.notices(table))
+        must_alert = self.is_only_sign_of_turn(table)
+        await self.send(table, await self._cards.notices(table, must_alert=must_alert))
+
+    def is_only_sign_of_turn(self, table: Table) -> bool:
+        """With no table and no hand to edit, the alert is sent even to one who turned them off."""
+        info = table.info
+        if info.has_table or info.is_practice or not info.venue.in_server or table.match is None:
+            return False
+        is_awaited = table.on_turn is not None and table.on_turn.is_present
+        return is_awaited and self._panels[table.match.round.turn].is_out_of_reach
+
+    def forget_shown(self) -> None:
+        self._worded.clear()
 
     def holds(self, message_id: int) -> bool:
         return any(post.message_id == message_id for post in self._posted.values())

@@ -85,6 +85,8 @@ class MatchMessages:
                 panels.forget_shown()
             if self.table.posted and (panels is None or panels.lacks_dm):
                 self.table.posted.shown = None
+            if self._alerts.is_only_sign_of_turn(table):
+                self._alerts.forget_shown()
             self._turn.check(self._place_of_turn(table))
             self.refresh(table)
 
@@ -162,12 +164,16 @@ class MatchMessages:
         if is_table_shown and self._table_behind_since:
             metrics.TABLE_DELAY.observe(time.monotonic() - self._table_behind_since)
             self._table_behind_since = None
-        if self._alerts.awaits_panel and show != self._alerts.show:
+        table = self._latest
+        needs_alert = table is not None and self._alerts.is_only_sign_of_turn(table)
+        if (self._alerts.awaits_panel or needs_alert) and show != self._alerts.show:
             self._alerts.awaits_panel = False
             self._show(self._alerts.show)
-        if (table := self._latest) and self._is_turn_shown(table):
+        if table is None or (needs_alert and not table.info.alerted):
+            return
+        if self._is_turn_shown(table):
             self._turn.caught_up(table.info, self._place_of_turn(table))
-        if table and not self.is_busy:
+        if not self.is_busy:
             self._on_all_shown(table.info)
 
     def _panels_on_turn(self, table: Table) -> Panels | None:

@@ -51,7 +51,7 @@ class MatchCards(Protocol):
 
     async def onlooker(self, tr: Translator, table: Table) -> Card: ...
 
-    async def notices(self, table: Table) -> list[Wanted]: ...
+    async def notices(self, table: Table, *, must_alert: bool = False) -> list[Wanted]: ...
 
 
 @dataclass(eq=False)
@@ -74,6 +74,10 @@ class Panels:
     @property
     def lacks_dm(self) -> bool:
         return self.dm_is_closed or self._dm_is_late
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return self.lacks_dm and not (self.ephemeral and self.ephemeral.live_token)
 
     def take_ephemeral(self, posted: Posted) -> None:
         if self.ephemeral and self.ephemeral.message_id == posted.message_id:
