@@ -1,5 +1,6 @@
 """A clock runs only while its player can see their turn and answer."""
 
+from functools import partial
 from unittest.mock import Mock
 
 import discord
@@ -25,6 +26,10 @@ def begin_outage(world):
 
 async def recover(world, is_back):
     world.env.backend.faults.clear()
+    await wait_for(world, is_back)
+
+
+async def wait_for(world, is_back):
     for _ in range(RETRY + 1):
         if not is_back():
             await world.env.advance_time(1)
@@ -115,6 +120,24 @@ async def test_dms_opened_too_fast_point_to_my_hand_and_follow_later(world, deal
     assert [user.id for user in alert.mentions] == [world.bob.id]
     assert moves(answer(await world.tap(world.bob, notice, "My hand")))
     await recover(world, lambda: world.dm(world.bob))
+
+
+async def test_with_no_dm_for_longer_than_a_turn_the_clock_waits_for_word_of_my_hand(world, dealer):
+    dealer.stack(ANN_OPENS)
+    await world.lobby(world.ann, world.bob)
+    await world.restart()
+    refuse_dms = partial(world.env.inject_error, "POST", "/users/@me/channels", times=None)
+    refuse_dms(status=400, code=40003)
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/*", status=503, times=None)
+    await world.tap(world.ann, world.table(), "Start")
+    await world.env.advance_time(150)
+    world.env.backend.faults.clear()
+    refuse_dms(status=400, code=40003)
+    await wait_for(world, lambda: any("not let me DM" in each.content for each in world.posts()))
+
+    assert (seconds_left(world), timeouts(world), world.dm(world.bob)) == (120, [], None)
+    await world.env.advance_time(122)
+    assert timeouts(world)
 
 
 async def test_a_pause_of_one_shard_spares_the_servers_of_the_others(bobs_turn):
