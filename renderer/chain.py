@@ -14,13 +14,17 @@ _TILE_REACH = 2.1
 _SPARKLE_SIZES = (0.3, 0.17, 0.23)
 
 
-def board_view(board: Board, camera: Camera, window: Box, places: Iterable[Arc] = ()) -> Canvas:
+def board_view(
+    board: Board, camera: Camera, window: Box, places: Iterable[Arc] = (), *, gilded: bool = True
+) -> Canvas:
     """The whole board: the newest tile in gold, the ends marked, and `places` lit up."""
     canvas = felt(*window.size)
     arcs = [Arc.of(piece) for piece in board.pieces]
     for arc in places:
         canvas.draw(ghosts.place(arc.facing, camera.zoom), camera.pixel(arc.centre))
-    if board.ends:
+    if not gilded:
+        draw_tiles(canvas, camera, arcs)
+    elif board.ends:
         draw_tiles(canvas, camera, arcs[:-1], golden=arcs[-1:])
     else:
         draw_tiles(canvas, camera, (), golden=arcs)

@@ -38,11 +38,12 @@ class ChanceScene(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The board that a move leaves."""
+    """The board that a move leaves. After a draw or a pass no tile is picked out as just laid."""
 
     title: str
     board: Board
     chance: str
+    laid: bool
 
 
 class ComparisonScene(NamedTuple):
@@ -91,7 +92,7 @@ def draw_comparison(scene: ComparisonScene) -> bytes:
     outcomes = (scene.played, scene.better)
     camera = _camera([outcome.board for outcome in outcomes], card_window(boxes[0]))
     for outcome, box, colour in zip(outcomes, boxes, (theme.RED, theme.ENDS["B"]), strict=True):
-        view = board_view(outcome.board, camera, card_window(box))
+        view = board_view(outcome.board, camera, card_window(box), gilded=outcome.laid)
         draw_card(canvas, box, view, outcome.title, colour)
         _draw_captions(canvas, outcome, box)
     draw_rack(canvas, HandScene(scene.played.board, scene.hand), rack_top)

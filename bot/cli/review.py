@@ -92,6 +92,8 @@ def _account(seat: int, report: Report) -> Iterator[str]:
         f"  From {start}% to {end}%: own choices {own:+}, the others' moves {others:+},"
         f" the deal and the draws {luck:+}"
     )
+    if report.passes_a_hundred:
+        yield "  A chance can be lost and won back many times, so these totals can pass 100."
     for move in report.costliest:
         where, best = f"Round {move.round}, move {move.number}", move.analysis.best
         better = f"{best} ({move.analysis.chances[best]:.0%})"

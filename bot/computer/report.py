@@ -12,6 +12,8 @@ _COSTLIEST = 3
 _GRAVE = 0.08
 # Less than this at stake counts as this, so that a decided match magnifies nothing.
 _LEAST_STAKE = 0.1
+# However many good moves surround a mistake, the accuracy is not shown as 100%.
+_BEST_WITH_A_MISTAKE = 0.99
 
 
 class Point(NamedTuple):
@@ -43,6 +45,11 @@ class Report(NamedTuple):
         first, own, others, last = (round(100 * n) for n in (start, -self.cost, self.others, end))
         return first, own, others, last - first - own - others, last
 
+    @property
+    def passes_a_hundred(self) -> bool:
+        """Sums can, as a chance that was won back can be lost again. The reader needs telling."""
+        return max(map(abs, self.in_percent())) > 100
+
 
 def report_for(
     rounds: Sequence[RatedRound],
@@ -65,11 +72,12 @@ def report_for(
             curve.append(Point(number, rated.after[seat]))
     mistakes = sorted((move for move in own if move.reason), key=lambda move: -move.cost)
     cost = sum(move.cost for move in own)
+    ceiling = _BEST_WITH_A_MISTAKE if mistakes else 1.0
     return Report(
         curve=tuple(curve),
         choices=len(own),
         mistakes=len(mistakes),
-        accuracy=fmean(map(_accuracy, own)) if own else None,
+        accuracy=min(ceiling, fmean(map(_accuracy, own))) if own else None,
         costliest=tuple(mistakes[:_COSTLIEST]),
         cost=cost,
         others=others,

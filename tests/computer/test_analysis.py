@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from bot.computer.analysis import analyse
-from bot.computer.coach import find_hint, rate_round
+from bot.computer.coach import RatedMove, RatedRound, find_hint, rate_round
 from bot.computer.prospects import score_chances, win_chances
+from bot.computer.ratings import Analysis
+from bot.computer.reasons import Reason, Why
 from bot.computer.report import report_for
-from bot.engine.moves import Lay
+from bot.engine.moves import Action, Lay
 from bot.engine.rules import Rules
 from bot.engine.views import public_view
 from tests.computer.positions import choices, every_table, on_turn, with_hidden_tiles_shuffled
@@ -81,6 +83,27 @@ def test_a_report_adds_up_and_leaves_out_moves_made_for_the_player():
     assert worst not in excused.costliest
     assert excused.choices == report.choices - 1
     assert excused.accuracy > report.accuracy
+
+
+def rounds_costing(*costs):
+    """A lost match, in which the first seat's choices cost so much each."""
+    analyses = (Analysis({Action.DRAW: 0.5, Action.PASS: 0.5 - cost}, 0.02, 0.2) for cost in costs)
+    moves = [
+        RatedMove(1, at, 0, Action.PASS, each, Reason(Why.UNEXPLAINED) if cost else None)
+        for at, (each, cost) in enumerate(zip(analyses, costs, strict=True), 1)
+    ]
+    return [RatedRound((0.5, 0.5), tuple(moves), (0.0, 1.0))]
+
+
+def test_accuracy_is_never_shown_as_perfect_beside_a_mistake():
+    clean, marred = (report_for(rounds_costing(*[0] * 300, cost), (0,), 0) for cost in (0, 0.4))
+    assert (f"{clean.accuracy:.0%}", f"{marred.accuracy:.0%}") == ("100%", "99%")
+
+
+def test_totals_past_a_hundred_are_kept_and_flagged():
+    within, past = (report_for(rounds_costing(0.35, 0.35, cost), (0,), 0) for cost in (0.3, 0.35))
+    assert past.in_percent() == (50, -105, 0, 55, 0)
+    assert (within.passes_a_hundred, past.passes_a_hundred) == (False, True)
 
 
 def test_a_hint_that_holds_back_names_the_best_tile():

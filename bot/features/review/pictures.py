@@ -41,7 +41,7 @@ def comparison(tr: Translator, view: SeatView, rated: RatedMove, played: Move) -
     for title, move in zip(titles, (played, best), strict=True):
         chain = _after(view.public.chain, move)
         chance = tr("picture|{percent} to win", percent=tr.percent(rated.analysis.chances[move]))
-        outcomes.append(Outcome(title, scenes.board(tr, chain), chance))
+        outcomes.append(Outcome(title, scenes.board(tr, chain), chance, isinstance(move, Lay)))
         alt.append(f"{title} ({chance}). {describe.chain_text(tr, chain)}")
     shown = ComparisonScene(outcomes[0], outcomes[1], view.hand)
     words = "\n".join([*alt, describe.hand_text(tr, view.hand)])

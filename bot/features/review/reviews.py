@@ -16,7 +16,7 @@ from bot.features.review import pictures
 from bot.features.review.analyses import Analyses
 from bot.features.review.steps import SUMMARY, Steps, step_of
 from bot.features.review.subject import Subject, find_subject
-from bot.i18n.translator import Translator
+from bot.i18n.translator import Text, Translator
 from bot.runtime.workers import WorkerError
 from bot.storage.people import PeopleStore
 from bot.tables.refusals import Refusal, RefusedError
@@ -159,6 +159,9 @@ def _summary_card(page: _Page) -> Card:
             luck=f"{luck:+}",
         ),
     ]
+    if report.passes_a_hundred:
+        note = tr("A chance can be lost and won back many times, so these totals can pass 100.")
+        figures.append(Text(f"-# {note}"))
     costliest = [
         tr(
             "🔴 {rank}. Round {round}: **{move}** cost you {percent}.",

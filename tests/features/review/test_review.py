@@ -3,7 +3,15 @@ import re
 
 import pytest
 
+from bot.computer.coach import RatedMove
+from bot.computer.ratings import Analysis
+from bot.computer.report import Report
+from bot.engine.rules import Rules
+from bot.features.review.pictures import comparison
+from bot.i18n.translator import ENGLISH
 from bot.runtime.workers import WorkerError, WorkerPool
+from renderer.review import draw_comparison
+from tests.computer.positions import choices, on_turn
 from tests.e2e.messages import alts, answer, labels, moves, said, text
 from tests.e2e.world import heaviest
 
@@ -63,6 +71,23 @@ async def test_a_review_gives_the_account_of_the_command(played, bendomino, empt
     await world.restart()
     await world.tap(ann, card, "Summary")
     assert "Your review" in text(card)
+
+
+@pytest.mark.long
+async def test_totals_past_a_hundred_are_explained(played, jobs, monkeypatch):
+    for own, is_explained in ((-100, False), (-105, True)):
+        monkeypatch.setattr(Report, "in_percent", lambda _, own=own: (50, own, 20, -70 - own, 0))
+        assert ("can pass 100" in text(await review(played, played.ann))) == is_explained
+
+
+def test_only_a_move_that_lays_a_tile_has_one_in_gold():
+    view = on_turn(choices(4, 2, Rules(no_stalling=True))[0])
+    lay, draw = view.legal[0], view.legal[-1]
+    rated = RatedMove(1, 1, view.seat, lay, Analysis({draw: 0.6, lay: 0.5}, 0.02, 0.2), None)
+    scene = comparison(ENGLISH, view, rated, lay).scene
+    assert (scene.played.laid, scene.better.laid) == (True, False)
+    gilded = scene._replace(better=scene.better._replace(laid=True))
+    assert draw_comparison(scene) != draw_comparison(gilded)
 
 
 @pytest.mark.long
