@@ -167,6 +167,31 @@ async def test_a_slow_match_keeps_one_message_and_gives_way_when_abandoned(world
     await until(lambda: bot.sql("SELECT status FROM matches WHERE id = 1") == [("expired",)])
 
 
+async def test_a_groups_lobby_tells_its_host_and_starts_when_full(world, bot):
+    await bot.start()
+    party = GuestParty.gather(world, 4)
+    host, *others = party.people
+    lobby = await answer(world.command(host, party.channel, "start"), "(host)")
+    world.expire_tokens(party.channel)
+    for person in others:
+        await answer(tap(world, person, lobby, "join"), f"<@{host.id}> In your Bendomino lobby")
+
+    await restart(bot, "UPDATE matches SET since = since - 100")
+    await until(lambda: bot.sql("SELECT status FROM matches") == [("playing",)])
+    tap(world, others[0], lobby, "join")
+
+    await soon(party.see(lambda: screen.buttons(lobby.shown, "hand")))
+
+
+async def test_only_the_players_commands_are_offered_in_any_chat(world, bot):
+    await bot.start()
+
+    where = {name: (c["integration_types"], c["contexts"]) for name, c in world.commands.items()}
+    for name in ("bendomino", "Challenge to Bendomino"):
+        assert where.pop(name) == ([0, 1], [0, 1, 2])
+    assert where == dict.fromkeys(("bendomino-admin", "bendomino-tournament"), ([0], [0]))
+
+
 async def test_where_replies_are_forced_private_only_what_needs_nobody_else_starts(world, bot):
     await bot.start()
     party = GuestParty.gather(world, 1, ("easy",), kind="server", target=500)
@@ -193,8 +218,13 @@ async def test_a_guests_requests_fit_discords_schema(server, world, bot, complai
     await play_a_move(bot, party)
     await until(lambda: bot.sql("SELECT 1 FROM matches WHERE told"))
 
-    assert world.commands["bendomino"]["integration_types"] == [0, 1]
-    assert world.commands["bendomino-admin"]["integration_types"] == [0]
+    host, friend = party.people
+    for verb in ("accept", "decline"):
+        asked = world.command(host, party.channel, "challenge", opponent=friend)
+        offer = await answer(asked, "challenges you")
+        tap(world, friend, offer, verb)
+        await until(lambda o=offer: not (o.is_lasting and screen.buttons(o.shown, "accept")))
+
     assert [each for request in requests if request[2] for each in complaints(*request)] == []
 
 
@@ -225,7 +255,8 @@ async def test_an_app_with_user_install_turned_off_still_starts(world, bot):
     assert "tick User Install" in bot.log
 
 
-async def test_the_soak_finds_a_hand_under_a_chats_table(tmp_path):
+async def test_the_soak_finds_a_hand_under_a_group_dms_table(tmp_path, monkeypatch):
+    monkeypatch.setattr("bench.soak.KINDS", ("group", "group"))
     setup = with_bugs("hand_under_a_guests_table")._replace(pauses=False)
 
     report = await soak(Plan.calm(matches=1, setup=setup, guest_share=1.0), tmp_path)

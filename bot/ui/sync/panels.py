@@ -13,7 +13,7 @@ from bot.storage.models import Audience, Status, TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.ui.cards import Button, Card, Notice
-from bot.ui.secret import Secret
+from bot.ui.secret import Secret, compose_for
 from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, Posted, nonce_for
@@ -129,7 +129,8 @@ class Panels:
 
     async def show_ephemeral(self, _table: Table) -> None:
         if self.ephemeral and self.ephemeral.live_token:
-            await self._sender.edit(self.ephemeral, self._compose)
+            audience = Audience.ONE if self.ephemeral.is_ephemeral else Audience.SEVERAL
+            await self._sender.edit(self.ephemeral, partial(compose_for, audience, self._hand))
         while self._old_ephemerals:
             old = self._old_ephemerals[0]
             if not (self.ephemeral and self.ephemeral.message_id == old.message_id):
