@@ -20,9 +20,9 @@ class PostKind(StrEnum):
     MISSED = "missed"
     JOINED = "joined"
     STOP_REQUEST = "stop-request"
-    # Not a message: marks a seat whose DMs are closed, and who has been told so.
+    # Not a message: marks a seat whose DMs are closed. Its number is 0 once they are told so.
     CLOSED_DM = "closed-dm"
-    # Likewise for one who has been told that Discord would not open their DM yet.
+    # Likewise for one whose DM Discord would not open yet.
     LATE_DM = "late-dm"
 
     @property

@@ -140,6 +140,24 @@ async def test_dms_that_close_mid_match_are_not_tried_again(bobs_turn):
     assert "Ann laid 0-2" in text(world.table())
 
 
+async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_tried(world):
+    world.close_dms(world.bob)
+    await world.lobby(world.ann, world.bob)
+    await world.restart()
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/*", status=503, times=None)
+    await world.tap(world.ann, world.table(), "Start")
+    await world.env.bot.close()
+    world.env.backend.faults.clear()
+    sent = len(world.env.http_requests)
+
+    await world.restart()
+    await world.restart()
+
+    requests, dms = world.env.http_requests[sent:], world.bob.user.dm_channel
+    assert not [each for each in requests if str(dms.id) in each.path]
+    assert sum("cannot send you DMs" in str(each.json) for each in requests) == 1
+
+
 async def test_a_panel_in_closed_dms_still_answers_its_taps(bobs_turn):
     world = bobs_turn
     world.close_dms(world.ann)

@@ -17,7 +17,7 @@ from bot.ui.sync.coalescing_job import CoalescingJobs
 from bot.ui.sync.guest_messages import GuestMessages
 from bot.ui.sync.guest_sender import GuestSender
 from bot.ui.sync.match_messages import MatchMessages
-from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels
+from bot.ui.sync.panels import NO_DM, OWED, FollowUp, MatchCards, Panels
 from bot.ui.sync.sender import MessageSender
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
@@ -52,7 +52,8 @@ class MessageLoader:
 
         def panels_of(seat: int) -> Panels:
             compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
-            told = {why for why in NO_DM if (why, seat) in stored}
+            no_dm = [stored[why, seat] for why in NO_DM if (why, seat) in stored]
+            is_owed = {post.kind: post.turn_number == OWED for post in no_dm}
             return Panels(
                 self.sender,
                 self.posts,
@@ -61,8 +62,8 @@ class MessageLoader:
                 compose,
                 follow_ups,
                 dm,
-                info.venue.is_guest or PostKind.CLOSED_DM in told,
-                told,
+                info.venue.is_guest or PostKind.CLOSED_DM in is_owed,
+                is_owed,
             )
 
         panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]

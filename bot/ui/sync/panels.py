@@ -28,6 +28,8 @@ NO_DM = translatable(
         PostKind.LATE_DM: "Discord will not let me DM you just now: tap **My hand** to play.",
     }
 )
+# The number of a NO_DM record whose notice is not known to have been sent.
+OWED = 1
 
 
 class Wanted(NamedTuple):
@@ -64,10 +66,12 @@ class Panels:
     _follow_ups: Mapping[int, FollowUp]
     dm: TrackedMessage
     dm_is_closed: bool
-    _was_told: set[PostKind]
+    # Each reason for having no DM that is stored, and whether it is stored as OWED.
+    _is_owed: dict[PostKind, bool]
     ephemeral: Posted | None = None
     _gist_shown: Hashable = None
     _old_ephemerals: list[Posted] = field(default_factory=list)
+    _was_told: set[PostKind] = field(default_factory=set)
     # Discord would not open the DM yet.
     _dm_is_late: bool = False
 
@@ -106,6 +110,9 @@ class Panels:
         seat = table.info.seats[self._seat]
         if seat.user_id is None or seat.is_forgotten or not table.info.venue.in_server:
             return
+        # First, so that one which a crash left in doubt is repeated while its nonce is known.
+        for why in list(self._is_owed):
+            await self._point_to_my_hand(seat.user_id, table.info, why)
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
         is_cheap = posted and posted.live_token and not self._sender.is_stretched
@@ -154,8 +161,18 @@ class Panels:
         )
 
     async def _point_to_my_hand(self, user_id: int, info: TableInfo, why: PostKind) -> None:
-        if why in self._was_told or not info.status.is_open:
+        if not (self._is_owed.get(why, True) and info.status.is_open):
             return
+        if why not in self._is_owed:
+            await self._store.save(info.id, Post(why, self._seat, turn_number=OWED))
+            self._is_owed[why] = True
+        if why not in self._was_told:
+            await self._tell(user_id, info, why)
+            self._was_told.add(why)
+        await self._store.save(info.id, Post(why, self._seat))
+        self._is_owed[why] = False
+
+    async def _tell(self, user_id: int, info: TableInfo, why: PostKind) -> None:
         tr = await self._languages.of_person(user_id)
         text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
@@ -169,8 +186,6 @@ class Panels:
             except discord.HTTPException as error:
                 if not troubles.is_shut(error):
                     raise
-        self._was_told.add(why)
-        await self._store.save(info.id, Post(why, self._seat))
 
 
 def is_worth_a_post(info: TableInfo) -> bool:
