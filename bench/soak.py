@@ -51,7 +51,7 @@ class Plan:
     at_once: int = 40
     # A restart redraws everything, which would hide a stuck match. These begin after the last.
     matches_after_kills: int = 100
-    longest_life: float = 10.0
+    longest_life: float = 8.0
     delay: tuple[float, float] = (0.1, 0.4)
     fault_chance: float = 0.03
     # Mean seconds between mishaps at one table, and between faults that last. None for none.
