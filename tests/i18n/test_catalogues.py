@@ -18,6 +18,12 @@ def test_a_shipped_catalogue_is_complete(code):
     assert upkeep.problems(SHIPPED.files[code], source()) == []
 
 
+def test_a_brazilian_zero_is_plural():
+    """Babel's own rule gives "0 peça", which is not how a count is written in a game."""
+    tr = SHIPPED.translator("pt-BR")
+    assert [tr.plural(*TILES, count) for count in (0, 1, 2)] == ["0 peças", "1 peça", "2 peças"]
+
+
 def russian(folder, entries, flags=()):
     catalogue = Catalog("ru")
     for english, text in entries.items():
