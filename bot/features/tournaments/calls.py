@@ -1,6 +1,7 @@
 """Mentions: one message a round for all who got no hand by DM, and a word if it is called off."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ from bot.storage.tournament_models import Entrant, Stage, Tournament
 from bot.storage.tournaments import TournamentStore
 from bot.tournaments.pairings import Pairing
 from bot.ui.cards import Button, Notice
+from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, Posted, nonce_for
 from bot.ui.tournament_text import title_text
 
@@ -39,6 +41,8 @@ class Calls:
     async def call_players(self, tournament: Tournament, *, patiently: bool) -> bool:
         """False if DMs are still on their way, and it is to be asked again."""
         await self._delete_old(tournament)
+        if tournament.stage is Stage.SIGN_UP:
+            await self._open_dms(tournament)
         if tournament.stage is not Stage.RUNNING:
             return True
         here = {"tournament_id": tournament.id, "round": tournament.round}
@@ -74,6 +78,13 @@ class Calls:
             ]
             for at in range(0, len(people), _MENTIONS):
                 await self._mention(tournament, people[at : at + _MENTIONS], text)
+
+    async def _open_dms(self, tournament: Tournament) -> None:
+        """Beforehand, as they are opened one at a time. Nobody sees it, and it is done only once."""
+        for each in tournament.present:
+            if each.user_id and each.user_id > 0:
+                with suppress(*troubles.DISCORD_ERRORS):
+                    await self._sender.dm_channel(each.user_id)
 
     async def _without_dm(
         self, tournament: Tournament, matches: dict[Pairing, int]
