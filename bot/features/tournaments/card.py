@@ -72,7 +72,8 @@ def pairing_line(tr: Translator, tournament: Tournament, pairing: Pairing, score
         for seed, name in zip(pairing.players, names, strict=True)
     )
     left, right = scores.get(pairing, (pairing.first_points, pairing.second_points))
-    line = f"{first} {left} : {right} {second}"
+    # Set apart, as many a name ends in a figure.
+    line = f"{first} `{left} : {right}` {second}"
     if pairing.winner is None:
         return f"▶️ {line}"
     if not pairing.winner:

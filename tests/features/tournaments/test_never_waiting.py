@@ -72,7 +72,7 @@ async def test_the_removed_and_those_who_leave_are_never_paired_again(world, nig
     assert night.tables() == [("Ann", "Cy"), ("Bob", "Dee")]
     assert "Only the organiser" in said(await night.tap(world.ann, "Organise"))
     await night.organise("1", "Remove")
-    assert "Ann 0 : 0 **Cy** · withdrew" in night.text
+    assert "Ann `0 : 0` **Cy** · withdrew" in night.text
     assert "no longer in" in said(await night.tap(world.ann, "Join late"))
     await world.tap(world.bob, answer(await night.tap(world.bob, "Leave")), "Leave")
     await night.play_out()
@@ -98,7 +98,7 @@ async def test_it_survives_a_deleted_message_a_void_and_a_forget(world, night):
     assert said(await night.tap(bob, "Standings")) == standings
 
     await world.tap(ann, answer(await world.command(ann, "forget")), "Delete my data")
-    assert "A former player 0 : 0 **Bob**" in night.text
+    assert "A former player `0 : 0` **Bob**" in night.text
     await night.play_out()
     assert "Bob is the champion" in night.text
     for table in ("seats", "tournament_entries"):

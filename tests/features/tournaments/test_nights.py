@@ -13,7 +13,7 @@ async def test_a_swiss_night_runs_from_one_command_to_a_title(world, night):
     assert "Only the organiser" in said(await night.tap(ann, "Start"))
     await night.tap(night.organiser, "Start")
 
-    assert "Round 1 of 3\n▶️ Ann 0 : 0 Bob\n✅ Cy has a bye" in night.text
+    assert "Round 1 of 3\n▶️ Ann `0 : 0` Bob\n✅ Cy has a bye" in night.text
     assert "a bye, which counts as a win" in said(await night.tap(cy, "My match"))
     assert "Bendomino in" in said(await night.tap(ann, "My match"))
     assert "needs a winner" in said(await world.command(ann, "stop"))
@@ -83,6 +83,19 @@ async def test_closed_dms_get_one_mention_a_round_between_them(world, night):
     assert dee.mention not in call.content
     await night.play_round()
     assert night.mentions == []
+
+
+async def test_dms_are_opened_during_sign_up_and_again_after_a_restart(world, night):
+    def opened():
+        return sum(each.path == "/users/@me/channels" for each in world.env.http_requests)
+
+    await night.create()
+    await night.join(world.ann, world.bob, world.cy)
+    assert opened() == 3
+    await world.restart()
+    assert opened() == 6
+    await night.tap(night.organiser, "Start")
+    assert (opened(), len(night.tables())) == (6, 1)
 
 
 async def test_a_late_entrant_takes_the_bye_and_only_in_the_first_round(world, night):
