@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tests.loopback.captions import TILE
 
-_BUTTON, _TEXT, _GALLERY = 2, 10, 12
+_BUTTON, _MENU, _TEXT, _GALLERY = 2, 3, 10, 12
 _ON_A_CARD = {"join", "hand", "move", "refresh", "rematch", "replay"}
 
 # People look again at every change, and under load they share the CPU with the bot.
@@ -29,8 +29,15 @@ def buttons(version, verb):
     return _buttons_by_verb(version).get(verb, ())
 
 
+@_remembered
 def moves(version):
-    return buttons(version, "move")
+    """Those in a menu too, each as the button that would make the same move."""
+    menus = [each for each in _parts(version, _MENU) if each["custom_id"].startswith("bd:pick:")]
+    return buttons(version, "move") + tuple(
+        "bd:move:{2}:{3}:{move}".format(*menu["custom_id"].split(":"), move=option["value"])
+        for menu in menus
+        for option in menu["options"]
+    )
 
 
 def lays_a_tile(custom_id):
