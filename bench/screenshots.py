@@ -23,6 +23,7 @@ from bot.settings import Settings
 from tests.e2e.messages import alts, answer, moves, text
 from tests.e2e.world import World
 from tests.features.practice.test_practice import solve
+from tests.features.tournaments.night import Night
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -105,6 +106,15 @@ async def tour(world: World, camera: Camera) -> None:
     await camera.shoot("daily", ann, world.table())
 
 
+async def tournament(world: World, camera: Camera) -> None:
+    """The second round of a Swiss, in a channel of its own."""
+    world.channel, night = world.new_channel(), Night(world)
+    players = [world.ann, world.bob, world.cy, world.dee, *map(world.member, ("Eve", "Fay", "Gus"))]
+    await night.begin(*players)
+    await night.play_round()
+    await camera.shoot("tournament", world.ann, night.message)
+
+
 async def main(seed: int) -> None:
     tuning = Tuning(deals=random.Random(seed), draw_seconds=(0, 0), rated_target=1)
     IMAGES.mkdir(parents=True, exist_ok=True)
@@ -118,6 +128,7 @@ async def main(seed: int) -> None:
             world = World(env, settings, tuning)
             try:
                 await tour(world, Camera(world, browser))
+                await tournament(world, Camera(world, browser))
             finally:
                 await env.bot.close()
 
