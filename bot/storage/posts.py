@@ -10,6 +10,8 @@ from bot.storage.schema import matches, posts, seats
 from bot.storage.statements import upsert
 
 NO_SEAT = -1
+# The number of a hand, or of a notice that there is no DM, which is not known to have been sent.
+OWED = 1
 
 
 class PostKind(StrEnum):

@@ -158,6 +158,29 @@ async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_
     assert sum("cannot send you DMs" in str(each.json) for each in requests) == 1
 
 
+async def test_a_hand_that_a_crash_left_in_doubt_is_repeated_at_once_with_its_nonce(bobs_turn):
+    world, hand = bobs_turn, bobs_turn.dm(bobs_turn.bob)
+    path = f"/channels/{hand.channel.id}/messages"
+    world.env.inject_error("POST", path, status=503, times=None)
+    del world.env.backend.messages[hand.channel.id][hand.id]
+    await world.tap(
+        world.bob, answer(await world.tap(world.bob, world.table(), "My hand")), "2-6 B"
+    )
+    await world.env.bot.close()
+    world.env.backend.faults.clear()
+    in_doubt = [each for each in world.env.http_requests if each.path == path][-1]
+    sent = len(world.env.http_requests)
+
+    await world.restart()
+
+    requests = world.env.http_requests[sent:]
+    repeat = next(each for each in requests if each.path.startswith(path))
+    assert (repeat.method, repeat.json["nonce"]) == ("POST", in_doubt.json["nonce"])
+    assert "/users/@me/channels" not in [each.path for each in requests]
+    await world.restart()
+    assert len(world.bob.user.dm_channel.history()) == 1
+
+
 async def test_a_panel_in_closed_dms_still_answers_its_taps(bobs_turn):
     world = bobs_turn
     world.close_dms(world.ann)

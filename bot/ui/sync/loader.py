@@ -8,7 +8,7 @@ from functools import partial
 from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
 from bot.storage.models import TableInfo
-from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
+from bot.storage.posts import NO_SEAT, OWED, Post, PostKind, PostStore
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
@@ -17,7 +17,7 @@ from bot.ui.sync.coalescing_job import CoalescingJobs
 from bot.ui.sync.guest_messages import GuestMessages
 from bot.ui.sync.guest_sender import GuestSender
 from bot.ui.sync.match_messages import MatchMessages
-from bot.ui.sync.panels import NO_DM, OWED, FollowUp, MatchCards, Panels
+from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels
 from bot.ui.sync.sender import MessageSender
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch

@@ -10,7 +10,7 @@ import discord
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import Audience, Status, TableInfo
-from bot.storage.posts import Post, PostKind, PostStore
+from bot.storage.posts import OWED, Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.ui.cards import Button, Card, Notice
 from bot.ui.secret import Secret, compose_for
@@ -28,8 +28,6 @@ NO_DM = translatable(
         PostKind.LATE_DM: "Discord will not let me DM you just now: tap **My hand** to play.",
     }
 )
-# The number of a NO_DM record whose notice is not known to have been sent.
-OWED = 1
 
 
 class Wanted(NamedTuple):

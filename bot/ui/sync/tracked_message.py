@@ -10,7 +10,7 @@ from typing import Protocol
 
 import discord
 
-from bot.storage.posts import Post
+from bot.storage.posts import OWED, Post, PostKind
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import Compose, Posted, Sender, nonce_for
 
@@ -27,7 +27,8 @@ class TrackedMessage:
         self._store = store
         self._leftovers: list[Posted] = []
         self._unanswered_nonce: str | None = None
-        self.posted = Posted(stored.channel_id, stored.message_id) if stored.message_id else None
+        is_posted = stored.message_id and stored.turn_number != OWED
+        self.posted = Posted(stored.channel_id, stored.message_id) if is_posted else None
 
     def holds(self, message_id: int) -> bool:
         return self.posted is not None and self.posted.message_id == message_id
@@ -58,7 +59,7 @@ class TrackedMessage:
         await self._tidy()
         if await self._edited(compose) or not find_channel:
             return
-        channel_id, (kind, seat, _, replaced, *_) = await find_channel(), self._stored
+        channel_id, (kind, seat, _, replaced, *_) = await self._place(find_channel), self._stored
         self._unanswered_nonce = nonce_for(self._match_id, kind, seat, channel_id, replaced)
         self.take(await self._sender.post(channel_id, compose, self._unanswered_nonce))
         self._unanswered_nonce = None
@@ -66,14 +67,29 @@ class TrackedMessage:
         if not (self.posted and self.posted.shown) and not await self._edited(compose):
             raise troubles.VanishedError
 
+    async def _place(self, find_channel: Callable[[], Awaitable[int]]) -> int:
+        """A hand's is stored, so that after a crash the repeat is the first request for it.
+
+        Behind a failed edit and the opening of a DM, it could come too late for its nonce.
+        """
+        if self._stored.turn_number == OWED:
+            return self._stored.channel_id
+        channel_id = await find_channel()
+        if self._stored.kind is PostKind.PANEL and self.posted is None:
+            owed = self._stored._replace(channel_id=channel_id, turn_number=OWED)
+            await self._store.save(self._match_id, owed)
+            self._stored = owed
+        return channel_id
+
     async def _tidy(self) -> None:
         while self._leftovers:
             if not self.holds(self._leftovers[0].message_id):
                 await self._sender.delete(self._leftovers[0])
             del self._leftovers[0]
-        if self.posted and not self.holds(self._stored.message_id):
+        is_stored = self.holds(self._stored.message_id) and self._stored.turn_number != OWED
+        if self.posted and not is_stored:
             post = self._stored._replace(
-                channel_id=self.posted.channel_id, message_id=self.posted.message_id
+                channel_id=self.posted.channel_id, message_id=self.posted.message_id, turn_number=0
             )
             await self._store.save(self._match_id, post)
             self._stored = post
