@@ -1,5 +1,6 @@
 """What the public history of a round gives away about each hand."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,6 +49,14 @@ class Clues:
         heavier = playable & HEAVIER[ALL_TILES.index(tile)]
         self.slots = [Slot(declined, outweighed | heavier) for declined, outweighed in self.slots]
 
+    def note_shown(self, tiles: Iterable[Tile]) -> None:
+        """A heavy tile left over at the end gives its owner away, as laying it would have."""
+        # Slots are only a guess at which tile came when, too rough here to accuse of holding back.
+        draws_by_choice = self.draws_by_choice
+        for tile in tiles:
+            self.note_laid(tile, playable=0)
+        self.draws_by_choice = draws_by_choice
+
 
 def gather_clues(public: PublicView, past: PastRound | None = None) -> list[Clues]:
     """The clues to each seat's hand, in this round or at the end of a past one."""
@@ -71,4 +80,7 @@ def gather_clues(public: PublicView, past: PastRound | None = None) -> list[Clue
         has_drawn = move is Action.DRAW
         if has_drawn:
             clues.slots.append(Slot())
+    for clues, shown in zip(hands, past.hands if past else (), strict=False):
+        # Tiles dealt out from a blocked stock come last, and say nothing.
+        clues.note_shown(shown[: len(clues.slots)])
     return hands

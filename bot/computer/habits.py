@@ -7,10 +7,10 @@ from bot.computer.odds import Vector
 from bot.engine.views import SeatView
 
 # In the order of Style: heaviest, always lays, free.
-_PRIOR = (0.25, 0.45, 0.3)
+_PRIOR = (0.35, 0.4, 0.25)
 # The chance that a round gives away neither a light tile laid by choice, nor one held back.
-_HIDES_LIGHT_TILES = 0.5
-_HIDES_HOLDING_BACK = 0.6
+_HIDES_LIGHT_TILES = 0.3
+_HIDES_HOLDING_BACK = 0.8
 
 
 def guess_styles(view: SeatView) -> Vector:

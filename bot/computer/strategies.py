@@ -24,11 +24,10 @@ from bot.engine.views import SeatView
 EXPERT_PLAYOUTS = 2000
 HARD_PLAYOUTS = 600
 
-# Only so many moves are played out, and none that the network puts this far behind its favourite.
-_CANDIDATES = 4
-_WIDEST_GAP = 6.0
+# Only so many of the network's favourites are played out.
+_CANDIDATES = 8
 # What a unit of the network's rating is worth beside the playouts, as a share of the round's stake.
-_RATING_WORTH = 0.01
+_RATING_WORTH = 0.004
 
 # These two set medium's strength: the spread of the error in its ratings, and how little it tries.
 _MEDIUM_BLUR = 5.0
@@ -93,14 +92,14 @@ def _best_in_group(view: SeatView, style: Style, rng: np.random.Generator, playo
     odds = guess_styles(view)
     odds[view.seat] = np.arange(len(Style)) == style
     ratings = run_network("group", describe_group_moves(view, odds.argmax(axis=1)))
-    places = [at for at in _best_first(ratings) if ratings[at] > ratings.max() - _WIDEST_GAP]
-    moves = [view.legal[place] for place in places[:_CANDIDATES]]
+    places = _best_first(ratings)[:_CANDIDATES]
+    moves = [view.legal[place] for place in places]
     if len(moves) == 1 or playouts < len(moves):
         return moves[0]
     styles = np.array([rng.choice(len(Style), playouts // len(moves), p=each) for each in odds])
     chances = try_moves(view, moves, styles, rng).mean(axis=1)
     worth = _RATING_WORTH * stake(view.public, view.seat)
-    return moves[int(np.argmax(chances + worth * ratings[places[:_CANDIDATES]]))]
+    return moves[int(np.argmax(chances + worth * ratings[places]))]
 
 
 def _best_first(ratings: Vector) -> list[int]:

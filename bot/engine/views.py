@@ -28,11 +28,12 @@ class FinishedRound:
 
 @dataclass(frozen=True, slots=True)
 class PastRound:
-    """A round as a spectator saw it played."""
+    """A round as a spectator saw it played, and the hands that were then turned face up."""
 
     chain: Chain
     opener: int
     history: tuple[Played, ...]
+    hands: tuple[Hand, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +98,9 @@ def seat_view(match: Match, seat: int) -> SeatView:
         hand=tuple(sorted(current.hands[seat])),
         drawn=current.drawn if on_turn else None,
         legal=current.legal_moves() if on_turn else (),
-        earlier=tuple(PastRound(past.chain, past.opener, past.history) for past in earlier),
+        earlier=tuple(
+            PastRound(past.chain, past.opener, past.history, past.hands) for past in earlier
+        ),
     )
 
 

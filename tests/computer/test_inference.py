@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -60,6 +61,22 @@ def test_the_odds_fit_the_view_and_never_rule_out_the_truth(rules):
             for guess, place in zip(odds, places, strict=True):
                 assert guess.sum() == pytest.approx(len(place), abs=0.5)
                 assert all(guess[ALL_TILES.index(tile)] > 0 for tile in place)
+
+
+def test_hands_shown_at_a_rounds_end_give_away_light_tiles_but_never_accuse_the_heaviest():
+    rng, by_moves, by_hands = Random(0), 0, 0
+    for _ in range(30):
+        match = Match.begin(3, Rules(500, no_stalling=True), shuffled(rng))
+        while not match.needs_deal:
+            view = on_turn(match)
+            match = match.play((heaviest_tile if view.seat else lightest_tile)(view, 0))
+        view = on_turn(match.deal(shuffled(rng)))
+        (past,) = view.earlier
+        light, *heavy = gather_clues(view.public, past)
+        assert not any(clues.lays_light_tiles or clues.draws_by_choice for clues in heavy)
+        by_hands += light.lays_light_tiles
+        by_moves += gather_clues(view.public, replace(past, hands=()))[0].lays_light_tiles
+    assert by_moves < by_hands
 
 
 def test_habits_are_learnt_from_earlier_rounds():
