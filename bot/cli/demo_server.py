@@ -9,17 +9,19 @@ import simcord
 from simcord.actors import MemberActor
 from simcord.preview import Preview
 
-from bot.app import create_bot
+from bot.app import tuned_bot
+from bot.runtime.tuning import Tuning
 from bot.settings import Settings
 
-# The page is redrawn once the bot has settled after a tap, and settling waits for every timer due
-# within this time. So it must outlast the computers' replies.
+# The page is redrawn only once the bot has settled after a tap, so nobody would see a pause. A run
+# of automatic draws with their pauses could also outlast the settling, and leave the page behind.
+_NO_PAUSES = Tuning(computer_seconds=0, draw_seconds=(0, 0))
 _SETTLE_SECONDS = 20.0
 
 
 @asynccontextmanager
 async def demo_server(database: Path) -> AsyncIterator[Preview]:
-    client = create_bot(Settings("no-token", database))
+    client = tuned_bot(Settings("no-token", database), _NO_PAUSES)
     async with simcord.run(client, settle_timeout=_SETTLE_SECONDS) as env:
         try:
             env.backend.bot_user.name = "Bendomino"
