@@ -35,6 +35,14 @@ _DUELS = {
     Setup(two_sided=True, rival=Rival.HEAVIEST): 20,
     Setup(two_sided=True, rival=Rival.HEAVIEST, always_lay=1): 20,
 }
+_HARD_DUELS = {
+    Setup(rival=Rival.HEAVIEST, always_lay=1): 3000,
+    Setup(rival=Rival.RANDOM, always_lay=1): 150,
+    Setup(always_lay=2): 300,
+    Setup(target=1, rival=Rival.HEAVIEST, always_lay=1): 60,
+    Setup(two_sided=True, rival=Rival.HEAVIEST, always_lay=1): 60,
+    Setup(two_sided=True, always_lay=2): 20,
+}
 _GROUPS = [
     Group(
         STANDARD,
@@ -111,6 +119,12 @@ COURSES = {
         critic_widths=(group_features.FEATURES + groups.SECRETS, 128, 64, 64),
         learning_rate=2e-3,
         epochs=2,
-        iterations=220,
+        iterations=300,
     ),
 }
+# Few of the duel's decisions are those of a player who always lays, so hard has its own network.
+COURSES["hard"] = COURSES["duel"]._replace(
+    leagues=lambda rng: [DuelLeague(_HARD_DUELS, rng)],
+    measured={"always laying": slice(3000)},
+    iterations=2500,
+)

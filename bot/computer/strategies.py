@@ -29,6 +29,12 @@ _CANDIDATES = 8
 # What a unit of the network's rating is worth beside the playouts, as a share of the round's stake.
 _RATING_WORTH = 0.004
 
+# In a duel the network is the better judge, and playouts only settle its close calls.
+_DUEL_CANDIDATES = 3
+_DUEL_CLOSE_CALL = 6.0
+_DUEL_WORLDS = 500
+_DUEL_RATING_WORTH = 0.016
+
 # These two set medium's strength: the spread of the error in its ratings, and how little it tries.
 _MEDIUM_BLUR = 5.0
 _MEDIUM_PLAYOUTS = 40
@@ -67,16 +73,19 @@ def _best_move(view: SeatView, style: Style, rng: Random, playouts: int) -> Move
     # The order settles ties.
     view = replace(view, legal=tuple(rng.sample(view.legal, len(view.legal))))
     style = Style.ALWAYS_LAYS if view.public.rules.must_lay else style
+    guesses = np.random.default_rng(rng.getrandbits(64))
     if is_duel(view):
-        return _best_in_duel(view, always_lays=style is Style.ALWAYS_LAYS)
-    return _best_in_group(view, style, np.random.default_rng(rng.getrandbits(64)), playouts)
+        return _best_in_duel(view, guesses, always_lays=style is Style.ALWAYS_LAYS)
+    return _best_in_group(view, style, guesses, playouts)
 
 
-def _best_in_duel(view: SeatView, *, always_lays: bool) -> Move:
-    ratings = run_network("duel", describe_moves(view, always_lays=always_lays))
+def _best_in_duel(view: SeatView, rng: np.random.Generator, *, always_lays: bool) -> Move:
+    name = "hard" if always_lays else "duel"
+    ratings = run_network(name, describe_moves(view, always_lays=always_lays))
     moves = [view.legal[place] for place in _best_first(ratings)]
     if view.public.stock_size:
-        return moves[0]
+        # Duel playouts lay a tile at every turn, so they cannot judge holding one back.
+        return _settle_close_call(view, ratings, rng) if always_lays else moves[0]
     if win := find_forced_win(view, moves, always_lays=always_lays):
         return win.move
     if guess_styles(view)[1 - view.seat, Style.FREE] < 1:
@@ -86,6 +95,17 @@ def _best_in_duel(view: SeatView, *, always_lays: bool) -> Move:
     # A rival who plays well will find the win, so it is made small.
     points = None if always_lays else solve(view)
     return max(moves, key=points.__getitem__) if points else moves[0]
+
+
+def _settle_close_call(view: SeatView, ratings: Vector, rng: np.random.Generator) -> Move:
+    favourites = _best_first(ratings)[:_DUEL_CANDIDATES]
+    places = [at for at in favourites if ratings[at] > ratings.max() - _DUEL_CLOSE_CALL]
+    moves = [view.legal[place] for place in places]
+    if len(moves) == 1:
+        return moves[0]
+    chances = try_moves(view, moves, np.full((2, _DUEL_WORLDS), Style.HEAVIEST), rng).mean(axis=1)
+    worth = _DUEL_RATING_WORTH * stake(view.public, view.seat)
+    return moves[int(np.argmax(chances + worth * ratings[places]))]
 
 
 def _best_in_group(view: SeatView, style: Style, rng: np.random.Generator, playouts: int) -> Move:
