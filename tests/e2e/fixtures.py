@@ -70,6 +70,8 @@ def tuning(request, dealer):
         busy_seconds=-1,
         # Registering the commands in every language would slow the start of every test.
         catalogues=ENGLISH_ONLY,
+        # A long test would otherwise meet this timer in real time, and wait for it.
+        first_daily_look_seconds=900,
         # So that a rated match takes one round.
         rated_target=1,
     )

@@ -9,6 +9,7 @@ import discord
 from bot.features.daily.card import DailyCard
 from bot.features.daily.schedule import next_post, opens_week
 from bot.runtime.background import Background
+from bot.runtime.tuning import Tuning
 from bot.storage.daily_posts import DailyPost, DailyPostStore
 from bot.ui.cards import Card
 from bot.ui.channels import AllowedChannels
@@ -17,8 +18,6 @@ from bot.ui.sync.sender import MessageSender, nonce_for
 
 # Every time zone's hours begin on a quarter of an hour in UTC.
 _LOOK_SECONDS = 900
-# Time for the servers to arrive from Discord after a start.
-_FIRST_LOOK_SECONDS = 60
 # All within the few minutes for which a nonce stops a second copy.
 _RETRY_SECONDS = (5, 20, 60)
 
@@ -32,10 +31,11 @@ class DailyPoster:
     channels: AllowedChannels
     sender: MessageSender
     store: DailyPostStore
+    tuning: Tuning
 
     def start(self) -> None:
         """It stops by itself when no server wants a post."""
-        self._look_again(at_most=_FIRST_LOOK_SECONDS)
+        self._look_again(at_most=self.tuning.first_daily_look_seconds)
 
     def _look_again(self, at_most: float = _LOOK_SECONDS) -> None:
         wait = _LOOK_SECONDS - discord.utils.utcnow().timestamp() % _LOOK_SECONDS

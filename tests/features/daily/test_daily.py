@@ -5,6 +5,8 @@ from tests.e2e.messages import alts, answer, moves, said, text
 from tests.features.practice.test_practice import solve
 from tests.seeding import finished
 
+pytestmark = pytest.mark.tuning(first_daily_look_seconds=60)
+
 HOUR = 3600
 
 
