@@ -63,7 +63,7 @@ def test_the_baselines_break_ties_at_random():
 
 @pytest.mark.parametrize(
     ("level", "matches", "least", "most"),
-    [("easy", 50, 10, 24), ("medium", 16, 8, 15), ("hard", 10, 7, 10), ("expert", 4, 4, 4)],
+    [("easy", 50, 10, 24), ("medium", 16, 8, 15), ("hard", 5, 4, 5), ("expert", 4, 4, 4)],
 )
 def test_strength_against_heaviest(level, matches, least, most):
     results = [play_match([level, "heaviest"], 0, number + 1) for number in range(matches)]

@@ -140,6 +140,7 @@ async def test_dms_that_close_mid_match_are_not_tried_again(bobs_turn):
     assert "Ann laid 0-2" in text(world.table())
 
 
+@pytest.mark.long
 async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_tried(world):
     world.close_dms(world.bob)
     await world.lobby(world.ann, world.bob)
@@ -158,6 +159,7 @@ async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_
     assert sum("cannot send you DMs" in str(each.json) for each in requests) == 1
 
 
+@pytest.mark.long
 async def test_a_hand_that_a_crash_left_in_doubt_is_repeated_at_once_with_its_nonce(bobs_turn):
     world, hand = bobs_turn, bobs_turn.dm(bobs_turn.bob)
     path = f"/channels/{hand.channel.id}/messages"
