@@ -42,7 +42,8 @@ def create_database(port, template="template1"):
 
 def drop_database(address):
     server, _, name = address.rpartition("/")
-    _execute(f"{server}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
+    # Its owner may not end an autovacuum worker that is at work in it.
+    _execute(_as_admin(f"{server}/postgres"), f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @contextmanager
@@ -56,6 +57,10 @@ def out_of_reach(address):
         yield
     finally:
         _execute(f"{server}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def _as_admin(address):
+    return address.replace("bot:", "admin:")
 
 
 def _execute(address, *statements):
@@ -102,7 +107,7 @@ class Postgres:
         self._run("pg_ctl", "stop", f"--mode={mode}")
 
     def administer(self, *statements):
-        _execute(url(self.port, "postgres").replace("bot:", "admin:"), *statements)
+        _execute(_as_admin(url(self.port, "postgres")), *statements)
 
     def _run(self, program, *arguments):
         subprocess.run(
