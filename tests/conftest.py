@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from bot.cli.main import main
@@ -5,6 +7,12 @@ from bot.cli.main import main
 pytest_plugins = ["tests.databases", "tests.e2e.fixtures"]
 # Importing it, as the search for doctests would, takes the pictures out of this process.
 collect_ignore = ["loopback/preloaded.py"]
+
+
+def pytest_collection_finish():
+    # Or every full collection would go through all the modules and tests again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -128,18 +128,28 @@ def postgres_port(postgres_installed, pytestconfig):
     return _shared_port(pytestconfig)
 
 
-@pytest.fixture(scope="session")
-def migrated_template(postgres_port):
-    """Copying a database is quicker than migrating one."""
-
+def _migrate(location):
     async def migrate():
-        await (await Database.open(parse_location(address))).close()
+        await (await Database.open(location)).close()
 
-    address = postgres.create_database(postgres_port)
     # On a thread, so as to leave the tests' event loop alone.
     with ThreadPoolExecutor() as thread:
         thread.submit(asyncio.run, migrate()).result()
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgres_port):
+    """Copying a database is quicker than migrating one."""
+    address = postgres.create_database(postgres_port)
+    _migrate(parse_location(address))
     return address.rpartition("/")[2]
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "bendomino.db"
+    _migrate(path)
+    return path
 
 
 @pytest.fixture

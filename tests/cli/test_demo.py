@@ -1,10 +1,20 @@
+import random
 import re
 import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
-from bot.cli.demo_server import demo_server
+import pytest
+
+from bot.cli.demo_server import _NO_PAUSES, demo_server
 from tests.e2e.messages import moves, text
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """Some deals give so many moves that they come in a menu, and not as buttons."""
+    seeds = {"deals": random.Random(2026), "computer_seeds": random.Random(2026)}
+    monkeypatch.setattr("bot.cli.demo_server._NO_PAUSES", _NO_PAUSES._replace(**seeds))
 
 
 def test_the_demo_serves_on_loopback_and_leaves_nothing_behind(empty_folder):

@@ -1,5 +1,6 @@
 import logging
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,15 @@ def settings(empty_folder, place, monkeypatch):
     return load_settings()
 
 
+async def run_here(_, lane, job, *arguments):
+    """In place of `WorkerPool.run`, whose processes give way to all else on a busy machine."""
+    if lane.name != "reviewing":
+        return job(*arguments)
+    if arguments not in _REVIEWS:
+        _REVIEWS[arguments] = job(*arguments)
+    return _REVIEWS[arguments]
+
+
 @pytest.fixture
 def abridged(request, place, monkeypatch):
     """Drawing and starting processes are most of a test's cost. `unabridged` keeps them all."""
@@ -97,13 +107,6 @@ def abridged(request, place, monkeypatch):
             _PICTURES[picture.draw] = await draw(pool, picture)
         return _PICTURES[picture.draw]
 
-    async def run_here(_, lane, job, *arguments):
-        if lane.name != "reviewing":
-            return job(*arguments)
-        if arguments not in _REVIEWS:
-            _REVIEWS[arguments] = job(*arguments)
-        return _REVIEWS[arguments]
-
     if not (
         request.node.get_closest_marker("unabridged") or request.config.getoption("--thorough")
     ):
@@ -112,7 +115,9 @@ def abridged(request, place, monkeypatch):
 
 
 @pytest.fixture
-async def env(settings, monkeypatch, tuning, errors, abridged):
+async def env(settings, place, migrated_file, monkeypatch, tuning, errors, abridged):
+    if place.is_sqlite and not place.location.exists():
+        shutil.copy(migrated_file, place.location)
     # The simulator idles after each tap, and has no setting for how long.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
     # Long enough for a worker process to start, and shorter than any alert.

@@ -5,9 +5,11 @@ import re
 import pytest
 
 from bot.i18n.catalogues import Catalogues
+from bot.runtime.workers import WorkerPool
 from bot.ui.render_pool import RenderPool
 from renderer.art import Art
 from renderer.pictures import free_memory
+from tests.e2e.fixtures import run_here
 from tests.i18n.speaking import speak, write_catalogue
 from tests.i18n.tour import Tour
 
@@ -59,6 +61,7 @@ async def test_no_word_bypasses_the_translator(world, monkeypatch):
     monkeypatch.setattr(
         RenderPool, "draw", lambda *given: pictures.append(given[1]) or draw(*given)
     )
+    monkeypatch.setattr(WorkerPool, "run", run_here)
     free_memory()
     speak(world, "ja")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import random
 
 from renderer import pictures
 from renderer.scene import HandScene
@@ -41,6 +42,9 @@ def a_quarter_of_taps_dropped():
 def every_table_frozen():
     from bot.tables import turns
 
+    dealt = turns.dealt
+    # A deal that begins with no forced draw, which would be a move.
+    turns.dealt = lambda table, _: dealt(table, random.Random(1))
     turns.person_moves = lambda table, *_, **__: table
 
 
