@@ -27,6 +27,8 @@ _OPENED_PER_SECOND = 5
 # Long enough for all four people at a table to have tapped, and so lent the bot a token.
 _WARM_UP_MOVES = 4.5
 _NO_END = 500
+# Often enough that the skipped cues leave no gap in the load.
+_COUNT_SECONDS = 0.1
 
 
 class Crowd:
@@ -34,6 +36,8 @@ class Crowd:
         self.tables = tables
         self._seconds_per_move = SECONDS_PER_MOVE
         self._world = world
+        self._bot = bot
+        self._automatic_draws = 0
         guilds = [world.add_guild() for _ in range(0, tables, _TABLES_PER_SERVER)]
         self._parties = [self._gather(n, guilds[n // _TABLES_PER_SERVER]) for n in range(tables)]
         for party in self._parties:
@@ -45,6 +49,7 @@ class Crowd:
         """Entered once every table is open and warm."""
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(self._beat_time())]
+            tasks.append(group.create_task(self._count_automatic_draws()))
             for party, cue in zip(self._parties, self._cues, strict=True):
                 tasks.append(group.create_task(party.play(think=partial(_take_cue, cue))))
                 await asyncio.sleep(1 / _OPENED_PER_SECOND)
@@ -74,12 +79,26 @@ class Crowd:
         )
 
     async def _beat_time(self) -> None:
-        """Cues the tables in turn, at random gaps, whether or not the bot is keeping up."""
-        dice, due = random.Random(0), time.monotonic()
-        for cue in itertools.cycle(dice.sample(self._cues, len(self._cues))):
+        """Cues the tables in turn, at random gaps, whether or not the bot is keeping up.
+
+        A draw that the bot makes for a person is one of the moves, so it takes a cue's place.
+        """
+        dice, due, skipped = random.Random(0), time.monotonic(), 0
+        cues = itertools.cycle(dice.sample(self._cues, len(self._cues)))
+        while True:
             due += dice.expovariate(len(self._cues) / self._seconds_per_move)
             await asyncio.sleep(due - time.monotonic())
-            cue.set()
+            if skipped < self._automatic_draws:
+                skipped += 1
+            else:
+                next(cues).set()
+
+    async def _count_automatic_draws(self) -> None:
+        while True:
+            await asyncio.sleep(_COUNT_SECONDS)
+            ((self._automatic_draws,),) = self._bot.sql(
+                "SELECT count(*) FROM log WHERE cause = 'forced' AND text = 'draw'"
+            )
 
 
 async def _take_cue(cue: asyncio.Event) -> None:

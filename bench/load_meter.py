@@ -11,7 +11,7 @@ from typing import NamedTuple
 import psutil  # type: ignore[import-untyped]
 
 from tests.loopback import screen
-from tests.loopback.ledger import StoredMatch
+from tests.loopback.ledger import Sighting, StoredMatch
 from tests.loopback.model import Interaction
 from tests.loopback.process import Bot
 
@@ -29,6 +29,7 @@ class Span:
     bot_cpu: float
     busiest_thread_cpu: float
     machine_cpu: float
+    stolen_cpu: float
     harness_cpu: float
     peak_bytes: int
 
@@ -56,6 +57,7 @@ class _Reading(NamedTuple):
     bot_cpu: float
     thread_cpu: dict[int, float]
     machine_cpu: float
+    stolen_cpu: float
     harness_cpu: float
 
 
@@ -74,6 +76,7 @@ async def measure(bot: Bot, name: str, seconds: float) -> Span:
         bot_cpu=last.bot_cpu - first.bot_cpu,
         busiest_thread_cpu=max(threads),
         machine_cpu=last.machine_cpu - first.machine_cpu,
+        stolen_cpu=last.stolen_cpu - first.stolen_cpu,
         harness_cpu=last.harness_cpu - first.harness_cpu,
         peak_bytes=peak_bytes,
     )
@@ -104,9 +107,9 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 
 def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
-    later = [version for version, shown in match.sightings if (shown or 0) > position]
-    table = next((each.at for each in later if each.reader is None), math.inf)
-    hand = next((each.at for each in later if screen.moves(each)), math.inf)
+    later = [each for each in match.sightings if (each.position or 0) > position]
+    table = next((version.at for version, _ in later if version.reader is None), math.inf)
+    hand = next((each.version.at for each in later if _is_hand_on_turn(each, match)), math.inf)
     return Delays(
         tapped_at=tap.at,
         acknowledged=(tap.acknowledged_at or math.inf) - tap.at,
@@ -115,9 +118,17 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     )
 
 
+def _is_hand_on_turn(sighting: Sighting, match: StoredMatch) -> bool:
+    """It offers moves, or says that the bot is drawing for its owner."""
+    reader, on_turn = sighting.version.reader, match.states[sighting.position or 0].round.turn
+    return reader is not None and reader.id == match.user_ids[on_turn]
+
+
 def _read(bot: Bot) -> _Reading:
     # A forced pass is part of the move before it: it is saved and shown with that one.
-    ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause NOT IN ('deal', 'forced')")
+    ((moves,),) = bot.sql(
+        "SELECT count(*) FROM log WHERE cause != 'deal' AND NOT (cause = 'forced' AND text = 'pass')"
+    )
     process, machine = psutil.Process(bot.process.pid), psutil.cpu_times()
     return _Reading(
         at=time.monotonic(),
@@ -125,5 +136,6 @@ def _read(bot: Bot) -> _Reading:
         bot_cpu=sum(process.cpu_times()[:2]),
         thread_cpu={each.id: each.user_time + each.system_time for each in process.threads()},
         machine_cpu=machine.user + machine.nice + machine.system,
+        stolen_cpu=machine.steal,
         harness_cpu=time.process_time(),
     )

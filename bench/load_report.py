@@ -59,11 +59,11 @@ class Figures:
 
     @property
     def bottleneck(self) -> str:
-        cores = os.cpu_count() or 1
+        cores, spent = os.cpu_count() or 1, self.span.machine_cpu + self.span.stolen_cpu
         limits = {
             "requests": self.per_second(self.counted) >= _NEAR_REQUEST_LIMIT,
             "thread": self.per_second(self.span.busiest_thread_cpu) >= _NEAR_CPU_LIMIT,
-            "cores": self.per_second(self.span.machine_cpu) >= _NEAR_CPU_LIMIT * cores,
+            "cores": self.per_second(spent) >= _NEAR_CPU_LIMIT * cores,
         }
         return ", ".join(name for name, is_reached in limits.items() if is_reached) or "-"
 
@@ -83,7 +83,7 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "": lambda f: f.span.name,
     "seconds": lambda f: f"{f.span.seconds:.0f}",
     "taps a second": lambda f: f"{f.per_second(len(f.tables)):.1f}",
-    "moves a second, computers' too": lambda f: f"{f.per_second(f.span.moves):.1f}",
+    "moves a second, the bot's too": lambda f: f"{f.per_second(f.span.moves):.1f}",
     "acknowledged, 99% (ms)": lambda f: milliseconds(f.acknowledged, 0.99),
     "acknowledged, slowest (ms)": lambda f: milliseconds(f.acknowledged, 1),
     "table updated, median (ms)": lambda f: milliseconds(f.tables, 0.5),
@@ -102,6 +102,7 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "its busiest thread (cores)": lambda f: f"{f.per_second(f.span.busiest_thread_cpu):.2f}",
     "this benchmark's CPU (cores)": lambda f: f"{f.per_second(f.span.harness_cpu):.2f}",
     "whole machine's CPU (cores)": lambda f: f"{f.per_second(f.span.machine_cpu):.2f}",
+    "taken by its host (cores)": lambda f: f"{f.per_second(f.span.stolen_cpu):.2f}",
     "delays within targets": lambda f: "yes" if f.is_on_time else "NO",
     "running out of": lambda f: f.bottleneck,
 }
