@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
@@ -74,6 +75,7 @@ def move_label(tr: Translator, move: Move) -> Text:
     return tr(_LAYS[move.bend], tile=move.tile, side=move.side) if move.bend else Text(str(move))
 
 
+@lru_cache(maxsize=256)
 def chain_text(tr: Translator, chain: Chain) -> str:
     count, last_tile = len(chain.laid), tr("Last tile laid: {tile}.", tile=chain.laid[-1].tile)
     if chain.is_ring:

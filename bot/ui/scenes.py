@@ -4,6 +4,7 @@ Each label has the context "picture", which tests/i18n/test_pictures.py holds to
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bot.engine.chain import Chain, Laid
 from bot.engine.lattice import Bend
@@ -36,6 +37,8 @@ _BENT_LAYS = translatable(
 )
 
 
+# The table and every hand show the same one.
+@lru_cache(maxsize=256)
 def board(tr: Translator, chain: Chain) -> scene.Board:
     pieces = tuple(map(_piece, chain.laid))
     if chain.is_ring:

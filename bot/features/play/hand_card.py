@@ -19,6 +19,8 @@ from bot.ui.text import SEAT_MARKS, channel_mention, dotted, lines, seat_names, 
 from renderer.pictures import draw_hand
 
 _TURNS_LISTED = 5
+# The opening tile is told as the turn before the first.
+_OPENING = -1
 
 
 def hand_card(
@@ -139,18 +141,22 @@ def _prompt(tr: Translator, view: HandView, on_turn: int) -> str:
 def _recent(tr: Translator, view: HandView) -> list[str]:
     """What has happened since this player last chose a move, that move included."""
     own, names = view.seat.seat, seat_names(tr, view.table.info.seats)
-    text = [describe.opening_text(tr, view.seat.public, names, own)]
-    for at, turn in enumerate(view.table.turns):
+
+    def told(at: int) -> str:
+        if at == _OPENING:
+            return describe.opening_text(tr, view.seat.public, names, own)
+        turn = view.table.turns[at]
         known = None if turn.timed_out else view.own_turns.get(at)
-        text.append(
-            (known and _own_turn_text(tr, turn, known)) or describe.turn_text(tr, turn, names, own)
-        )
+        text = known and _own_turn_text(tr, turn, known)
+        return text or describe.turn_text(tr, turn, names, own)
+
+    turns = range(_OPENING, len(view.table.turns))
     # In the middle of a turn, the moves that led up to it still matter.
     if view.seat.drawn:
-        drew = text[-1:] if view.own_turns[len(text) - 2].drew_by_itself else []
-        return text[:-1][-(len(names) - 1) :] + drew
+        drew = turns[-1:] if view.own_turns[turns[-1]].drew_by_itself else ()
+        return [told(at) for at in (*turns[:-1][-(len(names) - 1) :], *drew)]
     start = 0 if view.last_choice is None else view.last_choice + 1
-    return text[start:][-_TURNS_LISTED:]
+    return [told(at) for at in turns[start:][-_TURNS_LISTED:]]
 
 
 def _own_turn_text(tr: Translator, turn: Turn, known: OwnTurn) -> str | None:

@@ -217,3 +217,6 @@ async def _apply(
     view, files = encoded
     await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
     posted.shown = card
+    # discord.py leaves each buffer in a cycle, which would keep its picture until a collection.
+    for file in files:
+        file.fp.close()
