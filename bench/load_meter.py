@@ -127,7 +127,7 @@ def _is_hand_on_turn(sighting: Sighting, match: StoredMatch) -> bool:
 def _read(bot: Bot) -> _Reading:
     # A forced pass is part of the move before it: it is saved and shown with that one.
     ((moves,),) = bot.sql(
-        "SELECT count(*) FROM log WHERE cause != 'deal' AND NOT (cause = 'forced' AND text = 'pass')"
+        "SELECT count(*) FROM log WHERE cause != 'deal' AND (cause, text) != ('forced', 'pass')"
     )
     process, machine = psutil.Process(bot.process.pid), psutil.cpu_times()
     return _Reading(
