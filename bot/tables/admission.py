@@ -1,11 +1,13 @@
 """Opening, joining and starting matches, within the limits that keep anyone from hogging."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from bot.engine.rules import Rules
 from bot.runtime.tuning import Tuning
@@ -58,30 +60,29 @@ class Admission:
     _tuning: Tuning
 
     def __post_init__(self) -> None:
-        # Counting and seating must be one step, or taps at the same moment could pass a limit.
-        self._counting = asyncio.Lock()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def open_lobby(self, spec: MatchSpec) -> Table:
-        async with self._counting:
+        async with self._counting(spec.venue, *spec.seats):
             return await self._create(spec, await self._admitted(spec))
 
     async def start_match(self, spec: MatchSpec) -> Table:
         """Deal at once. If the spec's source already has a match, that is the answer."""
-        async with self._counting:
+        async with self._counting(spec.venue, *spec.seats):
             if spec.source and (match_id := await self._lobbies.match_from(spec.source)):
                 return await self._registry.get(match_id)
             table = await self._admitted(spec)
             return await self._create(spec, lobby.begin(table, await self.judge(table.info)))
 
     async def start_lobby(self, match_id: int, user_id: int) -> Table:
-        async with self._counting:
+        async with self._counting(await self._venue_of(match_id)):
             judge = await self.judge((await self._registry.get(match_id)).info)
             step = partial(lobby.start, user_id=user_id, judge=judge)
             return await self._registry.change(match_id, step)
 
     async def start_if_due(self, match_id: int) -> None:
         """Start a full lobby whose host has changed nothing for a while."""
-        async with self._counting:
+        async with self._counting(await self._venue_of(match_id)):
             judge = await self.judge((await self._registry.get(match_id)).info)
 
             def step(table: Table) -> Table:
@@ -91,7 +92,7 @@ class Admission:
             await self._registry.change(match_id, step)
 
     async def join(self, match_id: int, person: Seat) -> Table:
-        async with self._counting:
+        async with self._counting(await self._venue_of(match_id), person):
             # A full or started table is the better explanation, so it comes first.
             table = lobby.join(await self._registry.get(match_id), person)
             if await self._lobbies.was_removed(match_id, person.user_id or 0):
@@ -102,7 +103,7 @@ class Admission:
 
     async def remove(self, match_id: int, host_id: int, unwanted_id: int) -> None:
         step = partial(lobby.remove_person, user_id=host_id, unwanted_id=unwanted_id)
-        async with self._counting:
+        async with self._counting(await self._venue_of(match_id)):
             step(await self._registry.get(match_id))
             await self._lobbies.note_removed(match_id, unwanted_id)
             await self._registry.change(match_id, step)
@@ -120,6 +121,24 @@ class Admission:
             await self._require_free_person(scope_id, user_id)
         if len(await self._matches.open_in(scope_id)) >= self._tuning.tables_per_server:
             raise RefusedError(Refusal.SERVER_LIMIT, limit=self._tuning.tables_per_server)
+
+    @asynccontextmanager
+    async def _counting(self, venue: Venue, *newcomers: Seat) -> AsyncIterator[None]:
+        """Counting and seating are one step, or taps at the same moment could pass a limit.
+
+        Only the place and the people wait. In one queue for all servers, the repeated taps of
+        those who waited would come faster than a busy bot could refuse them.
+        """
+        ids = {venue.scope_id, venue.channel_id}
+        ids.update(seat.user_id for seat in newcomers if seat.user_id)
+        async with AsyncExitStack() as held:
+            # In order, so that no two wait for each other.
+            for id_ in sorted(ids):
+                await held.enter_async_context(self._locks.setdefault(id_, asyncio.Lock()))
+            yield
+
+    async def _venue_of(self, match_id: int) -> Venue:
+        return (await self._registry.get(match_id)).info.venue
 
     async def _admitted(self, spec: MatchSpec) -> Table:
         seats = tuple([await self._with_settings(seat) for seat in spec.seats])
