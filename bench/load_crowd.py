@@ -5,11 +5,11 @@ import itertools
 import random
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from tests.loopback.party import Party
-from tests.loopback.process import Bot
+from tests.loopback.process import Bot, until
 from tests.loopback.tap_watch import TapWatch
 from tests.loopback.world import World
 
@@ -25,7 +25,10 @@ _TABLES_PER_SERVER = 10
 # Opening a table costs two requests a person, so any faster would measure only that queue.
 _OPENED_PER_SECOND = 5
 # Long enough for all four people at a table to have tapped, and so lent the bot a token.
-_WARM_UP_MOVES = 4.5
+# Two moves in three are taps.
+_WARM_UP_MOVES = 6.5
+# After this, a table that is still not open is a finding.
+_OPENING_SECONDS = 180
 _NO_END = 500
 # Often enough that the skipped cues leave no gap in the load.
 _COUNT_SECONDS = 0.1
@@ -47,12 +50,16 @@ class Crowd:
     @asynccontextmanager
     async def playing(self) -> AsyncIterator[None]:
         """Entered once every table is open and warm."""
+        began = time.monotonic()
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(self._beat_time())]
             tasks.append(group.create_task(self._count_automatic_draws()))
             for party, cue in zip(self._parties, self._cues, strict=True):
                 tasks.append(group.create_task(party.play(think=partial(_take_cue, cue))))
                 await asyncio.sleep(1 / _OPENED_PER_SECOND)
+            with suppress(TimeoutError):
+                await until(self._are_all_dealt, _OPENING_SECONDS)
+            print(f"Opening them took {time.monotonic() - began:.0f} s.\n", flush=True)
             await asyncio.sleep(_WARM_UP_MOVES * self._seconds_per_move)
             yield
             for task in tasks:
@@ -69,6 +76,9 @@ class Crowd:
         """
         self._world.expire_tokens(*(party.channel for party in self._parties))
         await asyncio.sleep(self._seconds_per_move)
+
+    def _are_all_dealt(self) -> bool:
+        return all(party.hand(person) for party in self._parties[::-1] for person in party.people)
 
     def _gather(self, number: int, guild_id: int) -> Party:
         # Of each run of forty tables, one of every size in the mix gets a computer.
