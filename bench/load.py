@@ -128,7 +128,9 @@ def main() -> int:
     names = ["live", "limit", "overload", "restart", "stored", "memory"]
     parser.add_argument("scenario", nargs="?", choices=names, default="live")
     parser.add_argument("--tables", type=int, help="300; for `stored` 10,000; for `memory` 2,000")
-    parser.add_argument("--peak", type=int, default=1200, help="three times what `limit` finds")
+    parser.add_argument(
+        "--peak", type=int, default=1200, help="the tables whose pace `overload` tries"
+    )
     parser.add_argument("--disk", type=Path, help="a folder on the disk to commit to")
     parser.add_argument("--no-drawing", action="store_true", help="send captions as pictures")
     arguments = parser.parse_args()

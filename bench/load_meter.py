@@ -136,6 +136,7 @@ def _read(bot: Bot) -> _Reading:
         bot_cpu=sum(process.cpu_times()[:2]),
         thread_cpu={each.id: each.user_time + each.system_time for each in process.threads()},
         machine_cpu=machine.user + machine.nice + machine.system,
-        stolen_cpu=machine.steal,
+        # Only Linux tells.
+        stolen_cpu=getattr(machine, "steal", 0.0),
         harness_cpu=time.process_time(),
     )
