@@ -11,7 +11,7 @@ from bot.storage.database import Database
 from bot.storage.location import parse_location
 from tests import postgres
 from tests.loopback.process import Bot, until
-from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log
+from tests.process.playing import catches_up, harm_done, long_match, play_a_move, soon, stored_log
 
 
 async def fetch(port, page):
@@ -64,7 +64,12 @@ async def test_health_and_metrics_follow_play_and_a_crash_of_the_server(world, b
     await health_becomes(port, 503, "database: out of reach")
     await asyncio.to_thread(own_server.start)
     await health_becomes(port, 200, "")
-    await play_a_move(bot, party)
+    log = await play_a_move(bot, party)
+    # Some deals begin with draws that the bot makes.
+    while sum(cause == "chosen" for _, cause in log) < 2:
+        log = await play_a_move(bot, party)
+    # A move is counted after it is saved, and before it is shown.
+    await catches_up(bot, party)
     assert harm_done(world, bot) == {}
 
     _, page = await fetch(port, "metrics")
