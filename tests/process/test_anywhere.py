@@ -109,7 +109,8 @@ async def test_the_table_moves_to_a_newer_token_and_a_tap_revives_it(world, bot)
     first = party.table
     # Only taps in hands, for longer than the table's own token lasts.
     while party.table is first:
-        for hand in map(party.hand, party.people):
+        # Whoever has not been on turn yet has opened no hand.
+        for hand in filter(None, map(party.hand, party.people)):
             if screen.buttons(hand.shown, "refresh"):
                 tap(world, hand.reader, hand, "refresh")
         await asyncio.sleep(0.4)
