@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from bench.soak_mischief import Mischief
 from tests.loopback.audit import Findings, audit, stuck
+from tests.loopback.fleet import Fleet
 from tests.loopback.guests import KINDS, GuestParty
 from tests.loopback.launcher import Setup
 from tests.loopback.ledger import read_ledger
@@ -59,6 +60,8 @@ class Plan:
     spell_gap: float | None = 100.0
     ends_sessions: bool = True
     on_postgres: bool = False
+    # More than one run on PostgreSQL, with a shard each, and are killed and frozen in turn.
+    processes: int = 1
     # Mean seconds between restarts of PostgreSQL.
     restart_gap: float = 60.0
     # Tournaments of 3 to 9 people that run at any time, beside the matches.
@@ -93,13 +96,17 @@ class Report(NamedTuple):
 
 
 class Soak:
-    def __init__(self, plan: Plan, server: Server, bot: Bot, database: Postgres | None) -> None:
+    def __init__(
+        self, plan: Plan, server: Server, bot: Bot | Fleet, database: Postgres | None
+    ) -> None:
         self._plan = plan
         self._database = database
         self._server = server
         self._world = server.world
         self._bot = bot
-        self._guilds = [self._world.add_guild() for _ in range(3)]
+        self._guilds = [
+            self._world.add_guild(n % plan.processes) for n in range(max(3, plan.processes))
+        ]
         self._parties: list[Party] = []
         self._playing: list[Party] = []
         self._nights: list[Night] = []
@@ -130,9 +137,10 @@ class Soak:
         await self._mischief.database_is_up.wait()
         await self._settle()
         if not bot.is_running:
-            troubles.append(f"the bot exited by itself with status {bot.process.returncode}")
+            troubles.append(f"the bot exited by itself, after: {bot.log[-200:]}")
         elif status := await bot.terminate():
             troubles.append(f"SIGTERM ended the bot with status {status}")
+        troubles += self._mischief.troubles
         errors = [line for line in bot.log.splitlines() if " ERROR " in line]
         troubles += [line for line in errors if _DROPPED_GATEWAY not in line]
         findings = audit(self._world, bot.sql, plan.setup.turn_seconds)
@@ -144,7 +152,7 @@ class Soak:
         plan = self._plan
         if plan.mishap_gap:
             yield self._mischief.cause_mishaps(plan.mishap_gap, ends_sessions=plan.ends_sessions)
-        if self._database:
+        if self._database and plan.on_postgres:
             turn = plan.setup.turn_seconds
             yield self._mischief.restart_database(self._database, plan.restart_gap, turn)
         if plan.spell_gap:
@@ -188,7 +196,9 @@ class Soak:
             dice = random.Random(f"tournament {self._plan.seed} {len(self._nights)}")
             size, system = dice.randint(3, 9), ("swiss", "knockout")[len(self._nights) % 2]
             people = [self._world.add_user(accepts_dms=dice.random() > 0.15) for _ in range(size)]
-            self._nights.append(night := Night(self._world, people, system=system, seed=size))
+            shard = len(self._nights) % self._plan.processes
+            night = Night(self._world, people, system=system, seed=size, shard=shard)
+            self._nights.append(night)
             self._mischief.nights.append(night)
             await night.play()
             self._mischief.nights.remove(night)
@@ -238,8 +248,10 @@ class Soak:
 
 
 async def soak(plan: Plan, folder: Path) -> Report:
-    with Postgres(durable=True) if plan.on_postgres else nullcontext() as database:
-        async with Server() as server, Bot(server, folder) as bot:
+    is_fleet = plan.processes > 1
+    with Postgres(durable=True) if plan.on_postgres or is_fleet else nullcontext() as database:
+        server = Server(shards=plan.processes)
+        async with server, (Fleet if is_fleet else Bot)(server, folder) as bot:
             bot.postgres = database and create_database(database.port)
             return await Soak(plan, server, bot, database).run()
 
@@ -270,6 +282,7 @@ def main() -> int:
     parser.add_argument(
         "--postgres", action="store_true", dest="on_postgres", help="on a server that is restarted"
     )
+    parser.add_argument("--processes", type=int, default=1, help="and a spare, on PostgreSQL")
     options = vars(parser.parse_args())
     keep, began = options.pop("keep"), time.monotonic()
     setup = _SETUP._replace(draws=options.pop("draw"))

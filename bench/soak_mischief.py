@@ -2,21 +2,29 @@
 
 import asyncio
 import itertools
+import math
 import random
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable
 
+from tests.loopback.fleet import Fleet
 from tests.loopback.party import Party
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
 from tests.loopback.tournament import Night
 from tests.postgres import Postgres
 
+_TAKEOVER_SECONDS = 15.0
+# A process that is frozen for longer is replaced.
+_STALL_SECONDS = 5.5
+
 
 class Mischief:
-    def __init__(self, server: Server, bot: Bot, playing: list[Party], seed: int) -> None:
+    def __init__(self, server: Server, bot: Bot | Fleet, playing: list[Party], seed: int) -> None:
         self.done: Counter[str] = Counter()
+        self.troubles: list[str] = []
         self.spares_the_bot = False
         self.nights: list[Night] = []
         self._world = server.world
@@ -29,6 +37,7 @@ class Mischief:
         self._restarts = random.Random(f"restarts {seed}")
         # A bot that starts with no database rightly exits, so the two are never down together.
         self._is_bot_starting = False
+        self._spells_begun = 0
         self.database_is_up = asyncio.Event()
         self.database_is_up.set()
 
@@ -40,11 +49,44 @@ class Mischief:
             if self.spares_the_bot or not self._bot.is_running:
                 return
             self._is_bot_starting = True
+            if isinstance(self._bot, Fleet):
+                await self._strike(self._bot, number)
+                self._is_bot_starting = False
+                continue
             await self._bot.kill()
             self.done["SIGKILLs"] += 1
             is_cut_short = number < count and self._kills.random() < 0.15
             await (self._bot.spawn() if is_cut_short else self._bot.start())
             self._is_bot_starting = is_cut_short
+
+    async def _strike(self, fleet: Fleet, number: int) -> None:
+        """Each process in turn is killed, then each frozen for good, then each for a moment."""
+        lap, shard = divmod(number - 1, len(fleet.members))
+        if lap % 3 == 2:
+            fleet.spawned_at = math.inf
+            fleet.members[shard].signal(signal.SIGSTOP)
+            await asyncio.sleep(self._kills.uniform(1, _STALL_SECONDS))
+            fleet.members[shard].signal(signal.SIGCONT)
+            fleet.spawned_at = time.monotonic()
+            self.done["freezes that passed"] += 1
+            return
+        how, what = (signal.SIGSTOP, "freezes") if lap % 3 else (signal.SIGKILL, "SIGKILLs")
+        spare, is_calm = await fleet.spare_for(shard), not self._is_discord_failing
+        spells = self._spells_begun
+        old, seconds = await fleet.replace(shard, spare, how)
+        self.done[what] += 1
+        # While Discord is failing nobody can log in.
+        if is_calm and spells == self._spells_begun:
+            slowest = f"slowest takeover after {what}, ms"
+            self.done[slowest] = max(self.done[slowest], round(1000 * seconds))
+            if seconds > _TAKEOVER_SECONDS:
+                self.troubles.append(f"a spare took {seconds:.0f} s to take over")
+        if how is signal.SIGSTOP:
+            self.troubles += await fleet.wake(old)
+
+    @property
+    def _is_discord_failing(self) -> bool:
+        return bool(self._faults.outage.seconds_left or self._faults.global_limit.seconds_left)
 
     async def restart_database(self, server: Postgres, mean_gap: float, turn: float) -> None:
         """Crashes and clean stops in turn. Every third outlasts a turn. Runs until cancelled."""
@@ -76,10 +118,12 @@ class Mischief:
             for name, spell in spells.items():
                 await asyncio.sleep(self._spells.uniform(0, 2 * mean_gap))
                 spell.last(share * turn_seconds)
+                self._spells_begun += 1
                 self.done[name] += 1
                 await asyncio.sleep(spell.seconds_left)
             await asyncio.sleep(self._spells.uniform(0, mean_gap))
-            self._world.gateway.fall_silent()
+            gateway = self._world.gateway
+            gateway.fall_silent(self._spells_begun // len(spells) % gateway.shards)
             self.done["gateways that fell silent"] += 1
 
     async def cause_mishaps(self, mean_gap: float, *, ends_sessions: bool) -> None:

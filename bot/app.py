@@ -11,6 +11,8 @@ import discord
 
 from bot import features
 from bot.computer.thinker import Thinker
+from bot.features.account.forget import Forgetting
+from bot.features.account.settings import PersonalSettings
 from bot.features.challenges.keeper import OfferKeeper
 from bot.features.daily.poster import DailyPoster
 from bot.features.finding.waiting_room import WaitingRoom
@@ -27,14 +29,18 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseAwayError
 from bot.storage.matches import MatchStore
+from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
 from bot.ui.client import BendominoClient
 from bot.ui.monitor import Monitor
+from bot.ui.peer_watch import PeerWatch
+from bot.ui.person_limit import PersonLimits
 from bot.ui.render_pool import RenderPool
 from bot.ui.sync.error_notifier import ErrorNotifier
 from bot.ui.sync.message_sync import MessageSync
+from bot.ui.sync.pacer import GlobalLimit
 from bot.ui.sync.panels import MatchCards
 
 __all__ = ["create_bot"]
@@ -66,9 +72,13 @@ async def _running_parts(
     settings: Settings, tuning: Tuning, client: discord.Client
 ) -> AsyncIterator[Parts]:
     async with AsyncExitStack() as resources:
-        database = await Database.open(settings.database, tuning.database_busy_seconds, wait=True)
+        database = await Database.open(
+            settings.database, tuning.database_busy_seconds, wait=True, shards=settings.shards
+        )
         resources.push_async_callback(database.close)
         _log.info("The database is %s", settings.database)
+        if settings.shards:
+            _log.info("Running shards %s", settings.shards)
         workers = WorkerPool()
         resources.push_async_callback(workers.close)
         pictures = RenderPool(workers, tuning)
@@ -76,6 +86,8 @@ async def _running_parts(
         parts = Parts({discord.Client: client, Catalogues: tuning.catalogues})
         clock = Clock(_now, tuning.computer_seconds, tuning.draw_seconds)
         parts.add(tuning, database, workers, pictures, clock, Background((DatabaseAwayError,)))
+        await resources.enter_async_context(parts.get(Peers).connected())
+        parts.get(GlobalLimit).allow(settings.requests_per_second * _share(settings))
         parts.add(Thinker(workers, tuning.computer_seeds))
         parts.made[MatchCards] = parts.make(
             PlayCards, lobby_card=parts.get(LobbyCard).compose, lobby_notices=join_notices
@@ -91,11 +103,20 @@ async def _running_parts(
         parts.get(OfferKeeper)
         parts.get(WaitingRoom)
         await parts.get(TournamentKeeper).start()
+        # These answer the other processes, if there are any.
+        for part in (Forgetting, PeerWatch, PersonalSettings, PersonLimits):
+            parts.get(part)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:
             await resources.enter_async_context(parts.get(Monitor).serving(settings.http))
         yield parts
+
+
+def _share(settings: Settings) -> float:
+    """Discord's limit is for all processes together, and servers fall evenly on the shards."""
+    shards = settings.shards
+    return len(shards.numbers) / shards.total if shards else 1.0
 
 
 def _now() -> float:

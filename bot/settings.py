@@ -9,12 +9,17 @@ from pathlib import Path
 
 from bot.runtime.env_file import EnvFileError, read_env_file
 from bot.storage.location import Location, is_postgres_url, parse_location
+from bot.storage.shards import ShardRange
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
 
 _TOKEN = "DISCORD_TOKEN"
 _DATABASE = "BENDOMINO_DB"
 _HTTP = "BENDOMINO_HTTP"
+_REQUESTS = "BENDOMINO_REQUESTS_PER_SECOND"
+_SHARDS = "BENDOMINO_SHARDS"
+_OURS = (_DATABASE, _HTTP, _REQUESTS, _SHARDS)
+_USUAL_REQUESTS = 50
 # What Heroku and other hosts call the database that they attach.
 _HOSTS_DATABASE = "DATABASE_URL"
 _DEFAULT_DATABASE = Path("bendomino.db")
@@ -36,6 +41,10 @@ class Settings:
     database: Location = _DEFAULT_DATABASE
     # The host and port at which /healthz and /metrics are served.
     http: tuple[str, int] | None = None
+    # Discord's global limit for this bot, which its processes share.
+    requests_per_second: int = _USUAL_REQUESTS
+    # Unless set, this process runs every shard.
+    shards: ShardRange | None = None
 
 
 def load_settings(*, need_token: bool = True) -> Settings:
@@ -50,12 +59,12 @@ def load_settings(*, need_token: bool = True) -> Settings:
         return _unquoted(os.environ.get(key, "")) or _unquoted(from_file.get(key, ""))
 
     database = _database(value(_DATABASE), value(_HOSTS_DATABASE))
-    http = _http(value(_HTTP))
+    rest = _http(value(_HTTP)), _requests(value(_REQUESTS)), _shards(value(_SHARDS), database)
     if not need_token:
-        return Settings("", database, http)
+        return Settings("", database, *rest)
     if not value(_TOKEN):
         raise SettingsError(f"{_TOKEN} is not set. {_why_no_token(from_file)}")
-    return Settings(_token(value(_TOKEN)), database, http)
+    return Settings(_token(value(_TOKEN)), database, *rest)
 
 
 def _unquoted(text: str) -> str:
@@ -68,10 +77,13 @@ def _refuse_misspelt(file_keys: Collection[str]) -> None:
     # counts, as a host may add variables of its own, such as BENDOMINO_SERVICE_PORT.
     for key in (*file_keys, *os.environ):
         is_ours = key in file_keys and key.upper().startswith("BENDOMINO_")
-        if key not in (_DATABASE, _HTTP) and (is_ours or _likeness(key, _DATABASE) >= 0.8):
+        is_near_miss = _likeness(key, _DATABASE) >= 0.8 or any(
+            _likeness(key, setting) >= 0.9 for setting in (_REQUESTS, _SHARDS)
+        )
+        if key not in _OURS and (is_ours or is_near_miss):
             source = ".env" if key in file_keys else "the environment"
             raise SettingsError(
-                f"{key} in {source} is not a setting. The settings are {_DATABASE}, {_HTTP} "
+                f"{key} in {source} is not a setting. The settings are {', '.join(_OURS)} "
                 f"and {_TOKEN}."
             )
 
@@ -111,6 +123,30 @@ def _database(chosen: str, hosts: str) -> Location:
         return parse_location(text)
     except ValueError as error:
         raise SettingsError(f"{key} {error}.") from None
+
+
+def _requests(text: str) -> int:
+    if text and not re.fullmatch(r"[1-9]\d{0,5}", text, re.ASCII):
+        raise SettingsError(
+            f"{_REQUESTS} must be a whole number: the limit that Discord has granted this bot, "
+            f"which is {_USUAL_REQUESTS} unless you asked for more."
+        )
+    return int(text or _USUAL_REQUESTS)
+
+
+def _shards(text: str, database: Location) -> ShardRange | None:
+    if not text:
+        return None
+    try:
+        shards = ShardRange.parse(text)
+    except ValueError as error:
+        raise SettingsError(f"{_SHARDS} {error}.") from None
+    if isinstance(database, Path):
+        raise SettingsError(
+            f"{_SHARDS} needs PostgreSQL, as processes cannot share a SQLite file. Set {_DATABASE} "
+            f"to a postgresql:// URL, or unset {_SHARDS}."
+        )
+    return shards
 
 
 def _http(text: str) -> tuple[str, int] | None:

@@ -14,6 +14,7 @@ from bot.storage.location import Location, PostgresUrl
 from bot.ui.sync.troubles import NETWORK_ERRORS
 
 _AUTHENTICATION_FAILED = 4004
+_WRONG_SHARDS = (4010, 4011)
 _REJECTED = (
     "Discord rejected DISCORD_TOKEN. Open https://discord.com/developers/applications, choose "
     "your application, then Bot, then Reset Token, and put the new token in your .env."
@@ -39,6 +40,11 @@ def discord_errors() -> Iterator[None]:
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
             raise CommandError(_REJECTED) from None
+        if error.code in _WRONG_SHARDS:
+            raise CommandError(
+                "Discord refused this count of shards. In BENDOMINO_SHARDS, allow at least one "
+                "for every 2,500 servers."
+            ) from None
         raise CommandError(f"Discord closed the connection with code {error.code}.") from None
     except discord.HTTPException as error:
         raise CommandError(f"Discord answered {error.status}. Try again in a while.") from None

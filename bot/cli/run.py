@@ -25,7 +25,8 @@ _log = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "Reads DISCORD_TOKEN, BENDOMINO_DB and BENDOMINO_HTTP from the environment or .env."
+        "Reads DISCORD_TOKEN, BENDOMINO_DB, BENDOMINO_HTTP, BENDOMINO_REQUESTS_PER_SECOND and "
+        "BENDOMINO_SHARDS from the environment or .env."
     )
 
 

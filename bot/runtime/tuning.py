@@ -18,6 +18,8 @@ class Tuning(NamedTuple):
     message_retry_seconds: tuple[float, ...] = (1, 10, 30, 120, 600)
     clock_retry_seconds: float = 15.0
     gateway_answer_seconds: float = 5.0
+    # Between two logins, where processes take turns. Discord asks for 5.
+    login_seconds: float = 5.25
     # What Litestream asks for, as its checkpoints lock the file.
     database_busy_seconds: float = 5.0
     database_retry_seconds: float = 2.0

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sqlalchemy import Table
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+if TYPE_CHECKING:
+    from bot.storage.postgres_wire import Wire
+
 
 class Backend(Protocol):
+    @property
+    def wire(self) -> "Wire | None":
+        """The way to the other processes, if there are any."""
+
     async def checked_version(self) -> int:
         """The schema's number, 0 if it is new. Only reads. Raises DatabaseRefusedError."""
 

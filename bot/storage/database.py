@@ -1,4 +1,4 @@
-"""The open database: one writer and one reader, in the one process that has claimed it."""
+"""The open database: one writer and one reader, in a process that has a claim on it."""
 
 import asyncio
 import math
@@ -15,6 +15,7 @@ from bot.storage import migrations
 from bot.storage.backend import Backend
 from bot.storage.errors import DatabaseAwayError, DiskFullError, StorageError
 from bot.storage.location import Location
+from bot.storage.shards import ShardRange
 from bot.storage.sqlite import SqliteFile
 
 Parameters = Mapping[str, object] | None
@@ -27,14 +28,19 @@ _LATELY_SECONDS = 60.0
 
 
 class Database:
-    """`busy_seconds` is how long a write waits for a lock that another program holds."""
+    """`busy_seconds` is how long a write waits for a lock that another program holds.
+
+    With `shards`, which only PostgreSQL takes, other processes may hold the other shards.
+    """
 
     def __init__(
         self,
         location: Location,
         busy_seconds: float = _BUSY_SECONDS,
         revisions: Path = migrations.FOLDER,
+        shards: ShardRange | None = None,
     ) -> None:
+        self.shards = shards
         self.on_lost: Callable[[], None] = lambda: None
         self.backend: Backend
         if isinstance(location, Path):
@@ -43,8 +49,8 @@ class Database:
             # Imported here, so that a bot on SQLite does not carry the driver in memory.
             from bot.storage.postgres import PostgresServer
 
-            self.backend = PostgresServer(location, busy_seconds, revisions, self._lost)
-        # Ratings and the limits on tables count on writes coming one at a time.
+            self.backend = PostgresServer(location, busy_seconds, revisions, self._lost, shards)
+        # Ratings and the limits on tables count on a scope's writes coming one at a time.
         self._writer = _Link(self.backend, self._lost, writes=True)
         # Its own connection, so that a read never sees a transaction that may yet roll back.
         self._reader = _Link(self.backend, self._lost, writes=False)
@@ -59,12 +65,13 @@ class Database:
         *,
         wait: bool = False,
         revisions: Path = migrations.FOLDER,
+        shards: ShardRange | None = None,
     ) -> "Database":
         """Create or upgrade the database. Raises DatabaseRefusedError if it must not be used.
 
         With `wait`, a PostgreSQL database that another process holds is waited for.
         """
-        database = cls(location, busy_seconds, revisions)
+        database = cls(location, busy_seconds, revisions, shards)
         claim = database.backend.claimed(wait=wait)
         database._writer.connection = await database._resources.enter_async_context(claim)
         return database
@@ -74,6 +81,10 @@ class Database:
         async with self._resources:
             await self._reader.close()
             await self._writer.close()
+
+    def owns(self, scope_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+        """Whether a row's scope is this process's."""
+        return self.shards.holds(scope_id) if self.shards else sa.true()
 
     async def rows(self, query: sa.Executable, parameters: Parameters = None) -> Sequence[Row]:
         async with self._reader.use() as connection:
@@ -110,6 +121,8 @@ class Database:
         await self.backend.flush_deleted(tables)
 
     def _lost(self) -> None:
+        if self.backend.wire:
+            self.backend.wire.lose_lease()
         self.on_lost()
 
 

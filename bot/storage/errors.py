@@ -25,6 +25,18 @@ class DatabaseTakenError(DatabaseAwayError):
     """Another process took the database while it was away, so this one must never write again."""
 
 
+class PeerAwayError(StorageError):
+    """Another of the bot's processes gave no answer. It may still do what it was asked."""
+
+
+class ElsewhereError(Exception):
+    """The scope belongs to another process, which alone may change it and write its messages."""
+
+    def __init__(self, scope_id: int) -> None:
+        super().__init__(f"another process owns scope {scope_id}")
+        self.scope_id = scope_id
+
+
 class ConflictError(StorageError):
     """The match was changed after it was read, or its channel already has an open one."""
 

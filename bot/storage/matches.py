@@ -6,12 +6,13 @@ from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.rules import Rules
 from bot.storage import results, schema
 from bot.storage.database import Database, Row
-from bot.storage.errors import ConflictError, UnreadableMatchError
+from bot.storage.errors import ConflictError, ElsewhereError, UnreadableMatchError
 from bot.storage.models import (
     Access,
     Audience,
@@ -28,7 +29,16 @@ from bot.storage.models import (
     Venue,
 )
 from bot.storage.rating import Rating, RatingChange
-from bot.storage.schema import IS_OPEN, heartbeat, log, matches, rating_changes, seats, tournaments
+from bot.storage.schema import (
+    IS_OPEN,
+    heartbeat,
+    holder,
+    log,
+    matches,
+    rating_changes,
+    seats,
+    tournaments,
+)
 from bot.storage.tournament_models import Stage
 
 # What every move or tap runs is built once: building a statement costs more than running it.
@@ -45,6 +55,7 @@ _LOG = (
     .where(log.c.match_id == sa.bindparam("match"))
     .order_by(log.c.sequence)
 )
+_SCOPE = sa.select(matches.c.scope_id).where(_THIS_MATCH)
 _OPEN_IDS = sa.select(matches.c.id).where(IS_OPEN)
 _OPEN_IN = _OPEN_IDS.where(matches.c.scope_id == sa.bindparam("scope"))
 _OPEN_FOR = (
@@ -79,6 +90,29 @@ class MatchStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._shown: dict[int, int] = {}
+        self._is_own = database.owns(matches.c.scope_id)
+        self._scopes: LRUCache[int, int] = LRUCache(maxsize=100_000)
+        self._beat = heartbeat.update().values(at=sa.bindparam("now"))
+        self._last_beat = sa.select(heartbeat.c.at)
+        if shards := database.shards:
+            own = holder.c.shard.between(shards.first, shards.last)
+            self._beat = holder.update().where(own).values(alive_at=sa.bindparam("now"))
+            self._last_beat = sa.select(sa.func.min(holder.c.alive_at)).where(own)
+
+    async def scope_elsewhere(self, match_id: int) -> int | None:
+        """The match's scope, if that belongs to another process."""
+        if (shards := self._database.shards) is None:
+            return None
+        if match_id not in self._scopes:
+            if not (rows := await self._database.rows(_SCOPE, {"match": match_id})):
+                return None
+            self._scopes[match_id] = rows[0].scope_id
+        scope_id = self._scopes[match_id]
+        return None if shards.home_of(scope_id) in shards.numbers else scope_id
+
+    async def require_own(self, match_id: int) -> None:
+        if (scope_id := await self.scope_elsewhere(match_id)) is not None:
+            raise ElsewhereError(scope_id)
 
     async def create(self, change: Change) -> TableInfo:
         async with self._database.transaction() as connection:
@@ -115,7 +149,9 @@ class MatchStore:
     async def open_matches(self) -> list[OpenMatch]:
         wake_at = sa.func.coalesce(matches.c.since + matches.c.wait, 0)
         rows = await self._database.rows(
-            _OPEN_IDS.add_columns(*matches.c["channel_id", "has_table"], wake_at)
+            _OPEN_IDS.add_columns(*matches.c["channel_id", "has_table"], wake_at).where(
+                self._is_own
+            )
         )
         return [OpenMatch(*row) for row in rows]
 
@@ -124,6 +160,10 @@ class MatchStore:
 
     async def open_for(self, user_id: int, *, even_if_away: bool = True) -> list[int]:
         return await self._ids(_OPEN_FOR if even_if_away else _PRESENT_AT, user=user_id)
+
+    async def owned_open_for(self, user_id: int) -> list[int]:
+        """Those of the person's matches that this process runs."""
+        return await self._ids(_OPEN_FOR.where(self._is_own), user=user_id)
 
     async def rating_changes(self, match_id: int) -> dict[int, RatingChange]:
         """By seat, in the season in which the match was played. Empty for an unrated match."""
@@ -146,7 +186,7 @@ class MatchStore:
         rows = await self._database.rows(
             sa.select(matches.c.id, matches.c.revision)
             .where(matches.c.shown_revision < matches.c.revision)
-            .where(matches.c.status != Status.UNREADABLE)
+            .where(matches.c.status != Status.UNREADABLE, self._is_own)
             .order_by(matches.c.since + sa.func.coalesce(matches.c.wait, 0))
         )
         return [match_id for match_id, revision in rows if self._shown.get(match_id) != revision]
@@ -155,14 +195,14 @@ class MatchStore:
         # A damaged SQLite row may hold text here, which is greater than any number.
         last_turn = sa.select(sa.func.max(matches.c.since)).where(IS_OPEN, matches.c.since < 1e18)
         ((beat, turn),) = await self._database.rows(
-            sa.select(heartbeat.c.at, last_turn.scalar_subquery())
+            self._last_beat.add_columns(last_turn.where(self._is_own).scalar_subquery())
         )
         return float(max(beat, turn or 0))
 
     async def heartbeat(self, now: float) -> None:
         shown, self._shown = self._shown, {}
         async with self._database.transaction() as connection:
-            await connection.execute(heartbeat.update().values(at=now))
+            await connection.execute(self._beat, {"now": now})
             if shown:
                 rows = [{"match": match, "shown_revision": at} for match, at in shown.items()]
                 await connection.execute(_UPDATE, rows)
@@ -179,8 +219,9 @@ class MatchStore:
             return later if now > start else since
 
         dated = sa.case((matches.c.pace.in_(reshow), 1), else_=0)
-        paused = matches.update().where(IS_OPEN)
+        paused = matches.update().where(IS_OPEN, self._is_own)
         rounds = tournaments.update().filter_by(stage=Stage.RUNNING)
+        rounds = rounds.where(self._database.owns(tournaments.c.guild_id))
         if shard:
             rounds = rounds.where(_shard_of(tournaments.c.guild_id, shard) == shard.number)
             number = _shard_of(matches.c.scope_id, shard)
@@ -190,7 +231,7 @@ class MatchStore:
                 paused.values(since=credited(matches.c.since), revision=matches.c.revision + dated)
             )
             await connection.execute(rounds.values(since=credited(tournaments.c.since)))
-            await connection.execute(heartbeat.update().values(at=now))
+            await connection.execute(self._beat, {"now": now})
 
     async def _ids(self, query: sa.Executable, **parameters: object) -> list[int]:
         return [match_id for (match_id,) in await self._database.rows(query, parameters)]

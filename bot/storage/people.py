@@ -1,7 +1,7 @@
 """What belongs to one person on every server: preferences, and being forgotten."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -33,13 +33,27 @@ class PeopleStore:
         self._database = database
         # Read for every panel after every move.
         self._preferences: LRUCache[int, Preferences] = LRUCache(maxsize=10_000)
+        self._rereadings = 0
+        self.on_changed: Callable[[int], None] = lambda _user_id: None
 
     async def preferences(self, user_id: int) -> Preferences:
-        if user_id not in self._preferences:
-            rows = await self._database.rows(_PREFERENCES, {"user": user_id})
-            stored = Preferences(*rows[0]) if rows else Preferences()
-            self._preferences.setdefault(user_id, stored)
-        return self._preferences[user_id]
+        if user_id in self._preferences:
+            return self._preferences[user_id]
+        rereadings = self._rereadings
+        rows = await self._database.rows(_PREFERENCES, {"user": user_id})
+        stored = Preferences(*rows[0]) if rows else Preferences()
+        # What was read may be older than news that came meanwhile.
+        if rereadings != self._rereadings:
+            return stored
+        return self._preferences.setdefault(user_id, stored)
+
+    def read_again(self, user_id: int | None) -> None:
+        """Another process has changed this person's preferences, or with None, anyone's."""
+        self._rereadings += 1
+        if user_id is None:
+            self._preferences.clear()
+        else:
+            self._preferences.pop(user_id, None)
 
     async def prefer(
         self,
@@ -54,11 +68,13 @@ class PeopleStore:
             {"user_id": user_id, setting: value},
         )
         self._preferences[user_id] = Preferences(*row)
+        self.on_changed(user_id)
 
     async def forget(self, user_id: int) -> None:
         async with self._database.transaction() as connection:
             changed = [(await connection.execute(step)).rowcount for step in _forgetting(user_id)]
-        self._preferences.pop(user_id, None)
+        self.read_again(user_id)
+        self.on_changed(user_id)
         if any(changed):
             personal = dict.fromkeys(column.table for column in _person_columns())
             await self._database.flush_deleted([*personal, posts])

@@ -1,12 +1,7 @@
-"""A PostgreSQL database, which one process at a time may write.
-
-The claim is an advisory lock held by the very connection that writes, so a process that has lost
-the lock cannot write either.
-"""
+"""A PostgreSQL database: connecting to it, and waiting for a claim on it."""
 
 import asyncio
 import logging
-import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
@@ -21,15 +16,20 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from bot.storage import migrations, postgres_errors
 from bot.storage.errors import (
     DatabaseAwayError,
+    DatabaseBusyError,
     DatabaseRefusedError,
-    DatabaseTakenError,
     StorageError,
 )
 from bot.storage.location import PostgresUrl
+from bot.storage.postgres_claim import Claim
+from bot.storage.postgres_wire import Wire
+from bot.storage.shards import ShardRange
 
-_LOCK = int.from_bytes(b"Bend")
 _CONNECT_SECONDS = 10.0
 _WAITING_SECONDS = 0.5
+_RETRY_SECONDS = 0.1
+# After an outage, the process that had the claim gets to it first.
+_GIVE_WAY_SECONDS = 5.0
 # Rewriting a table holds up whoever needs it: about a tenth of a second at this size.
 _REWRITTEN_BYTES = 8_000_000
 _SETTINGS = {
@@ -49,24 +49,25 @@ _OWN_TABLES = sa.text(
        WHERE nspname = current_schema() AND relkind = 'r' AND NOT EXISTS (
            SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')"""
 )
-_END_SESSIONS = sa.text(
-    """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-       WHERE application_name = :name AND pid != pg_backend_pid()"""
-)
-_HOLDER = sa.table("bendomino_holder", sa.column("name", sa.Text))
 
 _log = logging.getLogger(__name__)
 
 
 class PostgresServer:
     def __init__(
-        self, url: PostgresUrl, busy_seconds: float, revisions: Path, on_lost: Callable[[], None]
+        self,
+        url: PostgresUrl,
+        busy_seconds: float,
+        revisions: Path,
+        on_lost: Callable[[], None],
+        shards: ShardRange | None,
     ) -> None:
         self._url = url
         self._busy_seconds = busy_seconds
         self._revisions = revisions
         self._on_lost = on_lost
-        self._name = f"bendomino {secrets.token_hex(8)}"
+        self._claim = Claim(shards)
+        self.wire = Wire(self._new_session, self._claim) if shards else None
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=self._dial,
@@ -88,16 +89,20 @@ class PostgresServer:
                 f"Another Bendomino process is already using {self._url}. Stop that one first."
             )
         if writer is None:
-            _log.info("Another Bendomino process is using %s. Waiting for it to go.", self._url)
+            shards = self._claim.shards
+            what = f"shards {shards} of {self._url}" if shards else self._url
+            _log.info("Another Bendomino process is using %s. Waiting for it to go.", what)
         while writer is None:
-            with suppress(DatabaseAwayError), self.storage_errors():
-                await asyncio.sleep(_WAITING_SECONDS)
-                writer = await self._locked(keep_trying=True)
+            try:
+                with self.storage_errors():
+                    writer = await self._locked(keep_trying=True)
+            except (DatabaseAwayError, DatabaseBusyError):
+                await self._await_server()
         async with aclosing(writer):
             with self._refusals():
-                if await self._version(writer) < migrations.newest(self._revisions):
+                if await self._is_old(writer):
                     await writer.run_sync(migrations.upgrade, self._revisions)
-                await writer.execute(_HOLDER.update().values(name=self._name))
+                await self._claim.sign(writer)
                 await self._start_writing(writer)
             yield writer
 
@@ -106,11 +111,10 @@ class PostgresServer:
         if not writes:
             return await connection.execution_options(isolation_level="AUTOCOMMIT")
         async with self._closed_on_failure(connection), self.watched(connection):
-            await self._require_holder(connection)
-            # The server may not have noticed yet that the last connection is dead.
-            await connection.execute(_END_SESSIONS, {"name": self._name})
-            await connection.execute(sa.select(sa.func.pg_advisory_lock(_LOCK)))
-            await self._require_holder(connection)
+            while not await self._claim.try_again(connection):
+                await self._claim.cut_off_frozen(connection)
+                await connection.rollback()
+                await asyncio.sleep(_RETRY_SECONDS)
             await self._start_writing(connection)
         return connection
 
@@ -167,29 +171,50 @@ class PostgresServer:
 
     async def _dial(self) -> asyncpg.Connection:
         try:
-            driver = await asyncpg.connect(
-                self._url.dsn,
-                password=self._url.password or None,
-                timeout=_CONNECT_SECONDS,
-                server_settings={"application_name": "bendomino"},
-            )
-            # Not among the server_settings, as connection poolers refuse those they do not know.
-            settings = _SETTINGS | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
-            await driver.execute("".join(f"SET {key} = {to};" for key, to in settings.items()))
+            return await self._new_session()
         except (*postgres_errors.KNOWN, ValueError) as error:
             raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
+
+    async def _new_session(self) -> asyncpg.Connection:
+        driver = await asyncpg.connect(
+            self._url.dsn,
+            password=self._url.password or None,
+            timeout=_CONNECT_SECONDS,
+            server_settings={"application_name": self._claim.name},
+        )
+        # Not among the server_settings, as connection poolers refuse those they do not know.
+        settings = _SETTINGS | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
+        await driver.execute("".join(f"SET {key} = {to};" for key, to in settings.items()))
         return driver
 
     async def _locked(self, *, keep_trying: bool = False) -> AsyncConnection | None:
         connection = await self._engine.connect()
         async with self._closed_on_failure(connection):
-            while not await connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_LOCK))):
+            while not await self._try_lock(connection):
                 if not keep_trying:
                     await connection.close()
                     return None
+                if await self._claim.cut_off_frozen(connection):
+                    _log.warning("Cut off a process that had stopped answering")
                 await connection.rollback()
                 await asyncio.sleep(_WAITING_SECONDS)
         return connection
+
+    async def _await_server(self) -> None:
+        while True:
+            await asyncio.sleep(_WAITING_SECONDS)
+            with suppress(DatabaseAwayError):
+                (await self._dial()).terminate()
+                break
+        await asyncio.sleep(_GIVE_WAY_SECONDS if self._claim.shards else 0)
+
+    async def _try_lock(self, connection: AsyncConnection) -> bool:
+        # A schema must not change under processes that are running.
+        is_old = bool(self._claim.shards) and await self._is_old(connection)
+        return await self._claim.try_lock(connection, alone=is_old)
+
+    async def _is_old(self, connection: AsyncConnection) -> bool:
+        return await self._version(connection) < migrations.newest(self._revisions)
 
     async def _version(self, connection: AsyncConnection) -> int:
         if await connection.scalar(sa.text("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
@@ -209,12 +234,8 @@ class PostgresServer:
         migrations.refuse_newer(self._url, version, migrations.newest(self._revisions))
         return version
 
-    async def _require_holder(self, connection: AsyncConnection) -> None:
-        if await connection.scalar(sa.select(_HOLDER.c.name)) != self._name:
-            raise DatabaseTakenError("another Bendomino process has taken it over")
-
     async def _start_writing(self, connection: AsyncConnection) -> None:
-        await connection.exec_driver_sql(f"SET application_name = '{self._name}'")
+        await connection.exec_driver_sql(f"SET application_name = '{self._claim.writer_name}'")
         await connection.commit()
         (await _driver(connection)).add_termination_listener(lambda _: self._on_lost())
 

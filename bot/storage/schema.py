@@ -123,6 +123,11 @@ heartbeat = sa.Table(
     info={"seeded": True},
 )
 
+# These two are PostgreSQL's alone. They concern running processes, so no copy includes them.
+# With several processes, `alive_at` is each shard's heartbeat.
+holder = sa.table("bendomino_holder", *map(sa.column, ("shard", "total", "name", "alive_at")))
+logins = sa.table("bendomino_logins", sa.column("bucket"), sa.column("at", sa.Double))
+
 # The truth about finished matches. Standings and ratings are running totals of it.
 results = sa.Table(
     "results",

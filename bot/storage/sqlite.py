@@ -48,6 +48,8 @@ _COUNTERS = sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))
 
 
 class SqliteFile:
+    wire = None
+
     def __init__(self, path: Path, busy_seconds: float, revisions: Path) -> None:
         self._path = path
         self._revisions = revisions

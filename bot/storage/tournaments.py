@@ -1,7 +1,7 @@
 """Queries on tournaments, their entrants and their pairings."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -65,14 +65,14 @@ class TournamentStore:
         )
 
     async def unsettled(self) -> list[Listed]:
-        return await self._listed(tournaments.select().where(~tournaments.c.settled))
+        return await self._listed(self._own_unsettled())
 
     async def open_in(self, guild_id: int) -> list[Listed]:
         return await self._listed(tournaments.select().filter_by(guild_id=guild_id).where(_IS_OPEN))
 
     async def entered_by(self, user_id: int) -> list[Listed]:
         theirs = tournaments.c.id.in_(sa.select(entries.c.tournament_id).filter_by(user_id=user_id))
-        return await self._listed(tournaments.select().where(theirs, ~tournaments.c.settled))
+        return await self._listed(self._own_unsettled().where(theirs))
 
     async def finished(self, guild_id: int, offset: int, limit: int) -> list[Listed]:
         """The newest first."""
@@ -160,6 +160,10 @@ class TournamentStore:
     async def save(self, tournament_id: int, post: Post, /) -> None:
         """Where its one message is."""
         await self.record(tournament_id, message_id=post.message_id)
+
+    def _own_unsettled(self) -> sa.Select[*tuple[Any, ...]]:
+        is_own = self._database.owns(tournaments.c.guild_id)
+        return tournaments.select().where(~tournaments.c.settled, is_own)
 
     async def _listed(self, query: sa.Executable) -> list[Listed]:
         rows = await self._database.rows(query)

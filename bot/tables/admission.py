@@ -15,7 +15,9 @@ from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
 from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
+from bot.storage.peers import Peers
 from bot.storage.people import PeopleStore
+from bot.storage.turn_taking import TurnTaking
 from bot.tables import lobby, presence, scoring
 from bot.tables.clock import Clock, self_start
 from bot.tables.refusals import Refusal, RefusedError
@@ -55,9 +57,11 @@ class Admission:
     _exclusions: ExclusionStore
     _lobbies: LobbyStore
     _matches: MatchStore
+    _peers: Peers
     _people: PeopleStore
     _registry: Registry
     _tuning: Tuning
+    _turns: TurnTaking
 
     def __post_init__(self) -> None:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -129,12 +133,14 @@ class Admission:
         Only the place and the people wait. In one queue for all servers, the repeated taps of
         those who waited would come faster than a busy bot could refuse them.
         """
-        ids = {venue.scope_id, venue.channel_id}
-        ids.update(seat.user_id for seat in newcomers if seat.user_id)
+        self._peers.require_own(venue.scope_id)
+        people = {seat.user_id for seat in newcomers if seat.user_id}
         async with AsyncExitStack() as held:
             # In order, so that no two wait for each other.
-            for id_ in sorted(ids):
+            for id_ in sorted({venue.scope_id, venue.channel_id, *people}):
                 await held.enter_async_context(self._locks.setdefault(id_, asyncio.Lock()))
+            for user_id in sorted(people):
+                await held.enter_async_context(self._turns.counting(user_id))
             yield
 
     async def _venue_of(self, match_id: int) -> Venue:

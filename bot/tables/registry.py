@@ -62,8 +62,14 @@ class Registry:
         return self._by_channel.get(channel_id)
 
     async def get(self, match_id: int) -> Table:
+        """Another process's match can be read, but is never kept: its owner moves it on."""
         if (table := self._cached(match_id)) is not None:
             return table
+        if await self._store.scope_elsewhere(match_id) is not None:
+            try:
+                return await self._read(match_id)
+            except UnreadableMatchError:
+                raise RefusedError(Refusal.UNREADABLE) from None
         async with self._lock(match_id):
             return await self._load(match_id)
 
@@ -86,6 +92,7 @@ class Registry:
 
     async def change(self, match_id: int, step: Step) -> Table:
         """Apply a step and commit it. If either fails, the table is as it was."""
+        await self._store.require_own(match_id)
         async with self._lock(match_id):
             try:
                 return await self._apply(match_id, step)
@@ -158,16 +165,18 @@ class Registry:
         if (table := self._cached(match_id)) is not None:
             return table
         try:
-            stored = await self._store.load(match_id)
-            if stored is None:
-                raise RefusedError(Refusal.NO_SUCH_MATCH)
-            table = self._keep(Table.replayed(*stored))
+            table = self._keep(await self._read(match_id))
         except UnreadableMatchError as error:
             _log.error("Setting match %d aside: %s", match_id, error)
             await self._store.set_aside(match_id)
             self._free_channel(match_id, list(self._by_channel))
             raise RefusedError(Refusal.UNREADABLE) from None
         return table
+
+    async def _read(self, match_id: int) -> Table:
+        if (stored := await self._store.load(match_id)) is None:
+            raise RefusedError(Refusal.NO_SUCH_MATCH)
+        return Table.replayed(*stored)
 
     def _free_channel(self, match_id: int, candidates: list[int]) -> None:
         for channel_id in candidates:

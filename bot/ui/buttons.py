@@ -48,6 +48,11 @@ class _Verb(Handler):
             raise ValueError("wrong number of arguments")
         return list(map(_read, types, texts))
 
+    @property
+    def names_match(self) -> bool:
+        """Whether its first argument is a match, whose process is then the one to handle it."""
+        return bool(self.function.__code__.co_varnames[2:3] == ("match_id",))
+
     def _custom_id(self, arguments: Iterable[object]) -> str:
         given = (
             int(each) if type(each) is bool else each for each in arguments if each is not None

@@ -16,9 +16,12 @@ from bot.i18n.translator import translatable
 from bot.runtime import metrics
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
+from bot.runtime.tuning import Tuning
 from bot.storage.errors import DatabaseAwayError, DatabaseRefusedError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status
+from bot.storage.peers import Peers
+from bot.storage.turn_taking import TurnTaking
 from bot.tables import presence
 from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
@@ -26,8 +29,10 @@ from bot.tables.registry import Registry
 from bot.ui.command_translator import CommandTranslator
 from bot.ui.commands import add_commands, keep_to_servers
 from bot.ui.database_watch import DatabaseWatch
+from bot.ui.fence import fence
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.happenings import Happenings
+from bot.ui.peer_news import PeerNews
 from bot.ui.permissions import (
     USER_INSTALL_IS_OFF,
     allows_user_install,
@@ -73,9 +78,11 @@ class BendominoClient(discord.AutoShardedClient):
         self.parts = parts = await self._resources.enter_async_context(self._open_parts(self))
         self._background, self._registry = parts.get(Background), parts.get(Registry)
         self._router, self._sync = parts.get(Router), parts.get(MessageSync)
-        self._gateway = parts.get(GatewayWatch)
+        self._gateway, self._news = parts.get(GatewayWatch), parts.get(PeerNews)
+        self._own_shards = parts.get(Peers).shards
         self.http.http_trace = trace = aiohttp.TraceConfig()
         parts.get(GlobalLimit).govern(trace)
+        fence(trace, parts.get(Peers))
         metrics.count_requests(trace)
         parts.make(DatabaseWatch, on_taken=self._give_way)
         await super().login(token)
@@ -84,7 +91,10 @@ class BendominoClient(discord.AutoShardedClient):
         await super().connect(reconnect=reconnect)
         if self._giving_way:
             raise DatabaseRefusedError(
-                "Another Bendomino process took over the database while it was out of reach."
+                f"Another Bendomino process took over shards {self._own_shards} while this one "
+                "was stalled or out of reach."
+                if self._own_shards
+                else "Another Bendomino process took over the database while it was out of reach."
             )
 
     async def setup_hook(self) -> None:
@@ -95,12 +105,24 @@ class BendominoClient(discord.AutoShardedClient):
             _log.info(USER_INSTALL_IS_OFF)
             keep_to_servers(self.tree)
         await self.tree.set_translator(self.parts.get(CommandTranslator))
-        await self._register_commands()
+        if self._own_shards is None or 0 in self._own_shards.numbers:
+            await self._register_commands()
 
     async def launch_shards(self) -> None:
-        # With no count, discord.py asks Discord how many shards to use.
-        self.shard_count = None  # type: ignore[assignment]
+        if shards := self._own_shards:
+            self.shard_count, self.shard_ids = shards.total, list(shards.numbers)
+            self._logins_at_once = (await self.fetch_session_start_limits()).max_concurrency
+        else:
+            # With no count, discord.py asks Discord how many shards to use.
+            self.shard_count = None  # type: ignore[assignment]
         await super().launch_shards()
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self._own_shards:
+            gap, turns = self.parts.get(Tuning).login_seconds, self.parts.get(TurnTaking)
+            await turns.await_login((shard_id or 0) % self._logins_at_once, gap)
+        else:
+            await super().before_identify_hook(shard_id, initial=initial)
 
     async def close(self) -> None:
         # Messages on their way need the connection, so it closes last.
@@ -135,8 +157,14 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author == self.user:
-            self.parts.get(MessageSender).heard_own(message)
+            if message.nonce:
+                posted = str(message.nonce), message.channel.id, message.id
+                self.parts.get(MessageSender).heard_own(*posted)
+                if message.guild is None:
+                    self._news.posted_in_dm(*posted)
         else:
+            if message.guild is None:
+                self._news.chat_in_dm(message.author.id, message.channel.id)
             self._sync.heard_chat(message.channel.id)
             for listener in self.parts.get(Happenings).listeners:
                 listener.chat(message.channel.id)
@@ -189,7 +217,7 @@ class BendominoClient(discord.AutoShardedClient):
             listener.message_deleted(channel_id, message_id)
         if guild_id is None or self._registry.open_at(channel_id) is not None:
             for message_id in message_ids:
-                self._background.spawn(partial(self._sync.message_deleted, message_id))
+                self._background.spawn(partial(self._news.deleted, message_id))
 
     async def _free(self, match_ids: Iterable[int | None]) -> None:
         for match_id in match_ids:

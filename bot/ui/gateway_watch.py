@@ -18,7 +18,9 @@ from discord.gateway import KeepAliveHandler
 from bot.runtime.background import Background
 from bot.runtime.shared_work import SharedWork
 from bot.runtime.tuning import Tuning
+from bot.storage.errors import StorageError
 from bot.storage.models import Shard, Venue
+from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
 from bot.ui.sync import troubles
@@ -27,6 +29,7 @@ from bot.ui.sync import troubles
 _RECENT_SECONDS = 1.5
 _LOOK_SECONDS = 0.05
 _RESUMABLE = 4000
+_TOPIC = "hearing"
 
 _log = logging.getLogger(__name__)
 
@@ -37,12 +40,14 @@ class GatewayWatch:
     _client: discord.Client
     _clock: Clock
     _pauses: Pauses
+    _peers: Peers
     _tuning: Tuning
 
     def __post_init__(self) -> None:
         self._keep_alives: dict[int, KeepAliveHandler] = {}
         self._asking: SharedWork[bool] = SharedWork()
         self.shards_down: set[int] = set()
+        self._peers.on(_TOPIC, self._hears_for_peer)
 
     def connected(self, shard_id: int) -> None:
         shard = cast(discord.AutoShardedClient, self._client).shards[shard_id]
@@ -65,6 +70,31 @@ class GatewayWatch:
         """Whether a tap on this match would arrive now. If not, its clock is stopped."""
         count = self._client.shard_count or 1
         shard_ids = [n for n in self._keep_alives if n == 0 or Shard(n, count).may_carry(venue)]
+        return await self._hears(shard_ids) and await self._peers_hear(venue)
+
+    def deaf_seconds(self, shard_id: int) -> float | None:
+        """None for a shard that is connected."""
+        is_up = shard_id in self._keep_alives and shard_id not in self.shards_down
+        return None if is_up else self._silent_seconds(shard_id)
+
+    async def _peers_hear(self, venue: Venue) -> bool:
+        shards, seconds = self._peers.shards, 2 * self._tuning.gateway_answer_seconds
+        try:
+            if venue.is_guest:
+                return all(await self._peers.ask_all(_TOPIC, True, seconds=seconds))
+            if shards and 0 not in shards.numbers:
+                return bool(await self._peers.ask(0, _TOPIC, False, seconds=seconds))
+        except StorageError:
+            return False
+        return self._peers.has_lease
+
+    async def _hears_for_peer(self, on_every_shard: bool) -> bool:
+        shards = self._peers.shards
+        shard_ids = list(shards.numbers) if shards and on_every_shard else [0]
+        is_up = all(self.deaf_seconds(number) is None for number in shard_ids)
+        return is_up and await self._hears(shard_ids)
+
+    async def _hears(self, shard_ids: list[int]) -> bool:
         return all([await self._asking.run(n, partial(self._ask, n)) for n in shard_ids])
 
     async def _ask(self, shard_id: int) -> bool:

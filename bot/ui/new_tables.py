@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.i18n.translator import Text
 from bot.storage.models import Venue
+from bot.storage.peers import Peers
 from bot.storage.servers import ServerStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.registry import Registry
@@ -21,11 +22,13 @@ from bot.ui.text import channel_mention, plain
 class NewTables:
     admission: Admission
     channels: AllowedChannels
+    peers: Peers
     registry: Registry
     servers: ServerStore
     sync: MessageSync
 
     async def open(self, request: Request, spec: MatchSpec, *, deal: bool) -> None:
+        self.peers.require_own(spec.venue.scope_id)
         is_solo = deal and sum(seat.is_person for seat in spec.seats) == 1
         await self.require_welcome(request, spec.venue, is_solo=is_solo)
         spec = await self.placed(request, spec)

@@ -2,7 +2,13 @@
 
 from bot.engine.errors import Fault
 from bot.i18n.translator import translatable
-from bot.storage.errors import DatabaseAwayError, DatabaseBusyError, DiskFullError, StorageError
+from bot.storage.errors import (
+    DatabaseAwayError,
+    DatabaseBusyError,
+    DiskFullError,
+    PeerAwayError,
+    StorageError,
+)
 from bot.tables.refusals import Refusal
 
 TABLE = translatable(
@@ -56,6 +62,7 @@ STORAGE = translatable(
         DiskFullError: "My disk is full, so that was not saved and nothing changed: tell whoever runs this bot, then try again.",
         DatabaseAwayError: "I cannot reach my database, so I could not do that. Clocks are stopped until it is back: try again in a moment.",
         DatabaseBusyError: "My database is locked by another program, so nothing changed: try again in a moment.",
+        PeerAwayError: "I am restarting: if nothing happens, try again in a moment.",
         StorageError: "I could not use my database, so nothing changed: try again, and tell whoever runs this bot if it goes on.",
     }
 )

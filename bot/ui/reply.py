@@ -82,6 +82,14 @@ class Reply:
     def is_tap(self) -> bool:
         return self._interaction.type is discord.InteractionType.component
 
+    async def progress(self) -> tuple[bool, bool]:
+        """For another process to `resume` from, once any response on its way has arrived."""
+        async with self._responding:
+            return self._has_responded, self._is_thinking
+
+    def resume(self, has_responded: bool, is_thinking: bool) -> None:
+        self._has_responded, self._is_thinking = has_responded, is_thinking
+
     async def acknowledge(self) -> Posted | None:
         """Buy time. For a tap, gives its message with a token that edits it for free.
 

@@ -13,13 +13,16 @@ from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
-from bot.storage.errors import StorageError
+from bot.storage.errors import ElsewhereError, StorageError
+from bot.storage.matches import MatchStore
 from bot.storage.models import Venue
+from bot.storage.peers import Peers
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.ui import buttons, refusals
 from bot.ui.current_names import CurrentNames
 from bot.ui.encoder import CardEncoder
+from bot.ui.forwarding import Arrival, Forwarding
 from bot.ui.reply import Reply
 from bot.ui.request import DeclinedError, Handler, Request
 from bot.ui.sync import troubles
@@ -35,6 +38,9 @@ class Router:
     parts: Parts
     background: Background
     encoder: CardEncoder
+    forwarding: Forwarding
+    matches: MatchStore
+    peers: Peers
     registry: Registry
     languages: Languages
     names: CurrentNames
@@ -44,7 +50,7 @@ class Router:
         self, interaction: discord.Interaction, handler: Handler, options: dict[str, object]
     ) -> object:
         if interaction.type is discord.InteractionType.autocomplete:
-            request = self._request(interaction)
+            request = self._request(interaction, self.forwarding.arrival_of(interaction))
             await self._set_languages(request, interaction)
             return await handler.call(self.parts, request, **options)
         await self._run(interaction, lambda request: handler.call(self.parts, request, **options))
@@ -61,25 +67,37 @@ class Router:
         except (LookupError, ValueError):
             await self.decline(interaction, refusals.UNKNOWN_BUTTON)
         else:
-            await self._run(interaction, lambda request: verb.call(self.parts, request, *arguments))
+            match_id = cast(int, arguments[0]) if arguments and verb.names_match else None
+            await self._run(
+                interaction, lambda request: verb.call(self.parts, request, *arguments), match_id
+            )
 
     async def decline(self, interaction: discord.Interaction, message: str) -> None:
         await self._run(interaction, lambda request: request.reply.tell(request.tr(message)))
 
     async def _run(
-        self, interaction: discord.Interaction, handle: Callable[[Request], Awaitable[None]]
+        self,
+        interaction: discord.Interaction,
+        handle: Callable[[Request], Awaitable[None]],
+        match_id: int | None = None,
     ) -> None:
-        request = self._request(interaction)
+        arrival = self.forwarding.arrival_of(interaction)
+        request = self._request(interaction, arrival)
         self.background.track(cast(asyncio.Task[None], asyncio.current_task()))
         self.background.later(request.reply, _ACKNOWLEDGE_SECONDS, request.reply.acknowledge)
         try:
             if self.background.is_closing:
                 raise DeclinedError("I am restarting, so nothing changed: try again in a moment.")
-            await self._set_languages(request, interaction)
-            await self.names.heard(request.venue.scope_id, request.user_id, request.name)
-            if request.venue.is_guest and request.reply.is_public_tap:
-                await self.sync.before_guest_tap(request)
-            await handle(request)
+            try:
+                if arrival.hops == 0:
+                    await self._require_home(request, match_id)
+                await self._set_languages(request, interaction)
+                await self.names.heard(request.venue.scope_id, request.user_id, request.name)
+                if request.venue.is_guest and request.reply.is_public_tap:
+                    await self.sync.before_guest_tap(request)
+                await handle(request)
+            except ElsewhereError as elsewhere:
+                await self._pass_on(request, interaction, arrival, elsewhere.scope_id)
         except Exception as error:
             try:
                 await request.reply.tell(_explained(request, error))
@@ -89,10 +107,30 @@ class Router:
             self.background.cancel(request.reply)
         await self.sync.after_answer(request)
 
-    def _request(self, interaction: discord.Interaction) -> Request:
-        user, channel, venue = interaction.user, interaction.channel, _venue(interaction)
+    async def _require_home(self, request: Request, match_id: int | None) -> None:
+        """A request begins in the process of its match, or else of the place that it came from."""
+        if match_id is None:
+            self.peers.require_own(request.venue.scope_id)
+        else:
+            await self.matches.require_own(match_id)
+
+    async def _pass_on(
+        self, request: Request, interaction: discord.Interaction, arrival: Arrival, scope_id: int
+    ) -> None:
+        self.background.cancel(request.reply)
+        try:
+            await self.forwarding.pass_on(request, arrival, scope_id)
+        except StorageError:
+            await self._set_languages(request, interaction)
+            raise
+
+    def _request(self, interaction: discord.Interaction, arrival: Arrival) -> Request:
+        user, channel = interaction.user, interaction.channel
+        venue = arrival.venue or _venue(interaction)
         locale = interaction.locale.value
         tr = self.languages.catalogues.translator(locale, locale)
+        reply = Reply(interaction, self.encoder, tr)
+        reply.resume(arrival.has_responded, arrival.is_thinking)
         return Request(
             user_id=user.id,
             name=user.display_name,
@@ -103,7 +141,7 @@ class Router:
             bot_permissions=interaction.app_permissions,
             tr=tr,
             shared_tr=tr,
-            reply=Reply(interaction, self.encoder, tr),
+            reply=reply,
             match_id=self.registry.open_at(venue.channel_id),
         )
 

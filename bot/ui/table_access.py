@@ -1,9 +1,11 @@
 """Finds the table that a request is about, if the person has business with it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVarTuple
 
+from bot.storage.errors import ElsewhereError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui.request import Request
@@ -24,7 +26,9 @@ class TableAccess:
         if table.info.venue.channel_id != request.venue.channel_id:
             table.require_seat(request.user_id)
         elif table.info.venue.is_guest:
-            await self.sync.heard_from(request, match_id)
+            # Rematch may have gone on to the process of a server that has added the bot since.
+            with suppress(ElsewhereError):
+                await self.sync.heard_from(request, match_id)
         return table
 
     async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:

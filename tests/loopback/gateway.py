@@ -3,6 +3,7 @@
 import asyncio
 import json
 import secrets
+import time
 from collections import Counter, deque
 from contextlib import suppress
 
@@ -68,6 +69,7 @@ class Gateway:
         self.url = ""
         self.shards = shards
         self.heard = Counter()
+        self.logins_at = []
         # New connections are accepted, and then told nothing.
         self.is_stalling = False
         self._token = token
@@ -142,6 +144,7 @@ class Gateway:
 
     async def _identify(self, connection, shard, shards):
         self.heard["identify"] += 1
+        self.logins_at.append(time.monotonic())
         if shards != self.shards:
             await connection.socket.close(code=_INVALID_SHARD)
             return

@@ -22,6 +22,8 @@ class Setup(NamedTuple):
     token_seconds: float | None = None
     # `module:function`, each called before the bot starts.
     bugs: tuple[str, ...] = ()
+    # Between the logins of several processes, if not the real time.
+    login_seconds: float | None = None
 
 
 def launch(port, setup, arguments):
@@ -48,6 +50,7 @@ def launch(port, setup, arguments):
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
     tuning = Tuning() if setup.pauses else Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2))
+    tuning = tuning._replace(login_seconds=setup.login_seconds or tuning.login_seconds)
     run.create_bot = partial(tuned_bot, tuning=tuning)
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")

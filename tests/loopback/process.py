@@ -38,6 +38,7 @@ class Bot:
         self.setup = Setup()
         # Cheaper, and less like a real start.
         self.is_forked = False
+        self.port = server.port
         self.process = None
         self.spawned_at = 0.0
         self._server = server
@@ -68,14 +69,14 @@ class Bot:
         return _living_in_group(self.process.pid)
 
     def command_line(self, *arguments):
-        launcher = [sys.executable, "-m", "tests.loopback.launcher", str(self._server.port)]
+        launcher = [sys.executable, "-m", "tests.loopback.launcher", str(self.port)]
         return [*launcher, json.dumps(self.setup), *map(str, arguments)]
 
     async def spawn(self, command_line=None, **environment):
         self.spawned_at = time.monotonic()
         if self.is_forked:
             settings = self._settings() | environment
-            self.process = Forked(self._server.port, self.setup, self.folder, self._log, settings)
+            self.process = Forked(self.port, self.setup, self.folder, self._log, settings)
             self._remember(self.process)
             return
         with self._log.open("a") as log:
@@ -93,6 +94,9 @@ class Bot:
         """SIGKILL to the bot alone: its workers must notice by themselves."""
         self.process.kill()
         await self.process.wait()
+
+    def signal(self, number):
+        os.kill(self.process.pid, number)
 
     async def terminate(self, seconds=PATIENCE_SECONDS):
         self.process.terminate()

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import time
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ class Server:
         # Told the method, path and body of each request.
         self.on_request = lambda *_: None
         self.port = 0
+        # How many whole requests have come to each port.
+        self.requests_at = Counter()
         self._limits = Limits()
         self._own_errors = []
 
@@ -49,8 +52,7 @@ class Server:
         app.router.add_route("*", "/{anything:.*}", self._unknown)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1.0)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.port = self._runner.addresses[0][1]
+        self.port = await self.another_port()
         self.world.gateway.url = f"ws://127.0.0.1:{self.port}/gateway"
         return self
 
@@ -60,6 +62,11 @@ class Server:
         # To the bot these looked like any other 500, which it would have healed in silence.
         if self._own_errors:
             raise self._own_errors[0]
+
+    async def another_port(self):
+        """For telling one process's requests from another's."""
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        return self._runner.addresses[-1][1]
 
     async def _unknown(self, request):
         self._own_errors.append(NotImplementedError(f"{request.method} {request.path}"))
@@ -71,6 +78,7 @@ class Server:
         except ConnectionError:
             # The bot died in the middle of sending.
             return web.Response(status=400)
+        self.requests_at[int(request.host.rpartition(":")[2])] += 1
         call = Call(request.match_info, *_parse(request, raw))
         self.on_request(request.method, request.path.removeprefix("/api/v10"), call.body)
         before, after = self.faults.draw_delays(has_files=bool(call.files))

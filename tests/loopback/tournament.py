@@ -18,8 +18,8 @@ _CREATE_SECONDS = 20.0
 class Night:
     """The first of the people organises it. Nobody prods a silent bot with Refresh."""
 
-    def __init__(self, world, people, *, system="swiss", think=0.0, seed=0):
-        self.channel = world.add_channel(world.add_guild())
+    def __init__(self, world, people, *, system="swiss", think=0.0, seed=0, shard=0):
+        self.channel = world.add_channel(world.add_guild(shard))
         self.people = people
         self.id = None
         self.started_at = None

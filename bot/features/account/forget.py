@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.storage.matches import MatchStore
+from bot.storage.peers import ROLL_CALL, Peers
 from bot.storage.people import PeopleStore
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
@@ -17,6 +18,10 @@ from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import question
 from bot.ui.sync.message_sync import MessageSync
 
+_LEAVE, _FORGOTTEN = "leave everything", "forgotten"
+# Deleting ten hands may have to queue behind other requests.
+_LEAVING_SECONDS = 60.0
+
 
 @dataclass
 class Forgetting:
@@ -25,6 +30,11 @@ class Forgetting:
     matches: MatchStore
     registry: Registry
     sync: MessageSync
+    peers: Peers
+
+    def __post_init__(self) -> None:
+        self.peers.on(_LEAVE, self._leave_everything)
+        self.peers.on(_FORGOTTEN, self._forgotten)
 
     @Command("forget", "Delete your data")
     async def ask(self, request: Request) -> None:
@@ -39,22 +49,36 @@ class Forgetting:
     async def forget(self, request: Request, user_id: int) -> None:
         if user_id != request.user_id:
             raise DeclinedError(refusals.UNKNOWN_BUTTON)
-        tables = await self.matches.open_for(user_id)
+        # Every process must be there before any begins, or the person might half leave.
+        await self.peers.ask_all(ROLL_CALL)
+        tables = await self._leave_everything(user_id)
+        for others in await self.peers.ask_all(_LEAVE, user_id, seconds=_LEAVING_SECONDS):
+            tables += others
+        await self.people.forget(user_id)
+        self.peers.tell_all(_FORGOTTEN, tables)
+        await self._forgotten(tables)
+        done = request.tr("Your data is deleted. You are welcome to play again at any time.")
+        await request.reply.update((done,))
+
+    async def _leave_everything(self, user_id: int) -> list[int]:
+        """In this process. Gives the matches whose messages must then lose the name."""
+        tables = await self.matches.owned_open_for(user_id)
         for listener in self.happenings.listeners:
             await listener.before_forgetting(user_id)
         # A tournament may have paired them meanwhile, or already ended their match.
-        tables = sorted({*tables, *await self.matches.open_for(user_id)})
+        tables = sorted({*tables, *await self.matches.owned_open_for(user_id)})
         for match_id in tables:
             with suppress(RefusedError):
                 await self.registry.change(match_id, partial(presence.leave, user_id=user_id))
             with suppress(RefusedError):
                 await self.sync.remove_hand(match_id, user_id)
-        await self.people.forget(user_id)
+        return tables
+
+    async def _forgotten(self, tables: list[int]) -> None:
         await self.registry.reload()
         for match_id in tables:
             with suppress(RefusedError):
-                self.registry.announce(await self.registry.get(match_id))
+                if await self.matches.scope_elsewhere(match_id) is None:
+                    self.registry.announce(await self.registry.get(match_id))
         for listener in self.happenings.listeners:
             listener.after_forgetting()
-        done = request.tr("Your data is deleted. You are welcome to play again at any time.")
-        await request.reply.update((done,))

@@ -8,6 +8,7 @@ from bot.i18n.catalogues import OWN_NAME
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
+from bot.storage.peers import ROLL_CALL, Peers
 from bot.storage.people import PeopleStore, Preferences
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
@@ -20,6 +21,8 @@ from bot.ui.shared_buttons import PREFER, Setting
 from bot.ui.sync.message_sync import MessageSync
 from bot.ui.text import lines
 
+_TOPIC = "settings"
+
 
 @dataclass
 class PersonalSettings:
@@ -28,6 +31,10 @@ class PersonalSettings:
     registry: Registry
     sync: MessageSync
     languages: Languages
+    peers: Peers
+
+    def __post_init__(self) -> None:
+        self.peers.on(_TOPIC, self._apply_to_matches)
 
     @Command(
         "settings",
@@ -72,19 +79,25 @@ class PersonalSettings:
         self, request: Request, wanted: dict[Setting, bool | None], *, redraw: bool = False
     ) -> None:
         changes = {setting: on for setting, on in wanted.items() if on is not None}
+        if "auto_draw" in changes:
+            # Each seat has a copy of it, which only its own process can change.
+            await self.peers.ask_all(ROLL_CALL)
         for setting, on in changes.items():
             await self.people.prefer(request.user_id, setting, on)
         await request.reply.update(
             _card(request.tr, await self.people.preferences(request.user_id))
         )
-        for match_id in await self.matches.open_for(request.user_id) if changes or redraw else ():
+        if changes or redraw:
+            self.peers.tell_all(_TOPIC, request.user_id, changes.get("auto_draw"))
+            await self._apply_to_matches(request.user_id, changes.get("auto_draw"))
+
+    async def _apply_to_matches(self, user_id: int, auto_draw: bool | None) -> None:
+        for match_id in await self.matches.owned_open_for(user_id):
             with suppress(RefusedError):
-                if "auto_draw" in changes:
-                    step = partial(
-                        presence.choose_auto_draw, user_id=request.user_id, on=changes["auto_draw"]
-                    )
+                if auto_draw is not None:
+                    step = partial(presence.choose_auto_draw, user_id=user_id, on=auto_draw)
                     await self.registry.change(match_id, step)
-                await self.sync.redraw_hand(match_id, request.user_id)
+                await self.sync.redraw_hand(match_id, user_id)
 
 
 def _card(tr: Translator, preferences: Preferences) -> Card:

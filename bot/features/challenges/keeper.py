@@ -15,6 +15,7 @@ from bot.features.challenges.queries import OfferStore
 from bot.i18n.languages import Languages
 from bot.runtime.background import Background
 from bot.storage.lobbies import LobbyStore
+from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
@@ -36,6 +37,7 @@ class OfferKeeper(Listener):
     _languages: Languages
     _lobbies: LobbyStore
     _pauses: Pauses
+    _peers: Peers
     _registry: Registry
     _sender: MessageSender
     _store: OfferStore
@@ -53,6 +55,7 @@ class OfferKeeper(Listener):
 
     def lock(self, offer: Offer) -> asyncio.Lock:
         """Held for any change. It is the whole server's, so that two offers cannot cross."""
+        self._peers.require_own(offer.venue.scope_id)
         return self._locks.setdefault(offer.venue.scope_id, asyncio.Lock())
 
     async def current(self, offer_id: int) -> Offer | None:
@@ -79,13 +82,13 @@ class OfferKeeper(Listener):
         self._background.later((Offer, offer.id), wait, partial(self._wake, offer.id))
 
     async def _resume(self) -> None:
-        for offer in await self._store.every():
+        for offer in await self._store.owned():
             async with self.lock(offer):
                 if current := await self.current(offer.id):
                     self.watch(current)
 
     async def _close_lapsed(self) -> None:
-        for offer in await self._store.every():
+        for offer in await self._store.owned():
             if offer.at(self._clock.now()) != offer:
                 await self._wake(offer.id)
 

@@ -18,11 +18,12 @@ from bot.features.challenges.queries import OfferStore
 from bot.i18n.languages import Languages
 from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
+from bot.storage.turn_taking import TurnTaking
 from bot.tables.admission import Admission
 from bot.tables.clock import LOBBY_SECONDS, Clock
 from bot.ui import refusals
 from bot.ui.cards import rows
-from bot.ui.person_limit import PersonLimit
+from bot.ui.person_limit import Limit, PersonLimits
 from bot.ui.request import DeclinedError, Request
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, nonce_for
@@ -30,7 +31,7 @@ from bot.ui.text import channel_mention, lines, time_until
 
 OPEN_PER_PERSON = 3
 # Or withdrawing each at once would let one person notify a whole server.
-_AN_HOUR = 20
+_OFFERS = Limit("offers", 20, per_seconds=3600)
 
 
 @dataclass
@@ -40,13 +41,12 @@ class Offering:
     clock: Clock
     keeper: OfferKeeper
     languages: Languages
+    limits: PersonLimits
     lobbies: LobbyStore
     people: PeopleStore
     sender: MessageSender
     store: OfferStore
-
-    def __post_init__(self) -> None:
-        self._limit = PersonLimit(_AN_HOUR, per_seconds=3600)
+    turns: TurnTaking
 
     async def make(self, request: Request, wanted: Offer, *, chose_terms: bool = False) -> None:
         """Asking for a match that is already on offer accepts that offer."""
@@ -62,10 +62,14 @@ class Offering:
                 raise DeclinedError(
                     "That rematch has already begun: use `/bendomino hand`, or tap **Rematch** under its result."
                 )
-            await self._require_allowed(request, wanted, own)
-            unnotified = await self._shielded(request, wanted, own)
-            self._limit.spend(request)
-            offer = await self.store.add(replace(wanted, until=now + LOBBY_SECONDS[wanted.pace]))
+            await self._require_allowed(request, wanted)
+            async with self.turns.counting(request.user_id):
+                await self._require_few_open(request, now)
+                unnotified = await self._shielded(request, wanted, own)
+                self.limits.spend(_OFFERS, request)
+                offer = await self.store.add(
+                    replace(wanted, until=now + LOBBY_SECONDS[wanted.pace])
+                )
             self.keeper.watch(offer)
             await self._post(request, offer, unnotified)
 
@@ -88,11 +92,14 @@ class Offering:
             if len(offer.awaited) > 1:
                 await self._confirm(request, offer.answered(request.person, Answer.YES))
 
-    async def _require_allowed(self, request: Request, wanted: Offer, own: list[Offer]) -> None:
+    async def _require_allowed(self, request: Request, wanted: Offer) -> None:
         await self.answering.require_welcome(request, wanted)
         await self.admission.require_room(wanted.venue.scope_id, request.user_id)
         for user_id in wanted.awaited:
             await self.answering.require_able(request, wanted, user_id)
+
+    async def _require_few_open(self, request: Request, now: float) -> None:
+        own = [each.at(now) for each in await self.store.involving(request.user_id)]
         sent = [each for each in own if each.sender.user_id == request.user_id]
         if sum(each.state is State.OPEN for each in sent) >= OPEN_PER_PERSON:
             raise DeclinedError(

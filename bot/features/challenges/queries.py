@@ -31,8 +31,8 @@ class OfferStore:
     async def involving(self, user_id: int) -> list[Offer]:
         return await self._offers(_INVOLVING, user=user_id)
 
-    async def every(self) -> list[Offer]:
-        return await self._offers(_ALL)
+    async def owned(self) -> list[Offer]:
+        return await self._offers(_ALL.where(self._database.owns(offers.c.scope_id)))
 
     async def last_played(self, user_id: int, others: Collection[int]) -> dict[int, float]:
         """When this person last finished a match with each of the others."""

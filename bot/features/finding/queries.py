@@ -81,8 +81,8 @@ class FindQueries:
         """The longest waiting first."""
         return await self._waits(_WAITING, guild=guild_id, now=now)
 
-    async def every(self) -> list[Wait]:
-        return await self._waits(_ALL)
+    async def owned(self) -> list[Wait]:
+        return await self._waits(_ALL.where(self._database.owns(waits.c.guild_id)))
 
     async def add(self, wait: Wait) -> Wait:
         """In place of any that the person has in this server."""
@@ -98,7 +98,8 @@ class FindQueries:
         await self._database.write(waits.delete().filter_by(id=wait.id))
 
     async def remove_spent(self, now: float) -> None:
-        await self._database.write(waits.delete().where(_IS_SPENT), {"now": now})
+        is_own = self._database.owns(waits.c.guild_id)
+        await self._database.write(waits.delete().where(_IS_SPENT, is_own), {"now": now})
 
     async def plays_live(self, user_id: int) -> bool:
         return bool((await self._database.rows(_PLAYS_LIVE, {"user": user_id}))[0][0])

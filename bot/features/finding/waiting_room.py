@@ -5,20 +5,26 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from cachetools import LRUCache
+
 from bot.features.finding.cards import lapsed_card, playing_card, stopped_card
 from bot.features.finding.queries import FindQueries, Wait
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.runtime.background import Background
 from bot.storage.models import Pace, Status
+from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
+from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.ui.cards import Card, Notice
 from bot.ui.happenings import Happenings, Listener
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, Posted
+
+_TOPIC = "playing"
 
 
 @dataclass
@@ -39,6 +45,7 @@ class WaitingRoom(Listener):
     _happenings: Happenings
     _languages: Languages
     _pauses: Pauses
+    _peers: Peers
     _queries: FindQueries
     _registry: Registry
     _sender: MessageSender
@@ -46,7 +53,9 @@ class WaitingRoom(Listener):
     def __post_init__(self) -> None:
         # By person, then by server.
         self._waiters: dict[int, dict[int, Waiter]] = {}
-        self._registry.subscribe(self._heard)
+        self._told_peers: LRUCache[int, bool] = LRUCache(maxsize=10_000)
+        self._registry.subscribe(self._table_changed)
+        self._peers.on(_TOPIC, self._playing_elsewhere)
         self._pauses.subscribe(lambda: self._background.spawn(self._resume))
         self._happenings.subscribe(self)
 
@@ -100,6 +109,18 @@ class WaitingRoom(Listener):
             with suppress(*troubles.DISCORD_ERRORS):
                 await self._sender.reword(waiter.ping, Notice(over))
 
+    def _table_changed(self, table: Table) -> None:
+        info = table.info
+        self._heard(table)
+        if self._peers.shards and info.status is Status.PLAYING and info.id not in self._told_peers:
+            self._told_peers[info.id] = True
+            self._peers.tell_all(_TOPIC, info.id, [seat.user_id for seat in info.people])
+
+    async def _playing_elsewhere(self, match_id: int, user_ids: list[int]) -> None:
+        if self._waiters.keys() & user_ids:
+            with suppress(RefusedError):
+                self._heard(await self._registry.get(match_id))
+
     def _heard(self, table: Table) -> None:
         info = table.info
         if info.status is not Status.PLAYING or info.is_practice:
@@ -113,7 +134,7 @@ class WaitingRoom(Listener):
 
     async def _resume(self) -> None:
         await self._queries.remove_spent(self._clock.now())
-        for wait in await self._queries.every():
+        for wait in await self._queries.owned():
             if wait.guild_id not in self._waiters.get(wait.user_id, {}):
                 self.enter(wait)
 

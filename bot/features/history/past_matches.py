@@ -23,13 +23,14 @@ from bot.ui.cards import Card, Download, Option, Picture, rows
 from bot.ui.commands import Command, Field, PersonOption
 from bot.ui.current_names import CurrentNames
 from bot.ui.managers import is_manager
-from bot.ui.person_limit import PersonLimit
+from bot.ui.person_limit import Limit, PersonLimits
 from bot.ui.request import DeclinedError, Request
 from bot.ui.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
 from bot.ui.terms import rules_text
 from bot.ui.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
 
+_REPLAYS = Limit("replays", 12, per_seconds=60)
 _PAGE_SIZE = 6
 _MENU_OPTIONS = 25
 
@@ -41,9 +42,7 @@ class History:
     names: NameStore
     tournaments: TournamentStore
     current_names: CurrentNames
-
-    def __post_init__(self) -> None:
-        self._replays = PersonLimit(12, per_seconds=60)
+    limits: PersonLimits
 
     @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
     async def history(self, request: Request, player: PersonOption = None) -> None:
@@ -133,7 +132,7 @@ class History:
         user_id: int = EVERYONE,
         page: int = 1,
     ) -> None:
-        self._replays.spend(request)
+        self.limits.spend(_REPLAYS, request)
         request.match_id = match_id
         tr, table = request.tr, await self.registry.get(match_id)
         scope_id, is_own = (

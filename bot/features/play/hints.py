@@ -18,7 +18,7 @@ from bot.tables.table import Table
 from bot.ui.buttons import button
 from bot.ui.cards import Block, Card, Menu, Picture, Row
 from bot.ui.describe import move_label
-from bot.ui.person_limit import PersonLimit
+from bot.ui.person_limit import Limit, PersonLimits
 from bot.ui.reasons import reason_text
 from bot.ui.request import DeclinedError, Request
 from bot.ui.scenes import move_title
@@ -27,6 +27,7 @@ from bot.ui.table_access import TableAccess
 from bot.ui.text import lines
 from renderer.scene import HandScene
 
+_HINTS = Limit("hints", 20, per_seconds=60)
 _REMEMBERED = 2000
 # The rest wait here, and not in the queue that the computers need for their own moves.
 _THINKING_AT_ONCE = 2
@@ -63,9 +64,9 @@ class Hints:
     workers: WorkerPool
     sync: MessageSync
     given: GivenHints
+    limits: PersonLimits
 
     def __post_init__(self) -> None:
-        self._limit = PersonLimit(20, per_seconds=60)
         self._hints: SharedWork[Hint] = SharedWork()
         self._thinking = asyncio.Semaphore(_THINKING_AT_ONCE)
 
@@ -77,7 +78,7 @@ class Hints:
             raise DeclinedError(
                 "Hints are for matches against the computer: try one with `/bendomino solo`."
             )
-        self._limit.spend(request)
+        self.limits.spend(_HINTS, request)
         think = partial(self._think, seat_view(table.running_match(), seat), position)
         try:
             hint = await self._hints.run((match_id, position), think)

@@ -22,7 +22,7 @@ from bot.tournaments.pairings import System
 from bot.ui import permissions
 from bot.ui.channels import AllowedChannels
 from bot.ui.commands import Command, Field, Group
-from bot.ui.person_limit import PersonLimit
+from bot.ui.person_limit import Limit, PersonLimits
 from bot.ui.request import DeclinedError, Request
 from bot.ui.sync import troubles
 from bot.ui.terms import PACE, TARGET, Target
@@ -35,6 +35,7 @@ TOURNAMENTS = Group(
     AppCommandContext(guild=True),
 )
 OPEN_PER_SERVER = 5
+_ATTEMPTS = Limit("tournaments", 12, per_seconds=60)
 # The shortest match that is rated. A server's usual 100 would take all night.
 _USUAL_TARGET = 30
 
@@ -44,13 +45,13 @@ class Creating:
     channels: AllowedChannels
     exclusions: ExclusionStore
     keeper: TournamentKeeper
+    limits: PersonLimits
     servers: ServerStore
     settings: TournamentSettings
     store: TournamentStore
 
     def __post_init__(self) -> None:
         self._counting = asyncio.Lock()
-        self._attempts = PersonLimit(12, per_seconds=60)
 
     @Command(
         "create",
@@ -81,7 +82,7 @@ class Creating:
             raise DeclinedError(
                 "A weekly tournament needs a time: give one, such as `Friday 20:00`."
             )
-        self._attempts.spend(request)
+        self.limits.spend(_ATTEMPTS, request)
         server, starts_at = await self.servers.settings(guild_id), None
         if start:
             zone, locale = server.time_zone, request.tr.locale

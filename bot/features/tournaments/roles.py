@@ -86,7 +86,8 @@ class ChampionRole:
             _give_up_unless_passing(error, guild_id)
 
     async def take_back(self, *which: sa.ColumnElement[bool]) -> None:
-        for held in await self._database.rows(role_holders.select().where(*which)):
+        is_own = self._database.owns(role_holders.c.guild_id)
+        for held in await self._database.rows(role_holders.select().where(*which, is_own)):
             try:
                 await self._client.http.remove_role(held.guild_id, held.user_id, held.role_id)
             except discord.HTTPException as error:

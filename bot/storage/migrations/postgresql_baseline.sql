@@ -132,6 +132,12 @@ CREATE TABLE puzzle_days (
     PRIMARY KEY (user_id, day)
 );
 
--- The process that last claimed the database. SQLite has a lock file for this.
-CREATE TABLE bendomino_holder (name TEXT NOT NULL);
-INSERT INTO bendomino_holder VALUES ('');
+-- The process that last claimed each shard. SQLite has a lock file for this.
+CREATE TABLE bendomino_holder (
+    shard INTEGER PRIMARY KEY,
+    total INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    alive_at DOUBLE PRECISION NOT NULL
+);
+
+CREATE TABLE bendomino_logins (bucket INTEGER PRIMARY KEY, at DOUBLE PRECISION NOT NULL);

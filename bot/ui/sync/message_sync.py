@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.runtime.background import Background
-from bot.storage.errors import StorageError
+from bot.storage.errors import ElsewhereError, StorageError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status, TableInfo
 from bot.storage.posts import PostStore
@@ -108,9 +108,11 @@ class MessageSync:
         """A tap on a public message is spent on that message: nothing else could ever edit it."""
         tap = await request.reply.acknowledge()
         if tap and (match_id := await self._posts.match_with(tap.message_id)):
-            table = await self._registry.get(match_id)
-            (await self.heard_from(request, match_id)).tapped(table, tap, None)
-            self.refresh(table)
+            # If the bot was in this server then, the match may be another process's.
+            with suppress(ElsewhereError):
+                table = await self._registry.get(match_id)
+                (await self.heard_from(request, match_id)).tapped(table, tap, None)
+                self.refresh(table)
         elif tap is None and request.match_id:
             # With no token the clock has no other way to learn that Discord is failing.
             table = await self._registry.get(request.match_id)
@@ -127,6 +129,7 @@ class MessageSync:
 
     async def answer_with_table(self, request: Request, table: Table) -> None:
         """The answer takes the place of the table's earlier message, at the next refresh."""
+        await self._matches.require_own(table.info.id)
         if request.reply.is_forced_private and table.match:
             return
         placeholder = await request.reply.placeholder(public=True)
@@ -143,6 +146,7 @@ class MessageSync:
         match_id, seat = table.info.id, table.require_seat(request.user_id)
         if table.match is None:
             table.running_match()
+        await self._matches.require_own(match_id)
         placeholder = await request.reply.placeholder()
         messages = await self.heard_from(request, match_id)
         messages.open_hand(await self._registry.get(match_id), seat, placeholder)
@@ -214,6 +218,7 @@ class MessageSync:
 
     async def _load(self, match_id: int) -> MatchMessages:
         if match_id not in self._loaded:
+            await self._matches.require_own(match_id)
             messages = await self._loader.load(match_id, self._chatter, self._all_shown)
             if self._loaded.setdefault(match_id, messages) is messages:
                 self._drop_when_idle(match_id, _IDLE_SECONDS)

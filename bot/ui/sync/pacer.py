@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 import aiohttp
 from aiohttp import TraceRequestEndParams, TraceRequestStartParams
@@ -11,10 +12,13 @@ class Pacer:
     """Lets at most `per_second + burst` through in any second, first come first served."""
 
     def __init__(self, per_second: float, burst: int) -> None:
-        self._gap = 1 / per_second
-        self._slack = (burst - 1) * self._gap
+        self.set_pace(per_second, burst)
         self._next_turn = 0.0
         self._held_until = 0.0
+
+    def set_pace(self, per_second: float, burst: int) -> None:
+        self._gap = 1 / per_second
+        self._slack = (burst - 1) * self._gap
 
     @property
     def backlog_seconds(self) -> float:
@@ -38,7 +42,7 @@ class Pacer:
 
 
 class GlobalLimit:
-    """Discord allows 50 requests in any second.
+    """Discord allows 50 requests in any second, unless it has granted more.
 
     A message waits in the `queue` before it is drawn, so that its picture is fresh. Every request
     waits again as it leaves, since drawing, retries and discord.py's own waits bunch them up.
@@ -47,6 +51,18 @@ class GlobalLimit:
     def __init__(self) -> None:
         self.queue = Pacer(per_second=44, burst=5)
         self._door = Pacer(per_second=45, burst=4)
+        self.on_refused: Callable[[float], None] = lambda _seconds: None
+
+    def allow(self, per_second: float) -> None:
+        """Keep to this limit in place of 50, with the same margins."""
+        burst = max(1, int(0.08 * per_second))
+        pace = max(0.98 * per_second - burst, per_second / 2)
+        self._door.set_pace(pace, burst)
+        self.queue.set_pace(pace * 44 / 45, burst + 1)
+
+    def hold(self, seconds: float) -> None:
+        for pacer in (self.queue, self._door):
+            pacer.hold(seconds)
 
     def govern(self, trace: aiohttp.TraceConfig) -> None:
         trace.on_request_start.append(self._before)
@@ -62,5 +78,6 @@ class GlobalLimit:
         # A refusal that did not come through Discord's proxy is a ban by Cloudflare.
         is_global = "X-RateLimit-Global" in headers or "Via" not in headers
         if request.response.status == 429 and is_global:
-            for pacer in (self.queue, self._door):
-                pacer.hold(float(headers.get("Retry-After", 1)))
+            seconds = float(headers.get("Retry-After", 1))
+            self.hold(seconds)
+            self.on_refused(seconds)

@@ -108,9 +108,8 @@ class MessageSender:
     def backlog_seconds(self) -> float:
         return self._queue.backlog_seconds
 
-    def heard_own(self, message: discord.Message) -> None:
-        if message.nonce:
-            self._heard[str(message.nonce)] = Posted(message.channel.id, message.id)
+    def heard_own(self, nonce: str, channel_id: int, message_id: int) -> None:
+        self._heard[nonce] = Posted(channel_id, message_id)
 
     def found_by(self, nonce: str | None) -> Posted | None:
         """The message that a post with this nonce is known to have made. Told once."""
