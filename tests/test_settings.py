@@ -135,3 +135,36 @@ def test_where_health_is_served():
     for text in ("yes", "localhost", "localhost:0", "localhost:70000", "http://localhost:9100"):
         with pytest.raises(SettingsError, match="BENDOMINO_HTTP must be an address and a port"):
             loaded(f"{PLAIN}BENDOMINO_HTTP={text}")
+
+
+def test_shards_are_read_or_refused_with_the_reason():
+    on_postgres = f"DISCORD_TOKEN={TOKEN}\nBENDOMINO_DB=postgresql://bot@127.0.0.1/bot\n"
+    assert loaded(on_postgres).shards is None
+    for text, shards in {"0-3/8": (0, 3, 8), "5/8": (5, 5, 8), "'0 - 1 / 2'": (0, 1, 2)}.items():
+        assert loaded(f"{on_postgres}BENDOMINO_SHARDS={text}").shards == shards
+    for text, reason in {
+        "8": "such as 0-3/8",
+        "0,2/8": "such as 0-3/8",
+        "0/0": "a count of 1 to 1024",
+        "0-4999/5000": "a count of 1 to 1024",
+        "4-8/8": "from 0 to 7",
+        "3-1/8": "the lower first",
+    }.items():
+        with pytest.raises(SettingsError, match=f"BENDOMINO_SHARDS must .*{reason}"):
+            loaded(f"{on_postgres}BENDOMINO_SHARDS={text}")
+    with pytest.raises(SettingsError, match="BENDOMINO_SHARDS needs PostgreSQL"):
+        loaded(f"{PLAIN}BENDOMINO_SHARDS=0/2")
+
+
+def test_a_misspelt_shards_setting_in_the_environment_is_refused(monkeypatch):
+    monkeypatch.setenv("BENDOMINO_SHARD", "0/2")
+    with pytest.raises(SettingsError, match="BENDOMINO_SHARD in the environment is not a setting"):
+        loaded(PLAIN)
+
+
+def test_the_request_limit():
+    assert loaded(PLAIN).requests_per_second == 50
+    assert loaded(f"{PLAIN}BENDOMINO_REQUESTS_PER_SECOND=1200").requests_per_second == 1200
+    for text in ("0", "-5", "fast", "1,200", "1e3"):
+        with pytest.raises(SettingsError, match="REQUESTS_PER_SECOND must be a whole number"):
+            loaded(f"{PLAIN}BENDOMINO_REQUESTS_PER_SECOND={text}")

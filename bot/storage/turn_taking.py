@@ -1,10 +1,11 @@
-"""What processes must do one at a time: counting a person's tables or offers, and logging in."""
+"""What must be done one at a time: counting a person's tables or offers, and logging in."""
 
 import asyncio
 import time
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -25,13 +26,17 @@ _UNLOCK = sa.select(sa.func.pg_advisory_unlock(_PEOPLE, _KEY))
 class TurnTaking:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
     async def counting(self, user_id: int) -> AsyncIterator[None]:
-        """Keeps other processes out, but not this one's other tasks."""
-        if self._database.shards is None:
+        """Held from counting what a person has until one more is stored."""
+        elsewhere = self._advisory_lock(user_id) if self._database.shards else nullcontext()
+        async with self._locks.setdefault(user_id, asyncio.Lock()), elsewhere:
             yield
-            return
+
+    @asynccontextmanager
+    async def _advisory_lock(self, user_id: int) -> AsyncIterator[None]:
         key = {"key": zlib.crc32(str(user_id).encode()) >> 1}
         give_up_at = time.monotonic() + _PATIENCE_SECONDS
         while not (await self._database.rows(_TRY_LOCK, key))[0][0]:

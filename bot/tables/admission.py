@@ -137,7 +137,7 @@ class Admission:
         people = {seat.user_id for seat in newcomers if seat.user_id}
         async with AsyncExitStack() as held:
             # In order, so that no two wait for each other.
-            for id_ in sorted({venue.scope_id, venue.channel_id, *people}):
+            for id_ in sorted({venue.scope_id, venue.channel_id}):
                 await held.enter_async_context(self._locks.setdefault(id_, asyncio.Lock()))
             for user_id in sorted(people):
                 await held.enter_async_context(self._turns.counting(user_id))

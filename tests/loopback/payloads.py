@@ -28,7 +28,7 @@ _EXTERNAL_APPS = 1 << 50
 
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _MEMBERSHIP = {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "deaf": False, "mute": False}
-_OPTION_TYPES = {str: 3, int: 4}
+_OPTION_TYPES = {str: 3, int: 4, bool: 5}
 
 
 def user(person):

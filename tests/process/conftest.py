@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from tests.loopback.fleet import Fleet
 from tests.loopback.launcher import Setup
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
@@ -34,3 +35,11 @@ async def bot(server, tmp_path):
     async with Bot(server, folder) as bot:
         bot.setup = Setup(draws=False, pauses=False)
         yield bot
+
+
+@pytest.fixture
+async def fleet(server, postgres_place, tmp_path):
+    """Not yet started."""
+    async with Fleet(server, tmp_path) as fleet:
+        fleet.postgres = postgres_place.setting
+        yield fleet
