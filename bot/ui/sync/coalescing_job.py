@@ -10,6 +10,7 @@ from bot.runtime.tuning import Tuning
 from bot.tables.refusals import RefusedError
 from bot.ui.sync import troubles
 from bot.ui.sync.error_notifier import ErrorNotifier
+from bot.ui.sync.waiting_line import Urgency, WaitingLine
 
 _log = logging.getLogger(__name__)
 
@@ -18,13 +19,15 @@ _log = logging.getLogger(__name__)
 class CoalescingJob:
     """Requests made while the job runs merge into one more run, so none can overtake another.
 
-    It never gives up. `_on_rest` is called whenever it stops, caught up or not.
+    It never gives up. `_on_rest` is called whenever it stops, caught up or not. With an
+    `_urgency`, each run first waits in line.
     """
 
     _retries: "CoalescingJobs"
     _match_id: int
     _job: Job
     _on_rest: Callable[[], None]
+    _urgency: Urgency | None = None
     _wanted: bool = False
     _running: bool = False
     _failures: int = 0
@@ -40,6 +43,12 @@ class CoalescingJob:
             self._running = True
             self._retries.withdraw(self)
             self._retries.background.spawn(self._run)
+        else:
+            self.review()
+
+    def review(self) -> None:
+        if self._urgency:
+            self._retries.line.review(self._urgency)
 
     async def retry(self) -> None:
         self.request()
@@ -47,6 +56,8 @@ class CoalescingJob:
     async def _run(self) -> None:
         try:
             while self._wanted:
+                if self._urgency:
+                    await self._retries.line.wait(self._urgency)
                 self._wanted, began = False, time.monotonic()
                 await self._job()
                 if self._met_outage:
@@ -87,13 +98,16 @@ class CoalescingJobs:
 
     background: Background
     errors: ErrorNotifier
+    line: WaitingLine
     tuning: Tuning
 
     def __post_init__(self) -> None:
         self._in_turn: dict[CoalescingJob, None] = {}
 
-    def new(self, match_id: int, job: Job, on_rest: Callable[[], None]) -> CoalescingJob:
-        return CoalescingJob(self, match_id, job, on_rest)
+    def new(
+        self, match_id: int, job: Job, on_rest: Callable[[], None], urgency: Urgency | None = None
+    ) -> CoalescingJob:
+        return CoalescingJob(self, match_id, job, on_rest, urgency)
 
     def retry_later(self, job: CoalescingJob, failures: int) -> None:
         self.background.later(job, self.tuning.message_retry_seconds[:failures][-1], job.retry)

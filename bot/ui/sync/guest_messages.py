@@ -20,6 +20,7 @@ from bot.ui.sync.guest_sender import GuestSender, OutOfReachError
 from bot.ui.sync.match_messages import MatchMessages, Show
 from bot.ui.sync.panels import MatchCards, Wanted, is_worth_a_post
 from bot.ui.sync.sender import Posted
+from bot.ui.sync.waiting_line import Urgency
 
 # Of a token's life. It leaves over a live turn in which the old table can still be deleted.
 _RENEW_AFTER = 0.8
@@ -47,10 +48,10 @@ class GuestMessages(MatchMessages):
                 self.table.posted = None
             self.table.take(tap)
 
-    def _show(self, show: Show) -> None:
+    def _show(self, show: Show, urgency: Urgency | None = None) -> None:
         # Whether someone was told depends on both, so the table's job sends the notices too.
         if show != self._alerts.show:
-            super()._show(show)
+            super()._show(show, urgency)
 
     async def _show_table(self, table: Table) -> None:
         if table.awaits_telling and self.chat.newest:

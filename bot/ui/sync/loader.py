@@ -19,6 +19,7 @@ from bot.ui.sync.guest_sender import GuestSender
 from bot.ui.sync.match_messages import MatchMessages
 from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels
 from bot.ui.sync.sender import MessageSender
+from bot.ui.sync.strain import Strain
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
 
@@ -33,6 +34,7 @@ class MessageLoader:
     posts: PostStore
     registry: Registry
     sender: MessageSender
+    strain: Strain
     timekeeper: Timekeeper
     languages: Languages
 
@@ -86,6 +88,7 @@ class MessageLoader:
             partial(self.cards.table, match_id),
             on_all_shown,
             self.languages,
+            self.strain,
             TurnWatch(self.clock, self.timekeeper),
             chatter,
             Alerts(sender, self.posts, self.cards, self.languages, panels, posted),

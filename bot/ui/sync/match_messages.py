@@ -1,6 +1,7 @@
 """All the messages of one match. Each catches up by itself, so a slow one holds up no other."""
 
 import logging
+import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
@@ -22,11 +23,15 @@ from bot.ui.sync.alerts import Alerts
 from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.ui.sync.panels import FollowUp, Panels, is_worth_a_post
 from bot.ui.sync.sender import Posted
+from bot.ui.sync.strain import Strain
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
+from bot.ui.sync.waiting_line import Need, Urgency
 
 BURIED_AFTER_MESSAGES = 6
 _REPOSTS_PER_MOVE = 6
+# After a tap, a command or chat in a table's channel.
+_WATCHED_SECONDS = 120.0
 
 Show = Callable[[Table], Awaitable[None]]
 
@@ -41,6 +46,7 @@ class MatchMessages:
     _compose_table: ComposeAny
     _on_all_shown: Callable[[TableInfo], None]
     _languages: Languages
+    _strain: Strain
     _turn: TurnWatch
     _chatter: Counter[int]
     _alerts: Alerts
@@ -52,6 +58,7 @@ class MatchMessages:
     _deletions: int = 0
     _table_behind_since: float | None = None
     _told_of_threads: bool = False
+    _watched_at: float = -math.inf
 
     @property
     def is_busy(self) -> bool:
@@ -76,6 +83,10 @@ class MatchMessages:
         for step in range(1, players):
             self._show_panels(table, (on_turn - step) % players)
         self._show(self._alerts.show)
+
+    def note_watched(self) -> None:
+        self._watched_at = time.monotonic()
+        self._review_table()
 
     def check_turn(self, table: Table) -> None:
         """Send the turn once more, to learn whether its player can still see it."""
@@ -147,19 +158,44 @@ class MatchMessages:
             panels = self.panels[seat]
             if panels.ephemeral:
                 self._show(panels.show_ephemeral)
-            self._show(panels.show_dm)
+            self._show(panels.show_dm, lambda: panels.need(self._latest or table))
 
-    def _show(self, show: Show) -> None:
+    def _show(self, show: Show, urgency: Urgency | None = None) -> None:
         async def show_newest() -> None:
             await show(await self._registry.get(self._match_id))
 
         if show not in self._showing:
+            urgency = self._table_need if show == self._show_table else urgency
             self._showing[show] = self._jobs.new(
-                self._match_id, show_newest, partial(self._rested, show)
+                self._match_id, show_newest, partial(self._rested, show), urgency
             )
         self._showing[show].request()
 
+    def _table_need(self) -> Need:
+        """A public table can wait only while everyone plays from a hand that is kept current."""
+        table, posted = self._latest, self.table.posted
+        if not (table and table.match and table.info.venue.in_server and posted):
+            return Need.NOW
+        panels = self._panels_on_turn(table)
+        is_current = posted.shown and not (self._table_behind_since or self._is_buried(table))
+        if is_current or (panels and panels.lacks_dm):
+            return Need.NOW
+        is_watched = not table.on_turn or time.monotonic() - self._watched_at < _WATCHED_SECONDS
+        is_free = posted.live_token and not self._is_buried(table)
+        if is_free and (is_watched or not posted.shown or not self._strain.is_stretched):
+            return Need.NOW
+        return Need.WATCHED if is_watched else Need.UNWATCHED
+
+    def _review_table(self) -> None:
+        if job := self._showing.get(self._show_table):
+            job.review()
+
+    def _is_buried(self, table: Table) -> bool:
+        return self._chatter[table.info.venue.channel_id] >= BURIED_AFTER_MESSAGES
+
     def _rested(self, show: Show) -> None:
+        # A hand may have found its DMs closed, which leaves its player with the table.
+        self._review_table()
         is_table_shown = show == self._show_table and self._showing[show].is_caught_up
         if is_table_shown and self._table_behind_since:
             metrics.TABLE_DELAY.observe(time.monotonic() - self._table_behind_since)
@@ -201,8 +237,7 @@ class MatchMessages:
         async def find_channel() -> int:
             return channel_id
 
-        is_buried = self._chatter[channel_id] >= BURIED_AFTER_MESSAGES
-        before = self.table.posted
+        is_buried, before = self._is_buried(table), self.table.posted
         # A match that has given up its table only edits the message that it had.
         may_post = is_worth_a_post(info) and (info.has_table or info.venue.is_private)
         try:

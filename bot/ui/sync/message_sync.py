@@ -121,6 +121,7 @@ class MessageSync:
 
     async def after_answer(self, request: Request) -> None:
         """A token can post only once it has been answered, which may be after the move."""
+        self._note_watched(request.venue.channel_id)
         match_id = request.match_id or 0
         messages = self._loaded.get(match_id)
         if isinstance(messages, GuestMessages) and request.reply in messages.chat.replies.values():
@@ -154,6 +155,7 @@ class MessageSync:
     def heard_chat(self, channel_id: int) -> None:
         if self._registry.open_at(channel_id) is not None:
             self._chatter[channel_id] += 1
+            self._note_watched(channel_id)
 
     async def message_deleted(self, message_id: int) -> None:
         self._sender.recently_deleted.append(message_id)
@@ -204,6 +206,10 @@ class MessageSync:
                 # A restarted clock is announced, and so shown.
                 if not self._restart_if_never_shown(table):
                     messages.refresh(table)
+
+    def _note_watched(self, channel_id: int) -> None:
+        if messages := self._loaded.get(self._registry.open_at(channel_id) or 0):
+            messages.note_watched()
 
     def _rest_loading(self, match_id: int) -> None:
         if self._loading[match_id].is_caught_up:

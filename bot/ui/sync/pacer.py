@@ -21,6 +21,10 @@ class Pacer:
         self._slack = (burst - 1) * self._gap
 
     @property
+    def gap(self) -> float:
+        return self._gap
+
+    @property
     def backlog_seconds(self) -> float:
         return max(0.0, self._next_turn - time.monotonic())
 

@@ -18,6 +18,7 @@ from bot.ui.shared_buttons import my_hand_button
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import MessageSender, Posted, nonce_for
 from bot.ui.sync.tracked_message import TrackedMessage
+from bot.ui.sync.waiting_line import Need
 
 # Answers a person's last tap privately. False if it is too late for that.
 FollowUp = Callable[[Notice], Awaitable[bool]]
@@ -80,6 +81,12 @@ class Panels:
     @property
     def is_out_of_reach(self) -> bool:
         return self.lacks_dm and not (self.ephemeral and self.ephemeral.live_token)
+
+    def need(self, table: Table) -> Need:
+        """After a restart it is not known what a hand shows. Off turn, that can wait."""
+        is_in_doubt = self._gist_shown is None and self.dm.posted and not self.dm.posted.live_token
+        is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
+        return Need.SPARE if is_in_doubt and is_waiting and not self._is_owed else Need.NOW
 
     def take_ephemeral(self, posted: Posted) -> None:
         if self.ephemeral and self.ephemeral.message_id == posted.message_id:

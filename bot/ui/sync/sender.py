@@ -15,11 +15,11 @@ from bot.ui.cards import Card, Notice
 from bot.ui.encoder import CardEncoder, Encoded, notice_arguments
 from bot.ui.sync import troubles
 from bot.ui.sync.pacer import GlobalLimit
+from bot.ui.sync.strain import Strain
 
 Compose = Callable[[], Awaitable[Card]]
 
 _ENCODING_AT_ONCE = 4
-_STRETCHED_BACKLOG = 8
 _DM_REST_SECONDS = 10.0
 # A token lasts 15 minutes.
 TOKEN_SECONDS = 14.5 * 60
@@ -82,11 +82,13 @@ class Sender(Protocol):
 
 
 class MessageSender:
-    def __init__(self, client: discord.Client, encoder: CardEncoder, limit: GlobalLimit) -> None:
+    def __init__(
+        self, client: discord.Client, encoder: CardEncoder, limit: GlobalLimit, strain: Strain
+    ) -> None:
         self._client = client
         self._encoder = encoder
         self._encoding = asyncio.Semaphore(_ENCODING_AT_ONCE)
-        self._backlog = 0
+        self._strain = strain
         # The news of a deletion can arrive before the answer to the post itself.
         self.recently_deleted: deque[int] = deque(maxlen=1000)
         # The gateway tells of a post even when its reply is lost.
@@ -98,11 +100,11 @@ class MessageSender:
 
     @property
     def is_stretched(self) -> bool:
-        return self._backlog >= _STRETCHED_BACKLOG
+        return self._strain.is_stretched
 
     @property
     def pictures_waiting(self) -> int:
-        return self._backlog
+        return self._strain.pictures_waiting
 
     @property
     def backlog_seconds(self) -> float:
@@ -195,13 +197,13 @@ class MessageSender:
     async def encode(self, compose: Compose, fresh: Card | None = None) -> tuple[Card, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
         must_wait = self._encoding.locked()
-        self._backlog += 1
+        self._strain.pictures_waiting += 1
         try:
             async with self._encoding:
                 card = fresh if fresh and not must_wait else await compose()
                 return card, await self._encoder.encode(card)
         finally:
-            self._backlog -= 1
+            self._strain.pictures_waiting -= 1
 
     def _channel(self, channel_id: int) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id)

@@ -1,0 +1,16 @@
+"""Lets a test decide when the real process is short of CPU."""
+
+from pathlib import Path
+
+SWITCH = "stretched"
+
+
+def install():
+    from bot.ui.sync import match_messages, pacer, strain, waiting_line
+
+    strain.Strain.is_drawing_behind = property(lambda _: Path(SWITCH).exists())
+    # So far apart that tables arrive in the order in which they were called.
+    pacer.Pacer.gap, waiting_line._LEEWAY = 0.4, 0
+    # Those who opened a table have looked away, and only later chat or taps count.
+    note = match_messages.MatchMessages.note_watched
+    match_messages.MatchMessages.note_watched = lambda self: Path(SWITCH).exists() and note(self)

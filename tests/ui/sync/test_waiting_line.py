@@ -1,0 +1,56 @@
+import asyncio
+import math
+
+import pytest
+
+from bot.runtime.background import Background
+from bot.ui.sync import waiting_line
+from bot.ui.sync.pacer import GlobalLimit
+from bot.ui.sync.strain import Strain
+from bot.ui.sync.waiting_line import Need, WaitingLine
+
+NEEDS = {"s": Need.SPARE, "u": Need.UNWATCHED, "w": Need.WATCHED, "n": Need.NOW}
+
+
+async def order_called(names):
+    """Each name begins with its need. All join the line while pictures are behind."""
+    strain, called = Strain(registry=None), []
+    line = WaitingLine(Background(), GlobalLimit(), strain)
+
+    async def join(name):
+        await line.wait(lambda: NEEDS[name[0]])
+        called.append(name)
+
+    strain.pictures_waiting = 100
+    joined = asyncio.gather(*map(join, names.split()))
+    await asyncio.sleep(0)
+    strain.pictures_waiting = 0
+    await joined
+    return " ".join(called)
+
+
+@pytest.mark.parametrize(
+    ("overdue_seconds", "order"),
+    [(math.inf, "n w1 w2 w3 u1 u2 s"), (-1, "n w1 u1 w2 u2 w3 s")],
+    ids=["by need", "overdue tables take every other turn"],
+)
+async def test_the_order_of_the_line(monkeypatch, overdue_seconds, order):
+    monkeypatch.setattr(waiting_line, "_OVERDUE_SECONDS", overdue_seconds)
+    assert await order_called("s u1 u2 w1 w2 w3 n") == order
+
+
+async def test_the_line_stands_still_while_hands_have_booked_the_requests():
+    limit = GlobalLimit()
+    line, need = WaitingLine(Background(), limit, Strain(registry=None)), Need.WATCHED
+    limit.queue.hold(3600)
+
+    def urgency():
+        return need
+
+    waiting = asyncio.create_task(line.wait(urgency))
+    await asyncio.sleep(0.05)
+    assert not waiting.done()
+
+    need = Need.NOW
+    line.review(urgency)
+    await waiting
