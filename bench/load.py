@@ -1,6 +1,6 @@
 """Measure the real process under load, against a loopback Discord. Each scenario is one run.
 
-live      the tables move every 10 s, first newly opened and then in their steady state
+live      the tables move every 10 s, in a process that has already ended --finished matches
 limit     the same tables move faster and faster, until the delays miss their targets
 overload  they move as fast as --peak tables would, and then at their usual pace again
 restart   the bot is stopped and started again under them
@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import load_memory, load_stored
-from bench.load_crowd import MIX, Crowd
+from bench.load_crowd import MIX, NETWORK_DELAY, Crowd
 from bench.load_meter import Span, delays, measure
 from bench.load_report import Figures, print_figures
 from bench.load_verdict import harm_done
@@ -31,15 +31,17 @@ from tests.loopback.server import Server
 Scenario = Callable[[Bot, Crowd], AsyncIterator[Span]]
 
 _LIMIT_STEPS = (1, 7 / 6, 8 / 6, 9 / 6, 10 / 6, 2)
-# The last taps measured must meet the same load as the others.
+# The last taps measured must meet the same load as the others, until their tables show them.
+_TABLES_SHOWN_A_SECOND = 44
 _RUN_ON_SECONDS = 3.0
 _QUIET_SECONDS = 2.5
 # After this the idle tables send alerts, so the bot would never fall quiet.
-_DRAIN_SECONDS = 25.0
+_DRAIN_SECONDS = 27.0
 
 
 async def live(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
-    yield await measure(bot, "first 15 min", 40)
+    if not crowd.stored:
+        yield await measure(bot, "first 15 min", 40)
     await crowd.age_tables()
     yield await measure(bot, "steady state", 60)
 
@@ -70,24 +72,40 @@ async def restart(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
         yield await measure(bot, f"+{start} s", 20)
 
 
-async def run_scenario(server: Server, bot: Bot, scenario: Scenario, tables: int) -> bool:
-    crowd = Crowd(server.world, bot, tables)
+async def run_scenario(
+    server: Server, bot: Bot, scenario: Scenario, crowd: Crowd, finished: int
+) -> bool:
+    world = server.world
+    last_moves = await load_memory.store_endings(world, bot, finished) if finished else []
+    await crowd.seat()
     await bot.start()
-    print(f"{tables} tables: {MIX}. The bot is process {bot.process.pid}.\n", flush=True)
+    print(f"{crowd.tables} tables: {MIX}. The bot is process {bot.process.pid}.\n", flush=True)
+    if finished:
+        await load_memory.finish(world, last_moves)
+        await _fall_quiet(server)
+        ((ended,),) = bot.sql("SELECT count(*) FROM matches WHERE status = 'finished'")
+        print(f"It has ended {ended:,} matches.", flush=True)
+        world.versions.clear()
+        world.interactions.clear()
+    server.faults.delay = NETWORK_DELAY
     async with crowd.playing():
         spans = [span async for span in scenario(bot, crowd)]
-        await asyncio.sleep(_RUN_ON_SECONDS)
+        await asyncio.sleep(max(_RUN_ON_SECONDS, crowd.tables / _TABLES_SHOWN_A_SECOND))
+    await _fall_quiet(server)
+    await bot.terminate()
+    return _report(server, bot, spans, crowd)
+
+
+async def _fall_quiet(server: Server) -> None:
     with suppress(TimeoutError):
         await until(
             lambda: time.monotonic() - server.served[-1].at > _QUIET_SECONDS, _DRAIN_SECONDS
         )
-    await bot.terminate()
-    return _report(server, bot, spans, tables)
 
 
-def _report(server: Server, bot: Bot, spans: list[Span], tables: int) -> bool:
+def _report(server: Server, bot: Bot, spans: list[Span], crowd: Crowd) -> bool:
     world = server.world
-    matches = read_ledger(bot.sql, world.versions).matches
+    matches = read_ledger(bot.sql, world.versions, only=crowd.stored or None).matches
     taps = list(delays(matches, list(world.interactions.values())))
     table_edits = [
         version.at
@@ -95,8 +113,9 @@ def _report(server: Server, bot: Bot, spans: list[Span], tables: int) -> bool:
         for version, position in match.sightings
         if position and version.reader is None
     ]
-    print_figures([Figures.of(span, taps, server.served, table_edits) for span in spans])
-    harm = harm_done(world, bot, tables, spans[0].start)
+    watched = set(crowd.watched_channels)
+    print_figures([Figures.of(span, taps, server.served, table_edits, watched) for span in spans])
+    harm = harm_done(world, bot, crowd.tables, spans[0].start, crowd.stored or None)
     print(f"\nIn the whole run, of {len(taps):,} moves tapped at {len(matches)} tables:")
     for name, sentences in harm.items():
         print(f"{name.replace('_', ' '):32}{len(sentences):>10}  {''.join(sentences[:1])}")
@@ -116,9 +135,10 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
             return await load_memory.run(server, bot, arguments.tables or 2000)
         if arguments.scenario == "stored":
             return await load_stored.run(server, bot, arguments.tables or 10_000)
-        return await run_scenario(
-            server, bot, scenarios[arguments.scenario], arguments.tables or 300
-        )
+        crowd = Crowd(server.world, bot, arguments.tables or 300, are_new=arguments.new)
+        finished = 2000 if arguments.scenario == "live" and not arguments.new else 0
+        finished = finished if arguments.finished is None else arguments.finished
+        return await run_scenario(server, bot, scenarios[arguments.scenario], crowd, finished)
 
 
 def main() -> int:
@@ -131,6 +151,9 @@ def main() -> int:
     parser.add_argument(
         "--peak", type=int, default=1200, help="the tables whose pace `overload` tries"
     )
+    ages = parser.add_mutually_exclusive_group()
+    ages.add_argument("--finished", type=int, help="matches to end first: 2,000 for `live`")
+    ages.add_argument("--new", action="store_true", help="open the tables through their lobbies")
     parser.add_argument("--disk", type=Path, help="a folder on the disk to commit to")
     parser.add_argument("--no-drawing", action="store_true", help="send captions as pictures")
     arguments = parser.parse_args()

@@ -15,18 +15,22 @@ from tests.loopback.ledger import Sighting, StoredMatch
 from tests.loopback.model import Interaction
 from tests.loopback.process import Bot
 
-_SAMPLE_SECONDS = 1.0
+_SAMPLE_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
 class Span:
-    """CPU is in seconds. The bot's own leaves out its workers, and its memory takes them in."""
+    """CPU is in seconds. The main process's leaves out its workers, and memory takes them in."""
 
     name: str
     start: float
     end: float
     moves: int
+    commits: int
+    disk_bytes: int
     bot_cpu: float
+    drawing_cpu: float
+    thinking_cpu: float
     busiest_thread_cpu: float
     machine_cpu: float
     stolen_cpu: float
@@ -37,6 +41,10 @@ class Span:
     def seconds(self) -> float:
         return self.end - self.start
 
+    @property
+    def all_cpu(self) -> float:
+        return self.bot_cpu + self.drawing_cpu + self.thinking_cpu
+
     def holds(self, moment: float) -> bool:
         return self.start <= moment < self.end
 
@@ -45,6 +53,8 @@ class Delays(NamedTuple):
     """From a tap to each thing it should bring about. Infinite if that never happened."""
 
     tapped_at: float
+    channel_id: int
+    # Until the answer left the bot. The others include the network.
     acknowledged: float
     table: float
     # None where a computer may move in between.
@@ -54,7 +64,11 @@ class Delays(NamedTuple):
 class _Reading(NamedTuple):
     at: float
     moves: int
+    commits: int
+    disk_bytes: int
     bot_cpu: float
+    drawing_cpu: float
+    thinking_cpu: float
     thread_cpu: dict[int, float]
     machine_cpu: float
     stolen_cpu: float
@@ -73,7 +87,11 @@ async def measure(bot: Bot, name: str, seconds: float) -> Span:
         start=first.at,
         end=last.at,
         moves=last.moves - first.moves,
+        commits=last.commits - first.commits,
+        disk_bytes=last.disk_bytes - first.disk_bytes,
         bot_cpu=last.bot_cpu - first.bot_cpu,
+        drawing_cpu=last.drawing_cpu - first.drawing_cpu,
+        thinking_cpu=last.thinking_cpu - first.thinking_cpu,
         busiest_thread_cpu=max(threads),
         machine_cpu=last.machine_cpu - first.machine_cpu,
         stolen_cpu=last.stolen_cpu - first.stolen_cpu,
@@ -112,7 +130,8 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     hand = next((each.version.at for each in later if _is_hand_on_turn(each, match)), math.inf)
     return Delays(
         tapped_at=tap.at,
-        acknowledged=(tap.acknowledged_at or math.inf) - tap.at,
+        channel_id=match.channel_id,
+        acknowledged=(tap.answered_at if tap.acknowledged_at else math.inf) - tap.at,
         table=table - tap.at,
         next_hand=None if None in match.user_ids else hand - tap.at,
     )
@@ -124,16 +143,28 @@ def _is_hand_on_turn(sighting: Sighting, match: StoredMatch) -> bool:
     return reader is not None and reader.id == match.user_ids[on_turn]
 
 
+def _cpu(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:2]))
+
+
 def _read(bot: Bot) -> _Reading:
     # A forced pass is part of the move before it: it is saved and shown with that one.
-    ((moves,),) = bot.sql(
-        "SELECT count(*) FROM log WHERE cause != 'deal' AND (cause, text) != ('forced', 'pass')"
+    ((moves, commits),) = bot.sql(
+        """SELECT count(*), (SELECT total(revision) FROM matches) FROM log
+           WHERE match_id IN (SELECT id FROM matches WHERE status = 'playing')
+           AND cause != 'deal' AND (cause, text) != ('forced', 'pass')"""
     )
     process, machine = psutil.Process(bot.process.pid), psutil.cpu_times()
+    # Only the computers give way to the main process.
+    workers = [(each.nice() > process.nice(), _cpu(each)) for each in process.children()]
     return _Reading(
         at=time.monotonic(),
         moves=moves,
-        bot_cpu=sum(process.cpu_times()[:2]),
+        commits=commits,
+        disk_bytes=process.io_counters().write_bytes,
+        bot_cpu=_cpu(process),
+        drawing_cpu=sum(cpu for gives_way, cpu in workers if not gives_way),
+        thinking_cpu=sum(cpu for gives_way, cpu in workers if gives_way),
         thread_cpu={each.id: each.user_time + each.system_time for each in process.threads()},
         machine_cpu=machine.user + machine.nice + machine.system,
         # Only Linux tells.

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from bench.load_meter import Delays, Span, percentile
@@ -10,7 +10,9 @@ from tests.loopback.server import Served
 
 MEGABYTE = 10**6
 
-_ACKNOWLEDGE_TARGET, _BOARD_TARGET, _WORST_TARGET = 0.25, 1.0, 3.0
+_ACKNOWLEDGE_TARGET, _HAND_TARGET = 0.25, 1.0
+# A public table's delay may be longer only when there are more moves than 350 tables make.
+_TABLE_TARGET, _CROWDED_TABLE_TARGET, _CROWDED_MOVES = 1.0, 30.0, 39
 # The bot paces itself a little below Discord's 50 requests a second.
 _NEAR_REQUEST_LIMIT = 41
 _NEAR_CPU_LIMIT = 0.9
@@ -21,11 +23,13 @@ class Figures:
     span: Span
     acknowledged: list[float]
     tables: list[float]
+    watched_tables: list[float]
     hands: list[float]
     counted: int
     exempt: int
     rate_limited: int
     table_edits: int
+    uploaded: int
 
     @classmethod
     def of(
@@ -34,6 +38,7 @@ class Figures:
         delays: Sequence[Delays],
         served: Sequence[Served],
         table_edits: Sequence[float],
+        watched: Container[int],
     ) -> "Figures":
         taps = [each for each in delays if span.holds(each.tapped_at)]
         requests = [each for each in served if span.holds(each.at)]
@@ -42,19 +47,23 @@ class Figures:
             span,
             acknowledged=[each.acknowledged for each in taps],
             tables=[each.table for each in taps],
+            watched_tables=[each.table for each in taps if each.channel_id in watched],
             hands=[each.next_hand for each in taps if each.next_hand is not None],
             counted=len(requests) - exempt,
             exempt=exempt,
             rate_limited=sum(each.status == 429 for each in requests),
             table_edits=sum(map(span.holds, table_edits)),
+            uploaded=sum(each.size for each in requests),
         )
 
     @property
     def is_on_time(self) -> bool:
+        is_crowded = self.per_second(self.span.moves) > _CROWDED_MOVES
         return (
             percentile(self.acknowledged, 0.99) <= _ACKNOWLEDGE_TARGET
-            and all(percentile(each, 0.99) <= _BOARD_TARGET for each in (self.tables, self.hands))
-            and max(self.acknowledged + self.tables + self.hands) <= _WORST_TARGET
+            and percentile(self.hands, 0.99) <= _HAND_TARGET
+            and percentile(self.tables, 1)
+            <= (_CROWDED_TABLE_TARGET if is_crowded else _TABLE_TARGET)
         )
 
     @property
@@ -89,16 +98,23 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "table updated, median (ms)": lambda f: milliseconds(f.tables, 0.5),
     "table updated, 99% (ms)": lambda f: milliseconds(f.tables, 0.99),
     "table updated, slowest (ms)": lambda f: milliseconds(f.tables, 1),
+    "watched table, 99% (ms)": lambda f: milliseconds(f.watched_tables, 0.99),
+    "next hand updated, median (ms)": lambda f: milliseconds(f.hands, 0.5),
     "next hand updated, 99% (ms)": lambda f: milliseconds(f.hands, 0.99),
     "next hand updated, slowest (ms)": lambda f: milliseconds(f.hands, 1),
     "table pictures a move": lambda f: f"{f.per_move(f.table_edits):.2f}",
     "counted requests a move": lambda f: f"{f.per_move(f.counted):.2f}",
     "counted requests a second": lambda f: f"{f.per_second(f.counted):.1f}",
     "exempt requests a move": lambda f: f"{f.per_move(f.exempt):.2f}",
+    "uploaded a move (kB)": lambda f: f"{f.per_move(f.uploaded) / 1000:.0f}",
+    "commits a move": lambda f: f"{f.per_move(f.span.commits):.2f}",
+    "written to disk a move (kB)": lambda f: f"{f.per_move(f.span.disk_bytes) / 1000:.0f}",
     "429s": lambda f: str(f.rate_limited),
     "memory with workers (MB)": lambda f: f"{f.span.peak_bytes / MEGABYTE:.0f}",
     "main process, CPU a move (ms)": lambda f: f"{f.per_move(f.span.bot_cpu) * 1000:.1f}",
-    "main process, CPU (cores)": lambda f: f"{f.per_second(f.span.bot_cpu):.2f}",
+    "drawing, CPU a move (ms)": lambda f: f"{f.per_move(f.span.drawing_cpu) * 1000:.1f}",
+    "computers, CPU a move (ms)": lambda f: f"{f.per_move(f.span.thinking_cpu) * 1000:.1f}",
+    "all the bot's CPU (cores)": lambda f: f"{f.per_second(f.span.all_cpu):.2f}",
     "its busiest thread (cores)": lambda f: f"{f.per_second(f.span.busiest_thread_cpu):.2f}",
     "this benchmark's CPU (cores)": lambda f: f"{f.per_second(f.span.harness_cpu):.2f}",
     "whole machine's CPU (cores)": lambda f: f"{f.per_second(f.span.machine_cpu):.2f}",

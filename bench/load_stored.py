@@ -36,7 +36,8 @@ _GRACE_SECONDS = 5.0
 
 async def run(server: Server, bot: Bot, matches: int) -> bool:
     world = server.world
-    stored_at = await store_matches(world, bot, _falling_due(matches))
+    stored_at = time.time()
+    await store_matches(world, bot, _falling_due(matches), stored_at)
     someone = next(reversed(world.users.values()))
 
     started_at = time.monotonic()
@@ -77,44 +78,44 @@ def _falling_due(count: int) -> list[Table]:
     played = [_part_played(dice) for _ in range(_DISTINCT_LOGS)]
     for number in range(count):
         due_in = dice.uniform(1, _WATCHED_SECONDS if number < _DUE_SOON else _DAY)
-        tables.append(dice.choice(played).amended(since=now - _DAY + due_in))
+        table = dice.choice(played)
+        tables.append(table.amended(since=now - _DAY + due_in, alerted=True, reminded=True))
     return tables
 
 
-async def store_matches(world: World, bot: Bot, tables: list[Table]) -> float:
-    """Slow matches, saved by the bot's own code as if it had just stopped. Returns that moment."""
-    now = time.time()
+async def store_matches(world: World, bot: Bot, tables: list[Table], now: float) -> None:
+    """Saved by the bot's own code, as if it stopped `now`. Each is due a day after `since`."""
     guilds = [world.add_guild() for _ in range(0, len(tables), _TABLES_PER_SERVER)]
     database = await Database.open(bot.database)
     try:
         store, posts = MatchStore(database), []
         for number, table in enumerate(tables):
             channel = world.add_channel(guilds[number % len(guilds)])
-            posts += await _store(
-                world, store, table.amended(alerted=True, reminded=True, revision=1), channel
-            )
+            posts += await _store(world, store, table.amended(revision=1), channel)
         # One commit for them all, or filling the database would take longer than the benchmark.
         async with database.transaction() as connection:
             await connection.execute(schema.posts.insert(), posts)
         await store.heartbeat(now)
     finally:
         await database.close()
-    return now
 
 
 async def _store(
     world: World, store: MatchStore, table: Table, channel: Channel
 ) -> list[dict[str, object]]:
     """Returns a row for each of the match's messages."""
-    people = [world.add_user() for _ in table.info.seats]
+    people = {at: world.add_user() for at, seat in enumerate(table.info.seats) if seat.is_person}
     info = replace(
         table.info,
         venue=Venue(channel.guild_id, channel.id),
-        seats=tuple(Seat(person.id, person.name) for person in people),
+        seats=tuple(
+            Seat(people[at].id, people[at].name) if at in people else seat
+            for at, seat in enumerate(table.info.seats)
+        ),
     )
     info = await store.create(Change(info, _DAY, True, 0, table.log))
     store.note_shown(info.id, info.revision)
-    panels = [(PostKind.PANEL, seat, person.dm) for seat, person in enumerate(people)]
+    panels = [(PostKind.PANEL, seat, person.dm) for seat, person in people.items()]
     blank = {"flags": COMPONENTS_V2}
     return [
         {"match_id": info.id}
@@ -128,11 +129,12 @@ def _part_played(dice: random.Random) -> Table:
     return [table for table in tables if table.info.status.is_open][-1]
 
 
-def plain_match(dice: random.Random) -> Iterator[Table]:
+def plain_match(dice: random.Random, players: int = 0, target: int = 100) -> Iterator[Table]:
     """A slow match between people: as it is dealt, and after each move."""
+    players = players or dice.choice((2, 2, 3, 4))
     # Each seat's user id is its number, until real ones take their place.
-    seats = tuple(Seat(number) for number in range(1, dice.choice((2, 2, 3, 4)) + 1))
-    table = Table(TableInfo(0, Venue(0, 0), Rules(), Pace.SLOW, seats))
+    seats = tuple(Seat(number) for number in range(1, players + 1))
+    table = Table(TableInfo(0, Venue(0, 0), Rules(target=target), Pace.SLOW, seats))
     table = turns.dealt(lobby.begin(table, lambda info: info.stakes), dice)
     yield table
     while table.info.status.is_open:

@@ -8,10 +8,12 @@ from tests.loopback.process import Bot
 from tests.loopback.world import World
 
 
-def harm_done(world: World, bot: Bot, tables: int, measured_from: float) -> dict[str, list[str]]:
+def harm_done(
+    world: World, bot: Bot, tables: int, measured_from: float, stored: dict[int, int] | None = None
+) -> dict[str, list[str]]:
     """By kind. Ask once the bot has had time to catch up."""
-    matches = read_ledger(bot.sql, world.versions).matches
-    findings = audit(world, bot.sql)._asdict()
+    matches = read_ledger(bot.sql, world.versions, only=stored).matches
+    findings = audit(world, bot.sql, stored=stored)._asdict()
     # No match is played to its end.
     del findings["matches_stuck"]
     return findings | {

@@ -2,19 +2,16 @@
 
 import argparse
 import asyncio
+import gc
 import sys
 import tempfile
 from pathlib import Path
 
-import psutil  # type: ignore[import-untyped]
-
-from tests.loopback.party import Party
+from bench.load_crowd import NETWORK_DELAY, Crowd
+from bench.load_meter import Span, measure
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
 
-_TABLES = 6
-_THINK_SECONDS = 0.8
-_WARM_UP_SECONDS = 15.0
 # Knows nothing of the bot but its entry point, so that it starts any release.
 _LAUNCHER = """
 import sys, discord, yarl
@@ -25,45 +22,50 @@ sys.exit(main([]))
 """
 
 
-async def cost(checkout: Path, seconds: float) -> tuple[int, float]:
-    """The moves, tapped or automatic, and the CPU seconds of the bot and its workers."""
+async def cost(
+    checkout: Path, tables: int, seconds: float, together: asyncio.Barrier
+) -> tuple[Span, int]:
+    """What was measured, and how many messages were sent or edited meanwhile."""
     with tempfile.TemporaryDirectory() as folder:
         async with Server() as server, Bot(server, Path(folder)) as bot:
+            server.faults.delay = NETWORK_DELAY
+            # Each release has a schema of its own, so the tables cannot be stored for it.
+            crowd = Crowd(server.world, bot, tables, are_new=True)
+            await crowd.seat()
             launcher = [sys.executable, "-c", _LAUNCHER.format(port=server.port)]
             await bot.start(launcher, PYTHONPATH=str(checkout))
-            tables = [asyncio.create_task(_play(server, number)) for number in range(_TABLES)]
-            await asyncio.sleep(_WARM_UP_SECONDS)
-            moves_before, cpu_before = _read(bot)
-            await asyncio.sleep(seconds)
-            moves, cpu = _read(bot)
-            for table in tables:
-                table.cancel()
-    return moves - moves_before, cpu - cpu_before
+            async with crowd.playing():
+                await crowd.age_tables()
+                await together.wait()
+                span = await measure(bot, "", seconds)
+                await together.wait()
+            return span, sum(span.holds(each.at) for each in server.world.versions)
 
 
-async def _play(server: Server, number: int) -> None:
-    while True:
-        party = Party.gather(server.world, 2 + number % 3, target=100, seed=number)
-        await party.play(think=lambda: asyncio.sleep(_THINK_SECONDS))
-
-
-def _read(bot: Bot) -> tuple[int, float]:
-    ((moves,),) = bot.sql("SELECT count(*) FROM log WHERE cause != 'deal'")
-    return moves, sum(sum(psutil.Process(each).cpu_times()[:2]) for each in bot.family)
-
-
-async def compare(checkouts: dict[str, Path], seconds: float) -> None:
-    costs = await asyncio.gather(*(cost(checkout, seconds) for checkout in checkouts.values()))
-    for name, (moves, cpu) in zip(checkouts, costs, strict=True):
-        print(f"{name:5} {moves:6,} moves {1000 * cpu / moves:6.1f} ms of CPU each")
-    (other_moves, other_cpu), (moves, cpu) = costs
-    print(f"ratio {cpu / moves / (other_cpu / other_moves):.2f}")
+async def compare(checkouts: dict[str, Path], tables: int, seconds: float) -> None:
+    together = asyncio.Barrier(len(checkouts))
+    costs = await asyncio.gather(
+        *(cost(checkout, tables, seconds, together) for checkout in checkouts.values())
+    )
+    print(f"{'':6}{'moves':>7}{'edits':>7}{'main':>7}{'drawing':>9}{'computers':>11}{'all':>7}")
+    for name, (span, edits) in zip(checkouts, costs, strict=True):
+        parts = (span.bot_cpu, span.drawing_cpu, span.thinking_cpu, span.all_cpu)
+        main, drawing, thinking, total = (1000 * cpu / span.moves for cpu in parts)
+        print(
+            f"{name:6}{span.moves:7,}{edits / span.moves:7.2f}"
+            f"{main:7.1f}{drawing:9.1f}{thinking:11.1f}{total:7.1f}"
+        )
+    other, this = (span.all_cpu / span.moves for span, _ in costs)
+    print(f"\nEdits and milliseconds of CPU are for each move. Ratio: {this / other:.2f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path, help="a checkout, such as that of a release")
-    parser.add_argument("--seconds", type=float, default=150.0)
+    parser.add_argument("--tables", type=int, default=300)
+    parser.add_argument("--seconds", type=float, default=60.0)
     arguments = parser.parse_args()
     both = {"other": arguments.other.resolve(), "this": Path(__file__).resolve().parents[1]}
-    asyncio.run(compare(both, arguments.seconds))
+    # This process keeps all it sees, so collecting would only take the bots' cores.
+    gc.disable()
+    asyncio.run(compare(both, arguments.tables, arguments.seconds))

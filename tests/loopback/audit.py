@@ -32,15 +32,23 @@ class Findings(NamedTuple):
         return {kind: sentences for kind, sentences in self._asdict().items() if sentences}
 
 
-def audit(world, sql, turn_seconds=TURN_SECONDS):
-    """Judge a world in which every match should by now be over."""
-    ledger = read_ledger(sql, world.versions)
+def audit(world, sql, turn_seconds=TURN_SECONDS, *, stored=None):
+    """Judge a world in which every match should by now be over.
+
+    With `stored`, only those matches: by id, the length of the log that each was given.
+    """
+    ledger = read_ledger(sql, world.versions, only=stored)
     interactions, matches = world.interactions.values(), ledger.matches
     taps = {(tap.user.id, tap.custom_id) for tap in interactions}
+    untapped = stored or {}
     strays = filter(tiles_shown, ledger.elsewhere)
     return Findings(
         moves_lost=[line for match in matches for line in _lost_moves(match)],
-        moves_doubled=[line for match in matches for line in _doubled_moves(match, taps)],
+        moves_doubled=[
+            line
+            for each in matches
+            for line in _doubled_moves(each, taps, untapped.get(each.id, 0))
+        ],
         taps_dropped=[
             f"{tap.custom_id} was acknowledged, and then neither saved nor refused"
             for tap in interactions
@@ -101,9 +109,9 @@ def _lost_moves(match):
         furthest[version.message_id] = position or furthest[version.message_id]
 
 
-def _doubled_moves(match, taps):
+def _doubled_moves(match, taps, start):
     """A person's move needs their own tap, on a button made for that very position."""
-    for position, (text, cause) in enumerate(match.log):
+    for position, (text, cause) in enumerate(match.log[start:], start):
         if position + 1 not in match.states:
             yield f"match {match.id} has an illegal entry at {position}"
             return

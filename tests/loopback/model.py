@@ -113,6 +113,8 @@ class Interaction:
     token: str = field(default_factory=lambda: secrets.token_hex(24))
     at: float = field(default_factory=time.monotonic)
     acknowledged_at: float | None = None
+    # When the first answer left the bot, before any delay on its way.
+    answered_at: float = math.inf
     original: Message | None = None
     token_seconds: float = TOKEN_SECONDS
     # A message of its own, such as a refusal.

@@ -27,6 +27,7 @@ class Served(NamedTuple):
     at: float
     route: Route
     status: int | None
+    size: int
 
 
 class Server:
@@ -81,6 +82,8 @@ class Server:
         self.requests_at[int(request.host.rpartition(":")[2])] += 1
         call = Call(request.match_info, *_parse(request, raw))
         self.on_request(request.method, request.path.removeprefix("/api/v10"), call.body)
+        if route.kind is Kind.CALLBACK and (tap := self.world.interactions.get(call.path["token"])):
+            tap.answered_at = min(tap.answered_at, time.monotonic())
         before, after = self.faults.draw_delays(has_files=bool(call.files))
         await asyncio.sleep(before)
         try:
@@ -88,7 +91,8 @@ class Server:
         except Exception as error:
             self._own_errors.append(error)
             raise
-        self.served.append(Served(time.monotonic(), route, getattr(response, "status", None)))
+        status = getattr(response, "status", None)
+        self.served.append(Served(time.monotonic(), route, status, len(raw)))
         await asyncio.sleep(after)
         if response is None and request.transport:
             request.transport.abort()

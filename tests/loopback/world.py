@@ -103,6 +103,13 @@ class World:
         interaction = Interaction(self.new_id(), user, message.channel, message, custom_id)
         return self._deliver(interaction, payloads.tap(interaction))
 
+    def chat(self, user, channel):
+        """The bot hears that something was said, and no more."""
+        message = Message(self.new_id(), channel, 0, None)
+        message.shown = Version(time.monotonic(), channel.id, message.id, None, "", [], {})
+        data = payloads.message(message) | {"author": payloads.user(user)}
+        self.gateway.dispatch(channel.guild_id, "MESSAGE_CREATE", data)
+
     def post(self, channel, body, files, *, answering=None):
         """Only an answer to someone's interaction can be ephemeral."""
         if channel.is_deleted:
