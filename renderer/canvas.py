@@ -45,12 +45,18 @@ class Canvas:
     def draw(self, sprite: Sprite, at: complex) -> None:
         pixels, mask, offset = sprite
         left, top = round(at.real) + int(offset.real), round(at.imag) + int(offset.imag)
-        region = (left, top, left + pixels.width, top + pixels.height)
-        if pixels.mode == "RGBA":
+        # Pillow's own checks around each of these calls take longer than the call.
+        sheet, source = self.image.im, pixels.im
+        width, height = source.size
+        region = (left, top, left + width, top + height)
+        if source.mode == "RGBA":
             behind = self.image.crop(region).convert("RGB")
-            behind.paste(pixels, mask=pixels)
-            pixels = palette.nearest(behind)
-        self.image.paste(pixels, region, mask)
+            behind.im.paste(source, (0, 0, width, height), source)
+            source = palette.nearest(behind).im
+        if mask is None:
+            sheet.paste(source, region)
+        else:
+            sheet.paste(source, region, mask.im)
 
     def insert(self, other: "Canvas", at: complex) -> None:
         self.draw(Sprite(other.image), at)

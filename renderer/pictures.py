@@ -5,7 +5,7 @@ The same scene always gives the same bytes, and any thread may call any function
 
 from collections.abc import Sequence
 
-from renderer.cache import CACHE, LOCK
+from renderer.cache import BANDS, CACHE, LOCK
 from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
@@ -21,18 +21,18 @@ from renderer.scene import (
     StandingsScene,
     TableScene,
 )
-from renderer.table import hand_picture, table_picture
+from renderer.table import hand_png
 from renderer.tournament import bracket_picture, podium_picture, standings_picture
 
 
 def draw_table(scene: TableScene) -> bytes:
     """The public board, as a PNG."""
-    return table_picture(scene).png()
+    return hand_png(HandScene(scene.board, hand=(), strip=scene.strip))
 
 
 def draw_hand(scene: HandScene) -> bytes:
     """The board, one player's tiles and a card for each of their moves, as a PNG."""
-    return hand_picture(scene).png()
+    return hand_png(scene)
 
 
 def draw_round_end(scene: RoundEndScene) -> bytes:
@@ -74,3 +74,4 @@ def free_memory() -> None:
     """Drop what is kept from one picture to the next."""
     with LOCK:
         CACHE.clear()
+        BANDS.clear()

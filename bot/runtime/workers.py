@@ -8,7 +8,10 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
 from typing import NamedTuple, TypeVar
+
+from bot.runtime.socket_worker import SocketWorker
 
 T = TypeVar("T")
 
@@ -50,6 +53,8 @@ class Lane(NamedTuple):
     processes: int
     niceness: int
     hang_seconds: float = 10.0
+    # For jobs that are many and short. It has one process.
+    by_socket: bool = False
 
 
 class WorkerError(Exception):
@@ -58,7 +63,7 @@ class WorkerError(Exception):
 
 class WorkerPool:
     def __init__(self) -> None:
-        self._lanes: dict[Lane, Workers] = {}
+        self._lanes: dict[Lane, Workers | SocketWorker] = {}
         self.is_closed = False
 
     async def run(self, lane: Lane, job: Callable[..., T], *arguments: object) -> T:
@@ -66,12 +71,16 @@ class WorkerPool:
             raise WorkerError
         workers, loop = self._lanes.get(lane), asyncio.get_running_loop()
         try:
-            workers = self._lanes[lane] = workers or Workers(lane.processes, niceness=lane.niceness)
-            done = loop.run_in_executor(workers, job, *arguments)
+            workers = self._lanes[lane] = workers or _started(lane)
+            done: asyncio.Future[T]
+            if isinstance(workers, SocketWorker):
+                done = workers.submit(job, *arguments)
+            else:
+                done = loop.run_in_executor(workers, job, *arguments)
             watchdog = loop.call_later(lane.hang_seconds, workers.kill)
             done.add_done_callback(lambda _: watchdog.cancel())
             # A cancelled job could crash the executor: see Workers.kill.
-            return await asyncio.shield(done)
+            return await (done if lane.by_socket else asyncio.shield(done))
         except (BrokenExecutor, OSError) as error:
             if workers and self._lanes.get(lane) is workers:
                 await asyncio.to_thread(self._lanes.pop(lane).close)
@@ -87,6 +96,12 @@ def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _started(lane: Lane) -> Workers | SocketWorker:
+    if lane.by_socket:
+        return SocketWorker(partial(_settle_in, lane.niceness))
+    return Workers(lane.processes, niceness=lane.niceness)
 
 
 def _settle_in(niceness: int) -> None:

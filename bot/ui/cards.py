@@ -48,6 +48,8 @@ class Picture(NamedTuple):
     is_slow: bool = False
     # For the apology, should it fail to draw.
     tr: Translator = ENGLISH
+    # Of one position for one reader, and so not worth keeping.
+    is_fleeting: bool = False
 
 
 class Download(NamedTuple):

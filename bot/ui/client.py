@@ -44,6 +44,7 @@ from bot.ui.sync import troubles
 from bot.ui.sync.message_sync import MessageSync
 from bot.ui.sync.pacer import GlobalLimit
 from bot.ui.sync.sender import MessageSender
+from bot.ui.uploads import send_forms_whole
 
 OpenParts = Callable[[discord.Client], AbstractAsyncContextManager[Parts]]
 
@@ -65,6 +66,8 @@ class BendominoClient(discord.AutoShardedClient):
             # For simulators, which never connect. See launch_shards.
             shard_count=1,
         )
+        # Each edit comes back as an event, which discord.py would build a whole message from.
+        self._connection.parsers["MESSAGE_UPDATE"] = lambda _: None
         self._open_parts = open_parts
         self._resources = AsyncExitStack()
         self._giving_way: asyncio.Task[None] | None = None
@@ -86,6 +89,9 @@ class BendominoClient(discord.AutoShardedClient):
         metrics.count_requests(trace)
         parts.make(DatabaseWatch, on_taken=self._give_way)
         await super().login(token)
+        # A simulator has no session.
+        if session := getattr(self.http, "_HTTPClient__session", None):
+            send_forms_whole(session)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         await super().connect(reconnect=reconnect)

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 from cachetools import LRUCache
-from discord import ui
+from discord import ComponentType, ui
 
 from bot.runtime.shared_work import SharedWork
 from bot.ui.cards import Button, Card, Download, Menu, Notice, Picture, Row
 from bot.ui.render_pool import RenderPool
 
 V = TypeVar("V", ui.View, ui.LayoutView)
+Component = dict[str, Any]
 
-# A round's last picture and a hand shown in two places are each sent several times.
-_RECENT_PICTURE_BYTES = 8 * 1024 * 1024
+# A round's last picture is sent to each player and the table, until they have moved on.
+_RECENT_PICTURE_BYTES = 12 * 1024 * 1024
 # The scene that a picture is kept under.
 _KEY_BYTES = 8 * 1024
 _ALT_LENGTH = 1024
@@ -41,42 +42,59 @@ class CardEncoder:
         self._drawing: SharedWork[bytes] = SharedWork()
 
     async def encode(self, card: Card) -> Encoded:
-        view = ui.LayoutView(timeout=None)
+        parts: list[Component] = []
         files: list[discord.File] = []
         for block in card:
             if isinstance(block, str):
-                view.add_item(ui.TextDisplay(block))
+                parts.append(_text(block))
             elif isinstance(block, Row):
-                view.add_item(ui.ActionRow(*map(_button, block.buttons)))
+                parts.append(_row(*map(_button_component, block.buttons)))
             elif isinstance(block, Menu):
-                view.add_item(ui.ActionRow(_select(block)))
+                parts.append(_row(dict(_select(block).to_component_dict())))
             elif isinstance(block, Download):
                 files.append(discord.File(io.BytesIO(block.data), block.filename))
-                view.add_item(ui.File(files[-1].uri))
+                file = {"url": files[-1].uri}
+                parts.append({"type": ComponentType.file.value, "file": file, "spoiler": False})
             elif data := await self._draw(block):
                 alt = block.alt[:_ALT_LENGTH]
                 files.append(discord.File(io.BytesIO(data), block.filename, description=alt))
-                item = discord.MediaGalleryItem(files[-1].uri, description=alt)
-                view.add_item(ui.MediaGallery(item))
+                item = {"media": {"url": files[-1].uri}, "spoiler": False, "description": alt}
+                parts.append({"type": ComponentType.media_gallery.value, "items": [item]})
             else:
                 note = block.tr(
                     "-# Something went wrong with the picture, and has been logged. It would show this:"
                 )
-                view.add_item(ui.TextDisplay(f"{note}\n{block.alt}"))
-        return Encoded(_unheard(view), files)
+                parts.append(_text(f"{note}\n{block.alt}"))
+        return Encoded(_unheard(_ReadyView(parts)), files)
 
     async def _draw(self, picture: Picture) -> bytes | None:
-        key = (picture.draw, picture.scene)
-        if (data := self._recent.get(key)) is not None:
-            return data
         try:
-            data = await self._drawing.run(key, partial(self._pictures.draw, picture))
+            return await (self._pictures.draw if picture.is_fleeting else self._kept)(picture)
         except Exception:
             # The match goes on in words.
             _log.exception("Could not draw %s", picture.filename)
             return None
-        self._recent[key] = data
+
+    async def _kept(self, picture: Picture) -> bytes:
+        key = (picture.draw, picture.scene)
+        if (data := self._recent.get(key)) is None:
+            data = await self._drawing.run(key, partial(self._pictures.draw, picture))
+            self._recent[key] = data
         return data
+
+
+class _ReadyView(ui.LayoutView):
+    """Holds the JSON itself: discord.py's items would be made only to be turned into it."""
+
+    def __init__(self, components: list[Component]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+
+    def to_components(self) -> list[Component]:
+        return self._components
+
+    def has_components_v2(self) -> bool:
+        return True
 
 
 def notice_arguments(notice: Notice) -> dict[str, Any]:
@@ -99,6 +117,25 @@ def _unheard(view: V) -> V:
     # Taps are routed by their custom id alone.
     view.stop()
     return view
+
+
+def _text(content: str) -> Component:
+    return {"type": ComponentType.text_display.value, "content": content}
+
+
+def _row(*components: Component) -> Component:
+    return {"type": ComponentType.action_row.value, "components": list(components)}
+
+
+def _button_component(button: Button) -> Component:
+    target = "url" if button.style is discord.ButtonStyle.link else "custom_id"
+    return {
+        "type": ComponentType.button.value,
+        "style": button.style.value,
+        "disabled": False,
+        "label": button.label,
+        target: button.target,
+    }
 
 
 def _button(button: Button) -> ui.Button[Any]:

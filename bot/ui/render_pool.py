@@ -15,7 +15,7 @@ from bot.runtime.workers import Lane, WorkerError, WorkerPool
 from bot.ui.cards import Picture
 from renderer.pictures import free_memory
 
-DRAWING = Lane("drawing", processes=1, niceness=0)
+DRAWING = Lane("drawing", processes=1, niceness=0, by_socket=True)
 
 _log = logging.getLogger(__name__)
 

@@ -171,6 +171,7 @@ def _team(rules: Rules, seat: int) -> int:
     return rules.team_of(seat)[0] + 1 if rules.teams else 0
 
 
+@lru_cache(maxsize=4096)
 def _piece(laid: Laid) -> scene.Piece:
     spot = scene.Spot(*laid.pose.joint, laid.pose.heading)
     return scene.Piece(spot, int(laid.bend), laid.near, laid.far)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.computer.levels import Level
@@ -37,7 +38,13 @@ LEVELS = translatable(
 
 def plain(tr: Translator, name: str) -> str:
     """A name that cannot format, link, ping, or turn the text around it right to left."""
-    name = " ".join(_DIRECTION_CONTROLS.sub("", name).split())[:_NAME_LENGTH] or tr("Player")
+    return _escaped(name) or _escaped(tr("Player"))
+
+
+# A move's cards name each player many times.
+@lru_cache(maxsize=256)
+def _escaped(name: str) -> str:
+    name = " ".join(_DIRECTION_CONTROLS.sub("", name).split())[:_NAME_LENGTH]
     escaped = _MARKUP.sub(r"\\\g<0>", name).replace("@", f"@{_ZERO_WIDTH_SPACE}")
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
         return f"\u2068{escaped}\u2069"

@@ -43,7 +43,9 @@ def hand_card(
     alt = describe.board_alt(tr, view.seat.public, view.table.turns)
     tiles = describe.hand_text(tr, view.seat.hand)
     scene = scenes.hand(tr, view.seat, view.kept_tile)
-    picture = Picture(f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr)
+    picture = Picture(
+        f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr, is_fleeting=True
+    )
     chain, playable = view.seat.public.chain, () if is_away else view.seat.playable_tiles
     notes = describe.lay_notes(tr, chain, playable) if text_mode else []
     notes += describe.misfit_notes(tr, chain, playable)

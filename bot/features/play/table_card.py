@@ -41,6 +41,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
         is_fresh and not (view.finished or info.in_tournament),
     )
     ended = view.finished[-1] if view.finished and is_fresh else None
+    scene = scenes.table(tr, public)
     return (
         *(endings.round_hands(tr, info, ended) if ended else ()),
         lines(
@@ -48,7 +49,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
             f"-# {dotted(rules_text(tr, info), stock_text(tr, public))}",
             *seat_lines(tr, info, public),
         ),
-        Picture(f"match-{info.id}-table.png", alt, draw_table, scenes.table(tr, public), tr=tr),
+        Picture(f"match-{info.id}-table.png", alt, draw_table, scene, tr=tr, is_fleeting=True),
         lines(
             endings.round_result(tr, info, ended) if ended else None,
             *(f"-# {move}" for move in moves[-len(names) :]),

@@ -33,8 +33,8 @@ class Pacer:
         self._held_until = max(self._held_until, time.monotonic() + seconds)
         self._next_turn = max(self._next_turn, self._held_until)
 
-    async def wait(self) -> bool:
-        """Book the next free moment and sleep until it. True if that meant waiting."""
+    async def wait(self) -> None:
+        """Book the next free moment and sleep until it."""
         now = time.monotonic()
         turn = max(self._next_turn, now - self._slack)
         self._next_turn = turn + self._gap
@@ -42,7 +42,6 @@ class Pacer:
             await asyncio.sleep(turn - now)
             if turn < self._held_until:
                 await self.wait()
-        return turn > now
 
 
 class GlobalLimit:

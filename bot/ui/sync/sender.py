@@ -19,7 +19,9 @@ from bot.ui.sync.strain import Strain
 
 Compose = Callable[[], Awaitable[Card]]
 
-_ENCODING_AT_ONCE = 4
+_ENCODING_AT_ONCE = 8
+# A card that has waited longer than this is composed again.
+_FRESH_SECONDS = 0.5
 _DM_REST_SECONDS = 10.0
 # A token lasts 15 minutes.
 TOKEN_SECONDS = 14.5 * 60
@@ -166,10 +168,10 @@ class MessageSender:
         card = await compose()
         if card == posted.shown:
             return
-        posted.shown = None
+        posted.shown, compose = None, _fresh_for_a_moment(card, compose)
         if token := posted.live_token:
             try:
-                await _apply(token.edit, posted, *await self.encode(compose, card))
+                await _apply(token.edit, posted, *await self.encode(compose))
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
@@ -177,9 +179,8 @@ class MessageSender:
                 if posted.token is token:
                     posted.token = None
         if not (posted.is_ephemeral or by_token_only):
-            waited = await self._queue.wait()
-            card, encoded = await self.encode(compose, None if waited else card)
-            await _apply(self._message(posted).edit, posted, card, encoded)
+            await self._queue.wait()
+            await _apply(self._message(posted).edit, posted, *await self.encode(compose))
 
     async def delete(self, posted: Posted) -> None:
         """A message that is already gone or out of reach counts as deleted."""
@@ -194,13 +195,12 @@ class MessageSender:
             if troubles.is_passing(error):
                 raise
 
-    async def encode(self, compose: Compose, fresh: Card | None = None) -> tuple[Card, Encoded]:
+    async def encode(self, compose: Compose) -> tuple[Card, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
-        must_wait = self._encoding.locked()
         self._strain.pictures_waiting += 1
         try:
             async with self._encoding:
-                card = fresh if fresh and not must_wait else await compose()
+                card = await compose()
                 return card, await self._encoder.encode(card)
         finally:
             self._strain.pictures_waiting -= 1
@@ -210,6 +210,15 @@ class MessageSender:
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._channel(posted.channel_id).get_partial_message(posted.message_id)
+
+
+def _fresh_for_a_moment(card: Card, compose: Compose) -> Compose:
+    stale_at = time.monotonic() + _FRESH_SECONDS
+
+    async def newest() -> Card:
+        return card if time.monotonic() < stale_at else await compose()
+
+    return newest
 
 
 async def _apply(
