@@ -30,6 +30,7 @@ class Mortal:
 
     def __init__(self, database, chance, risk):
         self.rows, self.kills = database.rows, 0
+        self.owns, self.shards, self.backend = database.owns, database.shards, database.backend
         self._database, self._chance, self._risk = database, chance, risk
 
     @asynccontextmanager
