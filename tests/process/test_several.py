@@ -1,6 +1,7 @@
 """Two processes: a person's servers, DMs and settings may each belong to either."""
 
 import asyncio
+import math
 import time
 from collections import Counter
 from itertools import pairwise
@@ -139,6 +140,7 @@ async def test_forget_reaches_every_process_or_none(world, fleet):
         # A party takes any hand in a DM for its own, so only the last sends one.
         person.accepts_dms = party is parties[-1]
         await soon(party.play(until=lambda party=party: party.hand(party.people[2])))
+        await until(lambda: person.sent_to_table_at < math.inf)
     await answer(world.command(person, person.dm, "settings", text_mode=True), "Text mode is on")
     await answer(world.command(person, parties[1].channel, "settings"), "Text mode is on")
     question = await answer(world.command(person, person.dm, "forget"), "Delete your data?")
