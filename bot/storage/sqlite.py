@@ -15,6 +15,7 @@ from contextlib import (
     nullcontext,
     suppress,
 )
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -32,6 +33,7 @@ from bot.storage.errors import (
     DiskFullError,
     StorageError,
 )
+from bot.storage.sqlite_cursor import OneTripCursor
 
 APPLICATION_ID = int.from_bytes(b"Bend")
 # The files that go with a database, by what they add to its name.
@@ -85,8 +87,10 @@ class SqliteFile:
     async def connect(self, *, writes: bool) -> AsyncConnection:
         connection = await self._engine.connect()
         try:
+            driver = await _driver(connection)
+            driver.cursor = partial(OneTripCursor, driver)  # type: ignore[method-assign,assignment]
             if writes:
-                await (await _driver(connection)).executescript(
+                await driver.executescript(
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
                 )
@@ -102,7 +106,7 @@ class SqliteFile:
         return nullcontext()
 
     async def begin(self, connection: AsyncConnection) -> None:
-        # Straight to the driver: through SQLAlchemy it takes three trips to SQLite's thread.
+        # Straight to the driver, as every move does this.
         await (await _driver(connection)).execute_fetchall("BEGIN IMMEDIATE")
 
     def storage_errors(self) -> AbstractContextManager[None]:
@@ -222,13 +226,13 @@ def checked_version(path: Path, known: int) -> int:
 def copy_file(source: Path, destination: Path) -> None:
     """The source may be in use. The copy takes its name only once it is whole and checked."""
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".backup-") as folder:
-        partial = Path(folder) / destination.name
+        unchecked = Path(folder) / destination.name
         with (
             _storage_errors(),
             closing(open_read_only(source)) as live,
-            closing(sqlite3.connect(partial)) as copy,
+            closing(sqlite3.connect(unchecked)) as copy,
         ):
             live.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-        checked_version(partial, migrations.newest())
-        partial.replace(destination)
+        checked_version(unchecked, migrations.newest())
+        unchecked.replace(destination)

@@ -1,10 +1,12 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import aclosing, closing
 from dataclasses import replace
 
+import aiosqlite
 import pytest
 
+from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.errors import ConflictError, DatabaseBusyError, DatabaseRefusedError
 from bot.storage.matches import MatchStore
@@ -106,3 +108,30 @@ async def test_a_cancelled_write_is_whole_or_absent(place, database, turns):
     assert place.sql("SELECT count(*) FROM matches") == place.sql(
         "SELECT max(matches) FROM ratings"
     )
+
+
+@pytest.fixture
+async def opened(path):
+    database = await Database.open(path)
+    yield database
+    await database.close()
+
+
+async def test_a_write_to_sqlite_takes_one_trip_to_its_thread(opened, monkeypatch):
+    trips, trip = [], aiosqlite.Connection._execute
+    monkeypatch.setattr(
+        aiosqlite.Connection, "_execute", lambda *given: trips.append(1) or trip(*given)
+    )
+    await opened.write(schema.heartbeat.update().values(at=5))
+    # With its BEGIN and its COMMIT.
+    assert len(trips) == 3
+
+
+async def test_a_query_that_is_left_half_read_holds_no_lock(path, opened):
+    await opened.write(schema.heartbeat.update().values(at=5))
+    async with aclosing(await opened.backend.connect(writes=False)) as reader:
+        async with reader.stream(schema.seats.select()) as rows:
+            assert await rows.fetchone()
+        with closing(sqlite3.connect(path, timeout=0)) as other:
+            is_blocked, *_ = other.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    assert not is_blocked
