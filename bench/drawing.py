@@ -23,7 +23,7 @@ from bot.engine.views import finished_rounds, public_view, seat_view
 from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import ENGLISH, Translator
 from bot.ui import scenes
-from renderer.cache import CACHE
+from renderer.cache import BANDS, CACHE
 from renderer.pictures import draw_hand, draw_replay, draw_round_end, draw_table
 
 KIB, MIB = 2**10, 2**20
@@ -41,6 +41,8 @@ class Tally:
         self.sizes: dict[str, list[float]] = defaultdict(list)
 
     def run(self, name: str, draw: Draw) -> bytes:
+        # Each picture is drawn whole, though in play the table and the hands share parts.
+        BANDS.clear()
         start = time.process_time()
         encoded = draw()
         self.times[name].append(1000 * (time.process_time() - start))

@@ -4,7 +4,7 @@ from renderer import ghosts, markers, shapes, theme
 from renderer.art import Art
 from renderer.cache import cached
 from renderer.camera import ZOOMS, Camera
-from renderer.canvas import Canvas, Sprite
+from renderer.canvas import Canvas, Panel, Sprite
 from renderer.chain import draw_tiles
 from renderer.felt import felt
 from renderer.geometry import SWEEP, Arc, Box, direction, joint
@@ -61,7 +61,7 @@ def card_window(box: Box, *, has_note: bool = False) -> Box:
 
 def draw_card(canvas: Canvas, box: Box, view: Canvas, title: str, colour: Colour) -> None:
     canvas.insert(view, card_window(box).corner)
-    canvas.draw(_frame(box.width, box.height, colour), box.corner)
+    _frame(box.width, box.height, colour).draw(canvas, box.corner)
     middle = complex(box.centre.real, box.top + _TITLE_HEIGHT // 2)
     canvas.draw(text(title, 32, theme.WHITE, colour, room=box.width - 14), middle)
 
@@ -71,7 +71,7 @@ def _zoom(window: Box) -> int:
 
 
 @cached
-def _frame(width: int, height: int, colour: Colour) -> Sprite:
+def _frame(width: int, height: int, colour: Colour) -> Panel:
     box = Box(0, 0, width, height)
     opening = shapes.rounded(box.inset(_BORDER), _CORNER - _BORDER)
     title = Box(0, 0, width, _TITLE_HEIGHT)
@@ -79,7 +79,7 @@ def _frame(width: int, height: int, colour: Colour) -> Sprite:
     art.fill(theme.NIGHT, shapes.rounded(box, 0), without=shapes.rounded(box.inset(1), _CORNER))
     art.fill(colour, shapes.rounded(box, _CORNER), without=opening)
     art.fill(colour, shapes.rounded(title, 0), within=shapes.rounded(box, _CORNER))
-    return art.over(theme.FELT)
+    return Panel.of(art.over(theme.FELT), _TITLE_HEIGHT + 1, _CORNER + 1)
 
 
 @cached

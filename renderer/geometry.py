@@ -8,6 +8,7 @@ the scene's upward y over.
 import cmath
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from renderer.scene import Piece, Spot
@@ -40,10 +41,11 @@ class Arc(NamedTuple):
         centre = start + direction(heading + 90 * bend)
         return cls(centre, (heading - 30 * bend) % 360, bend, near, far)
 
-    @classmethod
-    def of(cls, piece: Piece) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def of(piece: Piece) -> "Arc":
         spot, bend, near, far = piece
-        return cls.leaving(joint(spot), 60 * spot.heading, bend, near, far)
+        return Arc.leaving(joint(spot), 60 * spot.heading, bend, near, far)
 
     def angle(self, along: float) -> int:
         """The direction from the centre, `along` degrees from the tile's near edge."""

@@ -9,6 +9,7 @@ blending indices blends colours, and soft shadows need no conversion.
 
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 from PIL import Image
 
@@ -50,6 +51,8 @@ CHANNELS = bytes(channel for colour in COLOURS for channel in colour)
 def attach(indices: Image.Image) -> Image.Image:
     """Make an image of indices show their colours."""
     indices.putpalette(CHANNELS)
+    # Until then, Pillow's core does not have the palette.
+    indices.load()
     return indices
 
 
@@ -62,3 +65,9 @@ def nearest(image: Image.Image) -> Image.Image:
     """An RGB image in the nearest colours of the palette."""
     with _reference_lock:
         return image.quantize(palette=_reference, dither=Image.Dither.NONE)
+
+
+def nearest_core(image: Any) -> Any:  # noqa: ANN401
+    """As `nearest`, on Pillow's core images: every picture does this a dozen times."""
+    with _reference_lock:
+        return image.convert("P", Image.Dither.NONE, _reference.im)

@@ -5,7 +5,7 @@ import math
 from renderer import shapes, theme
 from renderer.art import Art
 from renderer.cache import cached
-from renderer.canvas import Canvas, Sprite
+from renderer.canvas import Canvas, Panel, Sprite
 from renderer.geometry import Box
 from renderer.lettering import font
 from renderer.theme import Colour
@@ -37,19 +37,19 @@ def text(
 
 
 @cached
-def _plate(width: int, height: int, colour: Colour, border: Colour | None) -> Sprite:
+def _plate(width: int, height: int, colour: Colour, border: Colour | None) -> Panel:
     box = Box(0, 0, width, height)
     radius = min(16, height // 2)
     art = Art(box)
     art.fill(border or colour, shapes.rounded(box, radius))
     art.fill(colour, shapes.rounded(box.inset(3), radius - 3))
-    return art.over(theme.NIGHT)
+    return Panel.of(art.over(theme.NIGHT), radius, radius)
 
 
 def draw_plate(
     canvas: Canvas, box: Box, colour: Colour = theme.PLATE, border: Colour | None = None
 ) -> None:
-    canvas.draw(_plate(box.width, box.height, colour, border), box.corner)
+    _plate(box.width, box.height, colour, border).draw(canvas, box.corner)
 
 
 @cached
