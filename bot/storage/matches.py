@@ -13,6 +13,7 @@ from bot.engine.rules import Rules
 from bot.storage import results, schema
 from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, ElsewhereError, UnreadableMatchError
+from bot.storage.group_commit import GroupCommit
 from bot.storage.models import (
     Access,
     Audience,
@@ -46,6 +47,11 @@ _THIS_MATCH = matches.c.id == sa.bindparam("match")
 _CREATE = matches.insert().returning(matches.c.id)
 _UPDATE = matches.update().where(_THIS_MATCH)
 _SAVE = _UPDATE.where(matches.c.revision == sa.bindparam("revision_read"))
+_REVISIONS = (
+    sa.select(matches.c.id, matches.c.revision)
+    .where(matches.c.id.in_(sa.bindparam("matches", expanding=True)))
+    .with_for_update()
+)
 _UNSEAT = seats.delete().where(seats.c.match_id == sa.bindparam("match"))
 _SEAT = seats.insert()
 _APPEND = log.insert()
@@ -89,6 +95,7 @@ class OpenMatch(NamedTuple):
 class MatchStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._saves = GroupCommit(self._save_all)
         self._shown: dict[int, int] = {}
         self._is_own = database.owns(matches.c.scope_id)
         self._scopes: LRUCache[int, int] = LRUCache(maxsize=100_000)
@@ -118,17 +125,30 @@ class MatchStore:
         async with self._database.transaction() as connection:
             values = _columns(change) | _fixed_columns(change.info)
             info = replace(change.info, id=(await connection.execute(_CREATE, values)).scalar_one())
-            await _write_details(connection, change._replace(info=info))
+            await _write_details(connection, [change._replace(info=info)])
         return info
 
     async def save(self, change: Change) -> None:
         """Raises ConflictError unless the stored revision is the one before this change's."""
-        which = {"match": change.info.id, "revision_read": change.info.revision - 1}
+        await self._saves.commit(change)
+
+    async def _save_all(self, changes: Sequence[Change]) -> None:
+        read = [(each.info.id, each.info.revision - 1) for each in changes]
+        rows = [
+            _columns(change) | {"match": match_id, "revision_read": revision}
+            for change, (match_id, revision) in zip(changes, read, strict=True)
+        ]
         async with self._database.transaction() as connection:
-            updated = await connection.execute(_SAVE, _columns(change) | which)
-            if updated.rowcount != 1:
-                raise ConflictError(f"match {change.info.id} changed after it was read")
-            await _write_details(connection, change)
+            if len(changes) == 1:
+                is_current = (await connection.execute(_SAVE, rows)).rowcount == 1
+            else:
+                # asyncpg does not count the rows of several updates.
+                stored = await connection.execute(_REVISIONS, {"matches": list(dict(read))})
+                is_current = sorted(map(tuple, stored)) == sorted(read)
+                await connection.execute(_SAVE, rows)
+            if not is_current:
+                raise ConflictError(f"match {changes[0].info.id} changed after it was read")
+            await _write_details(connection, changes)
 
     async def load(self, match_id: int) -> tuple[TableInfo, tuple[Entry, ...]] | None:
         rows = await self._database.rows(_LOAD, {"match": match_id})
@@ -271,19 +291,23 @@ def _columns(change: Change) -> dict[str, object]:
     }
 
 
-async def _write_details(connection: AsyncConnection, change: Change) -> None:
-    info = change.info
-    if change.seats_changed:
-        await connection.execute(_UNSEAT, {"match": info.id})
-        if seated := list(enumerate(info.seats)):
-            rows = [{"match_id": info.id, "seat": at, **asdict(seat)} for at, seat in seated]
-            await connection.execute(_SEAT, rows)
-    if change.entries:
-        numbered = enumerate(change.entries, change.first_sequence)
-        rows = [{"match_id": info.id, "sequence": at, **entry._asdict()} for at, entry in numbered]
-        await connection.execute(_APPEND, rows)
-    if change.result:
-        await results.record(connection, info, change.result)
+async def _write_details(connection: AsyncConnection, changes: Sequence[Change]) -> None:
+    entries = [
+        {"match_id": change.info.id, "sequence": at, **entry._asdict()}
+        for change in changes
+        for at, entry in enumerate(change.entries, change.first_sequence)
+    ]
+    if entries:
+        await connection.execute(_APPEND, entries)
+    for change in changes:
+        info = change.info
+        if change.seats_changed:
+            await connection.execute(_UNSEAT, {"match": info.id})
+            if seated := list(enumerate(info.seats)):
+                rows = [{"match_id": info.id, "seat": at, **asdict(seat)} for at, seat in seated]
+                await connection.execute(_SEAT, rows)
+        if change.result:
+            await results.record(connection, info, change.result)
 
 
 def _info(rows: Sequence[Row]) -> TableInfo:
