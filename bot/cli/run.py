@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import suppress
@@ -12,13 +11,12 @@ import discord
 from bot.app import create_bot
 from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
 from bot.cli.logs import start_logging
+from bot.runtime.collector import tune_collector
 from bot.settings import Settings, load_settings
 
 _CLOSE_SECONDS = 8.0
 _CANCEL_AGAIN_SECONDS = 1.0
 _LOGIN_RETRY_SECONDS = 5.0
-# At Python's 700, what a move makes is looked over several times before its edits have gone.
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 _log = logging.getLogger(__name__)
 
@@ -36,9 +34,7 @@ def run(_arguments: argparse.Namespace) -> int:
         start_logging(settings.token)
         if warning := data_loss_warning(settings.database):
             _log.warning(warning)
-        # What is imported stays, so no collection needs to go through it.
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 2)
+        tune_collector()
         asyncio.run(_serve(settings))
     return 0
 

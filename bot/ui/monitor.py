@@ -17,6 +17,7 @@ from bot.storage.errors import DatabaseAwayError, StorageError
 from bot.tables.registry import Registry
 from bot.ui.gateway_watch import GatewayWatch
 from bot.ui.sync.sender import MessageSender
+from bot.ui.sync.waiting_line import WaitingLine
 
 _DATABASE_SECONDS = 2.0
 
@@ -29,6 +30,7 @@ class Monitor:
     _client: discord.Client
     _database: Database
     _gateway: GatewayWatch
+    _line: WaitingLine
     _registry: Registry
     _sender: MessageSender
 
@@ -39,6 +41,7 @@ class Monitor:
     async def serving(self, address: tuple[str, int]) -> AsyncIterator[None]:
         metrics.TABLES.set_function(lambda: self._registry.open_count)
         metrics.QUEUES.labels("pictures").set_function(lambda: self._sender.pictures_waiting)
+        metrics.QUEUES.labels("messages").set_function(lambda: len(self._line))
         metrics.QUEUES.labels("tasks").set_function(lambda: self._background.task_count)
         metrics.REQUEST_QUEUE.set_function(lambda: self._sender.backlog_seconds)
         checks = {"gateway": self._gateway_problem, "database": self._database_problem}

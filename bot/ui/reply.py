@@ -37,6 +37,8 @@ class Reply:
         self, interaction: discord.Interaction, encoder: CardEncoder, tr: Translator
     ) -> None:
         self._interaction = interaction
+        # The interaction's own `response` would tie the two in a cycle, for the collector to find.
+        self._response = discord.InteractionResponse(interaction)
         self._encoder = encoder
         self.tr = tr
         self.received_at = time.monotonic()
@@ -111,7 +113,7 @@ class Reply:
     async def tell(self, notice: Text | Notice) -> None:
         arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
         async with self._responding:
-            send = self._interaction.response.send_message
+            send = self._response.send_message
             if await self._respond_first(partial(send, **arguments, ephemeral=True)):
                 return
             if self._is_thinking:
@@ -124,7 +126,7 @@ class Reply:
         """A notice for the whole channel, which needs no permission to send there."""
         interaction, arguments = self._interaction, notice_arguments(notice)
         async with self._responding:
-            if await self._respond_first(partial(interaction.response.send_message, **arguments)):
+            if await self._respond_first(partial(self._response.send_message, **arguments)):
                 message_id = self._first_message_id or (await interaction.original_response()).id
                 return self._original(message_id, None, self._first_is_ephemeral)
             await self._stop_thinking()
@@ -174,7 +176,7 @@ class Reply:
             await self._defer(thinking=True)
         view, files = await self._encoder.encode(card)
         async with self._responding:
-            send = interaction.response.send_message
+            send = self._response.send_message
             if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
                 message_id = self._first_message_id or (await interaction.original_response()).id
                 self._was_made_private = public and self._first_is_ephemeral
@@ -202,7 +204,7 @@ class Reply:
             await self._defer(thinking=False)
         view, files = await self._encoder.encode(card)
         async with self._responding:
-            edit = self._interaction.response.edit_message
+            edit = self._response.edit_message
             if not await self._respond_first(partial(edit, view=view, attachments=files)):
                 await self._interaction.edit_original_response(view=view, attachments=files)
 
@@ -233,7 +235,7 @@ class Reply:
 
     async def _defer(self, *, thinking: bool) -> None:
         async with self._responding:
-            defer = partial(self._interaction.response.defer, ephemeral=True, thinking=thinking)
+            defer = partial(self._response.defer, ephemeral=True, thinking=thinking)
             if await self._respond_first(defer):
                 self._is_thinking = thinking
 

@@ -229,4 +229,4 @@ async def _apply(
     posted.shown = card
     # discord.py leaves each buffer in a cycle, which would keep its picture until a collection.
     for file in files:
-        file.fp.close()
+        vars(file.fp).pop("close", None)
