@@ -40,7 +40,12 @@ async def replies(*interactions):
     def said(each):
         return screen.text(each.original.shown).strip() if each.original else ""
 
-    await until(lambda: all(said(each) not in ("", "One moment…") for each in interactions))
+    def is_settled(each):
+        # Catching up after the start may post a new lobby first, and its placeholder then goes.
+        was_replaced = each.original and each.original.id not in each.original.channel.messages
+        return was_replaced or said(each) not in ("", "One moment…")
+
+    await until(lambda: all(map(is_settled, interactions)))
     return [said(each) for each in interactions]
 
 
