@@ -1,11 +1,16 @@
 """Keeps all the bot's requests within Discord's global limit, and silent while it is refused."""
 
 import asyncio
+import math
 import time
+from collections import deque
 from collections.abc import Callable
 
 import aiohttp
 from aiohttp import TraceRequestEndParams, TraceRequestStartParams
+
+# Requests that leave more than a second apart can arrive within one.
+_JITTER_SECONDS = 0.1
 
 
 class Pacer:
@@ -44,6 +49,21 @@ class Pacer:
                 await self.wait()
 
 
+class _Departures:
+    """Counts requests as they really leave. Booked turns bunch up when the event loop is late."""
+
+    def __init__(self, per_second: float) -> None:
+        most = max(1, int(per_second))
+        self._seconds = (1 + _JITTER_SECONDS) * most / per_second
+        self._left_at = deque([-math.inf] * most, maxlen=most)
+
+    def admit(self) -> bool:
+        if (now := time.monotonic()) < self._left_at[0] + self._seconds:
+            return False
+        self._left_at.append(now)
+        return True
+
+
 class GlobalLimit:
     """Discord allows 50 requests in any second, unless it has granted more.
 
@@ -54,6 +74,7 @@ class GlobalLimit:
     def __init__(self) -> None:
         self.queue = Pacer(per_second=44, burst=5)
         self._door = Pacer(per_second=45, burst=4)
+        self._departures = _Departures(per_second=49)
         self.on_refused: Callable[[float], None] = lambda _seconds: None
 
     def allow(self, per_second: float) -> None:
@@ -61,6 +82,7 @@ class GlobalLimit:
         burst = max(1, int(0.08 * per_second))
         pace = max(0.98 * per_second - burst, per_second / 2)
         self._door.set_pace(pace, burst)
+        self._departures = _Departures(0.98 * per_second)
         self.queue.set_pace(pace * 44 / 45, burst + 1)
 
     def hold(self, seconds: float) -> None:
@@ -75,6 +97,8 @@ class GlobalLimit:
         # Answers to interactions carry no token of the bot's, and do not count.
         if "Authorization" in request.headers:
             await self._door.wait()
+            while not self._departures.admit():
+                await self._door.wait()
 
     async def _after(self, _session: object, _: object, request: TraceRequestEndParams) -> None:
         headers = request.response.headers

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from types import SimpleNamespace
 
 import aiohttp
 
@@ -33,3 +34,19 @@ async def test_a_share_of_the_limit_is_kept_to():
             async with session.get(url, headers={"Authorization": f"Bot {TOKEN}"}):
                 pass
         assert time.monotonic() - began > 1.0
+
+
+async def test_turns_that_a_stalled_loop_has_bunched_up_still_keep_to_the_limit():
+    GlobalLimit().govern(trace := aiohttp.TraceConfig())
+    (before,), left_at = trace.on_request_start, []
+
+    async def send():
+        await before(None, None, SimpleNamespace(headers={"Authorization": "Bot"}))
+        left_at.append(time.monotonic())
+
+    sending = asyncio.gather(*(send() for _ in range(70)))
+    await asyncio.sleep(0)
+    time.sleep(0.7)  # noqa: ASYNC251
+    woke_at = time.monotonic()
+    await sending
+    assert sum(woke_at <= each < woke_at + 1 for each in left_at) <= 49
