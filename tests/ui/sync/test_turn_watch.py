@@ -8,6 +8,7 @@ import pytest
 
 from bot.storage.models import Pace, Shard
 from bot.tables.pauses import Pauses
+from bot.ui.sync import message_sync
 from bot.ui.sync.turn_watch import TurnWatch
 from tests.e2e.messages import answer, moves, said, text
 from tests.e2e.world import ANN_OPENS
@@ -195,7 +196,12 @@ def test_a_turn_is_late_from_when_it_began_even_if_saving_it_was_what_was_slow(
     assert timekeeper.restart_clock.call_count == restarts
 
 
-async def test_after_a_crash_the_match_that_has_waited_longest_is_shown_first(bobs_turn):
+async def test_after_a_crash_the_match_that_has_waited_longest_is_shown_first(
+    bobs_turn, monkeypatch
+):
+    # One at a time, or the order would be that in which their reads and pictures happen to end.
+    monkeypatch.setattr(message_sync, "_FIRST_CATCH_UPS", 1)
+    monkeypatch.setattr(message_sync, "_CATCH_UPS_PER_SECOND", 1 / 15)
     world, later = bobs_turn, bobs_turn.new_channel()
     await world.env.advance_time(10)
     await world.begin(world.cy, world.dee, channel=later)
@@ -204,6 +210,7 @@ async def test_after_a_crash_the_match_that_has_waited_longest_is_shown_first(bo
     sent = len(world.env.http_requests)
 
     await world.restart(downtime=1)
+    await world.env.advance_time(16)
 
     paths = [each.path for each in world.env.http_requests[sent:]]
     tables = [
