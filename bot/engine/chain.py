@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.errors import Fault, IllegalMoveError
@@ -26,6 +27,10 @@ class Laid(NamedTuple):
     @property
     def tile(self) -> Tile:
         return Tile.of(self.near, self.far)
+
+
+# A match keeps every move, and there are few different ones.
+_shared_lay = lru_cache(maxsize=256, typed=True)(Lay)
 
 
 class Placement(NamedTuple):
@@ -124,5 +129,5 @@ class Chain:
         meets = far_joint == other.pose.joint
         # A ring needs the numbers to match at both joints.
         fits = far == other.number if meets else far_joint not in self.joints
-        move = Lay(tile, side, bend if self._chooses_bend(tile) else None)
+        move = _shared_lay(tile, side, bend if self._chooses_bend(tile) else None)
         return Placement(move, Laid(end.pose, bend, end.number, far), fits, meets)

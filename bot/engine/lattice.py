@@ -1,6 +1,7 @@
 """Exact geometry: the joints between tiles lie on a triangular lattice."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 Joint = tuple[int, int]
@@ -31,6 +32,11 @@ class Pose(NamedTuple):
         >>> start.after(Bend.LEFT).after(Bend.LEFT).after(Bend.LEFT) == start
         True
         """
-        q, r = self.joint
-        step_q, step_r = STEPS[(self.heading + bend) % 6]
-        return Pose((q + step_q, r + step_r), (self.heading + 2 * bend) % 6)
+        return _after(self, bend)
+
+
+@lru_cache(maxsize=4096)
+def _after(pose: Pose, bend: Bend) -> Pose:
+    q, r = pose.joint
+    step_q, step_r = STEPS[(pose.heading + bend) % 6]
+    return Pose((q + step_q, r + step_r), (pose.heading + 2 * bend) % 6)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.chain import Chain
@@ -17,6 +18,9 @@ Hand = tuple[Tile, ...]
 class Played(NamedTuple):
     seat: int
     move: Move
+
+
+_shared_played = lru_cache(maxsize=1024)(Played)
 
 
 class Ending(StrEnum):
@@ -93,7 +97,7 @@ class Round:
             hands=self._hands_with((*self.hands[self.turn], self.stock[0])),
             stock=self.stock[1:],
             drawn=self.stock[0],
-            history=(*self.history, Played(self.turn, Action.DRAW)),
+            history=(*self.history, _shared_played(self.turn, Action.DRAW)),
         )
 
     def _pass(self) -> "Round":
@@ -137,7 +141,7 @@ class Round:
             hands=hands,
             chain=chain,
             turn=(self.turn + 1) % len(hands),
-            history=(*self.history, Played(self.turn, move)),
+            history=(*self.history, _shared_played(self.turn, move)),
             drawn=None,
             idle_passes=idle_passes,
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from bot.engine.errors import InvalidError
@@ -17,9 +18,10 @@ class Tile(NamedTuple):
     def __str__(self) -> str:
         return f"{self.low}-{self.high}"
 
-    @classmethod
-    def of(cls, one: int, other: int) -> "Tile":
-        return cls(min(one, other), max(one, other))
+    @staticmethod
+    @cache
+    def of(one: int, other: int) -> "Tile":
+        return Tile(min(one, other), max(one, other))
 
     @classmethod
     def parse(cls, text: str) -> "Tile":

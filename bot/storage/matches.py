@@ -28,6 +28,7 @@ from bot.storage.models import (
     Status,
     TableInfo,
     Venue,
+    shared_entry,
 )
 from bot.storage.rating import Rating, RatingChange
 from bot.storage.schema import (
@@ -156,7 +157,7 @@ class MatchStore:
             return None
         entries = await self._database.rows(_LOG, {"match": match_id})
         try:
-            return _info(rows), tuple(Entry(text, Cause(cause)) for text, cause in entries)
+            return _info(rows), tuple(shared_entry(text, Cause(cause)) for text, cause in entries)
         except (TypeError, ValueError):
             raise UnreadableMatchError(f"match {match_id} has a malformed row") from None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.rules import Rules
@@ -63,6 +64,10 @@ class Cause(StrEnum):
 class Entry(NamedTuple):
     text: str
     cause: Cause
+
+
+# Every match in memory keeps its whole log, and all but the deals are a few hundred entries.
+shared_entry = lru_cache(maxsize=2048)(Entry)
 
 
 class Audience(Enum):

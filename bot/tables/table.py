@@ -9,7 +9,7 @@ from bot.engine.match import Match
 from bot.engine.moves import Action, parse_move
 from bot.engine.record import parse_deal
 from bot.storage.errors import UnreadableMatchError
-from bot.storage.models import Cause, Entry, Finish, Seat, Status, TableInfo
+from bot.storage.models import Cause, Entry, Finish, Seat, Status, TableInfo, shared_entry
 from bot.tables.refusals import Refusal, RefusedError
 
 
@@ -100,4 +100,4 @@ class Table:
         )
 
     def logged(self, match: Match, text: str, cause: Cause) -> "Table":
-        return Table(self.info, (*self.log, Entry(text, cause)), match)
+        return Table(self.info, (*self.log, shared_entry(text, cause)), match)
