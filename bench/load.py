@@ -76,12 +76,12 @@ async def run_scenario(
     server: Server, bot: Bot, scenario: Scenario, crowd: Crowd, finished: int
 ) -> bool:
     world = server.world
-    last_moves = await load_memory.store_endings(world, bot, finished) if finished else []
+    endings = await load_memory.store_endings(world, bot, finished) if finished else []
     await crowd.seat()
     await bot.start()
     print(f"{crowd.tables} tables: {MIX}. The bot is process {bot.process.pid}.\n", flush=True)
     if finished:
-        await load_memory.finish(world, last_moves)
+        await load_memory.finish(world, endings)
         await _fall_quiet(server)
         ((ended,),) = bot.sql("SELECT count(*) FROM matches WHERE status = 'finished'")
         print(f"It has ended {ended:,} matches.", flush=True)

@@ -7,12 +7,14 @@ from a tap, and shows the result, so it holds all that it would had it hosted ev
 import asyncio
 import random
 import time
+from collections import defaultdict
+from typing import NamedTuple
 
 from bench.load_meter import measure
 from bench.load_report import MEGABYTE
 from bench.load_stored import plain_match, store_matches
 from bot.tables.table import Table
-from tests.loopback.model import User
+from tests.loopback.model import Message, User
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
 from tests.loopback.world import World
@@ -23,12 +25,20 @@ _REST_SECONDS = 5.0
 _GROWTH_TARGET = 1.1
 
 
+class Ending(NamedTuple):
+    """Who is to tap what to end a match, and its table and hands."""
+
+    person: User
+    custom_id: str
+    messages: list[Message]
+
+
 async def run(server: Server, bot: Bot, matches: int) -> bool:
     world = server.world
-    last_moves = await store_endings(world, bot, matches)
+    endings = await store_endings(world, bot, matches)
     await bot.start()
     sizes = []
-    for batch in (last_moves[: matches // 10], last_moves[matches // 10 :]):
+    for batch in (endings[: matches // 10], endings[matches // 10 :]):
         await finish(world, batch)
         await asyncio.sleep(_REST_SECONDS)
         sizes.append((await measure(bot, "", 1)).peak_bytes)
@@ -38,33 +48,43 @@ async def run(server: Server, bot: Bot, matches: int) -> bool:
     return bool(finished == matches and sizes[1] <= sizes[0] * _GROWTH_TARGET)
 
 
-async def store_endings(world: World, bot: Bot, matches: int) -> list[tuple[User, str]]:
-    """The first matches in the database. Returns who is to tap what to end each."""
+async def store_endings(world: World, bot: Bot, matches: int) -> list[Ending]:
+    """The first matches in the database."""
     dice, now = random.Random(0), time.time()
-    endings = [tuple(plain_match(dice))[-2:] for _ in range(_DISTINCT_LOGS)]
-    chosen = dice.choices(endings, k=matches)
+    last_moves = [tuple(plain_match(dice))[-2:] for _ in range(_DISTINCT_LOGS)]
+    chosen = dice.choices(last_moves, k=matches)
     tables = [before.amended(since=now, alerted=True, reminded=True) for before, _ in chosen]
     await store_matches(world, bot, tables, now)
     seats = bot.sql("SELECT match_id, seat, user_id FROM seats")
     people = {(match_id, seat): world.users[user_id] for match_id, seat, user_id in seats}
+    messages = defaultdict(list)
+    for match_id, channel_id, message_id in bot.sql(
+        "SELECT match_id, channel_id, message_id FROM posts"
+    ):
+        messages[match_id].append(world.channels[channel_id].messages[message_id])
     return [
-        (people[match_id, before.running_match().round.turn], _last_tap(match_id, before, after))
+        Ending(
+            people[match_id, before.running_match().round.turn],
+            _last_tap(match_id, before, after),
+            messages[match_id],
+        )
         for match_id, (before, after) in enumerate(chosen, 1)
     ]
 
 
-async def finish(world: World, last_moves: list[tuple[User, str]]) -> None:
-    await asyncio.gather(*(_finish(world, last_moves) for _ in range(_AT_ONCE)))
+async def finish(world: World, endings: list[Ending]) -> None:
+    await asyncio.gather(*(_finish(world, endings) for _ in range(_AT_ONCE)))
 
 
 def _last_tap(match_id: int, before: Table, after: Table) -> str:
     return f"bd:move:{match_id}:{before.position}:{after.log[before.position].text}"
 
 
-async def _finish(world: World, last_moves: list[tuple[User, str]]) -> None:
-    while last_moves:
-        person, custom_id = last_moves.pop()
-        (hand,) = person.dm.messages.values()
-        blank = hand.shown
-        world.tap(person, hand, custom_id)
-        await until(lambda hand=hand, blank=blank: hand.shown is not blank)
+async def _finish(world: World, endings: list[Ending]) -> None:
+    while endings:
+        ending = endings.pop()
+        (hand,) = ending.person.dm.messages.values()
+        blanks = [(message, message.shown) for message in ending.messages]
+        world.tap(ending.person, hand, ending.custom_id)
+        # Until all of them show the result, the bot has not finished with the match.
+        await until(lambda blanks=blanks: all(each.shown is not blank for each, blank in blanks))
