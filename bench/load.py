@@ -35,8 +35,8 @@ _LIMIT_STEPS = (1, 7 / 6, 8 / 6, 9 / 6, 10 / 6, 2)
 _TABLES_SHOWN_A_SECOND = 44
 _RUN_ON_SECONDS = 3.0
 _QUIET_SECONDS = 2.5
-# After this the idle tables send alerts, so the bot would never fall quiet.
-_DRAIN_SECONDS = 27.0
+# Time for the tables, and for the alerts that go before them, but not for a turn to run out.
+_DRAIN_SECONDS = 80.0
 
 
 async def live(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:

@@ -57,6 +57,7 @@ class Delays(NamedTuple):
     # Until the answer left the bot. The others include the network.
     acknowledged: float
     table: float
+    own_hand: float
     # None where a computer may move in between.
     next_hand: float | None
 
@@ -127,12 +128,14 @@ def percentile(values: Sequence[float], share: float) -> float:
 def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     later = [each for each in match.sightings if (each.position or 0) > position]
     table = next((version.at for version, _ in later if version.reader is None), math.inf)
+    own = next((version.at for version, _ in later if version.reader is tap.user), math.inf)
     hand = next((each.version.at for each in later if _is_hand_on_turn(each, match)), math.inf)
     return Delays(
         tapped_at=tap.at,
         channel_id=match.channel_id,
         acknowledged=(tap.answered_at if tap.acknowledged_at else math.inf) - tap.at,
         table=table - tap.at,
+        own_hand=own - tap.at,
         next_hand=None if None in match.user_ids else hand - tap.at,
     )
 

@@ -25,6 +25,7 @@ class Figures:
     tables: list[float]
     watched_tables: list[float]
     hands: list[float]
+    own_hands: list[float]
     counted: int
     exempt: int
     rate_limited: int
@@ -49,6 +50,7 @@ class Figures:
             tables=[each.table for each in taps],
             watched_tables=[each.table for each in taps if each.channel_id in watched],
             hands=[each.next_hand for each in taps if each.next_hand is not None],
+            own_hands=[each.own_hand for each in taps],
             counted=len(requests) - exempt,
             exempt=exempt,
             rate_limited=sum(each.status == 429 for each in requests),
@@ -102,6 +104,8 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "next hand updated, median (ms)": lambda f: milliseconds(f.hands, 0.5),
     "next hand updated, 99% (ms)": lambda f: milliseconds(f.hands, 0.99),
     "next hand updated, slowest (ms)": lambda f: milliseconds(f.hands, 1),
+    "own hand updated, median (ms)": lambda f: milliseconds(f.own_hands, 0.5),
+    "own hand updated, 99% (ms)": lambda f: milliseconds(f.own_hands, 0.99),
     "table pictures a move": lambda f: f"{f.per_move(f.table_edits):.2f}",
     "counted requests a move": lambda f: f"{f.per_move(f.counted):.2f}",
     "counted requests a second": lambda f: f"{f.per_second(f.counted):.1f}",

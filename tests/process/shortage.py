@@ -9,6 +9,7 @@ def install():
     from bot.ui.sync import match_messages, pacer, strain, waiting_line
 
     strain.Strain.is_drawing_behind = property(lambda _: Path(SWITCH).exists())
+    strain.Strain.is_drawing_far_behind = strain.Strain.is_drawing_behind
     # So far apart that tables arrive in the order in which they were called.
     pacer.Pacer.gap, waiting_line._LEEWAY = 0.4, 0
     # Those who opened a table have looked away, and only later chat or taps count.

@@ -83,10 +83,12 @@ class Panels:
         return self.lacks_dm and not (self.ephemeral and self.ephemeral.live_token)
 
     def need(self, table: Table) -> Need:
-        """After a restart it is not known what a hand shows. Off turn, that can wait."""
-        is_in_doubt = self._gist_shown is None and self.dm.posted and not self.dm.posted.live_token
         is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
-        return Need.SPARE if is_in_doubt and is_waiting and not self._is_owed else Need.NOW
+        if self._is_owed or not (is_waiting and self.dm.posted):
+            return Need.NOW
+        # After a restart it is not known what a hand shows.
+        is_in_doubt = self._gist_shown is None and not self.dm.posted.live_token
+        return Need.SPARE if is_in_doubt else Need.OFF_TURN
 
     def take_ephemeral(self, posted: Posted) -> None:
         if self.ephemeral and self.ephemeral.message_id == posted.message_id:

@@ -5,7 +5,7 @@ import time
 
 from bot.tables.registry import Registry
 
-_PICTURES_BEHIND = 8
+_PICTURES_BEHIND, _PICTURES_FAR_BEHIND = 8, 32
 # Of a core, for the event loop. A few tables can take that much only for a moment.
 _MOST_SHARE, _MANY_TABLES = 0.5, 100
 _SAMPLE_SECONDS = 0.05
@@ -23,6 +23,10 @@ class Strain:
     @property
     def is_drawing_behind(self) -> bool:
         return self.pictures_waiting >= _PICTURES_BEHIND
+
+    @property
+    def is_drawing_far_behind(self) -> bool:
+        return self.pictures_waiting >= _PICTURES_FAR_BEHIND
 
     @property
     def is_stretched(self) -> bool:

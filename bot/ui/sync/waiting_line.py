@@ -1,4 +1,4 @@
-"""Shares out what hands and alerts leave of the requests and the CPU."""
+"""Shares out what alerts, and the hands on turn, leave of the requests and the CPU."""
 
 import asyncio
 import math
@@ -11,21 +11,25 @@ from bot.runtime.background import Background
 from bot.ui.sync.pacer import GlobalLimit
 from bot.ui.sync.strain import Strain
 
-# Once a table has waited this long, those that people are watching get only every other turn.
+# A table that has waited this long goes before hands off turn, and in turn with watched tables.
 _OVERDUE_SECONDS = 20.0
 # Even what can be spared goes in the end.
 _LONGEST_SECONDS = 600.0
 # In turns of the pacer. So many may be booked ahead of a hand, or made up for after a late timer.
-_LEEWAY = 2
+_LEEWAY = 3
+# A hand may join the line while requests are held for long.
+_LOOK_SECONDS = 0.025
 
 
 class Need(IntEnum):
     """How soon a message should catch up."""
 
     NOW = 0
-    WATCHED = 1
-    UNWATCHED = 2
-    SPARE = 3
+    # A hand whose owner is not on turn. It waits for the CPU, but never for requests.
+    OFF_TURN = 1
+    WATCHED = 2
+    UNWATCHED = 3
+    SPARE = 4
 
 
 # Stands for one message, and is asked again at each review.
@@ -57,7 +61,10 @@ class WaitingLine:
         need = urgency()
         if need is Need.NOW:
             return
-        if not (self._is_calling or self._delay()):
+        if need is Need.OFF_TURN:
+            if not (self._places[need] or self._strain.is_drawing_behind):
+                return
+        elif not (self._is_calling or self._delay()):
             self._spend_turn()
             return
         place = _Place(time.monotonic(), asyncio.create_task(asyncio.sleep(_LONGEST_SECONDS)))
@@ -85,28 +92,44 @@ class WaitingLine:
     async def _call_in_turn(self) -> None:
         try:
             while len(self):
-                if not (delay := self._delay()):
-                    self._last_called = self._next_need()
-                    places = self._places[self._last_called]
-                    places.pop(next(iter(places))).sleep.cancel()
+                while not (delay := self._delay()) and (need := self._next_need()):
+                    self._call(need)
+                    self._last_called = need
                     self._spend_turn()
-                await asyncio.sleep(delay)
+                if self._places[Need.OFF_TURN] and not self._strain.is_drawing_behind:
+                    # One at a time, as its picture is counted only once it has been composed.
+                    self._call(Need.OFF_TURN)
+                    await asyncio.sleep(0)
+                elif len(self):
+                    await asyncio.sleep(min(delay, _LOOK_SECONDS) or _LOOK_SECONDS)
         finally:
             self._is_calling = False
 
-    def _next_need(self) -> Need:
-        oldest = next(iter(self._places[Need.UNWATCHED].values()), None)
-        is_overdue = oldest and time.monotonic() - oldest.since > _OVERDUE_SECONDS
-        if is_overdue and self._last_called is Need.WATCHED:
+    def _call(self, need: Need) -> None:
+        places = self._places[need]
+        places.pop(next(iter(places))).sleep.cancel()
+
+    def _next_need(self) -> Need | None:
+        """Of the messages that wait for a request."""
+        if self._is_overdue(Need.UNWATCHED) and self._last_called is Need.WATCHED:
             return Need.UNWATCHED
-        return next(need for need in Need if self._places[need])
+        return next((need for need in Need if need > Need.OFF_TURN and self._places[need]), None)
+
+    def _is_overdue(self, need: Need) -> bool:
+        oldest = next(iter(self._places[need].values()), None)
+        return oldest is not None and time.monotonic() - oldest.since > _OVERDUE_SECONDS
+
+    def _is_cpu_short(self) -> bool:
+        if self._is_overdue(Need.WATCHED) or self._is_overdue(Need.UNWATCHED):
+            return self._strain.is_drawing_far_behind
+        return self._strain.is_drawing_behind or bool(self._places[Need.OFF_TURN])
 
     def _delay(self) -> float:
         pacer = self._limit.queue
         longest = max(
             self._next_call - time.monotonic(),
             pacer.backlog_seconds - _LEEWAY * pacer.gap,
-            pacer.gap if self._strain.is_drawing_behind else 0.0,
+            pacer.gap if self._is_cpu_short() else 0.0,
         )
         # No timer is finer.
         return longest if longest > 0.001 else 0.0

@@ -9,7 +9,7 @@ from bot.ui.sync.pacer import GlobalLimit
 from bot.ui.sync.strain import Strain
 from bot.ui.sync.waiting_line import Need, WaitingLine
 
-NEEDS = {"s": Need.SPARE, "u": Need.UNWATCHED, "w": Need.WATCHED, "n": Need.NOW}
+NEEDS = {need.name[0].lower(): need for need in Need}
 
 
 async def order_called(names):
@@ -23,7 +23,7 @@ async def order_called(names):
 
     strain.pictures_waiting = 100
     joined = asyncio.gather(*map(join, names.split()))
-    await asyncio.sleep(0)
+    await asyncio.sleep(0.01)
     strain.pictures_waiting = 0
     await joined
     return " ".join(called)
@@ -37,6 +37,42 @@ async def order_called(names):
 async def test_the_order_of_the_line(monkeypatch, overdue_seconds, order):
     monkeypatch.setattr(waiting_line, "_OVERDUE_SECONDS", overdue_seconds)
     assert await order_called("s u1 u2 w1 w2 w3 n") == order
+
+
+async def test_hands_off_turn_go_after_those_on_turn_and_before_tables():
+    assert await order_called("u w o1 o2 n") == "n o1 o2 w u"
+
+
+async def test_only_an_overdue_table_is_drawn_while_hands_wait_for_the_cpu(monkeypatch):
+    strain = Strain(registry=None)
+    line = WaitingLine(Background(), GlobalLimit(), strain)
+    strain.pictures_waiting = 10
+    hand = asyncio.create_task(line.wait(lambda: Need.OFF_TURN))
+    table = asyncio.create_task(line.wait(lambda: Need.UNWATCHED))
+    await asyncio.sleep(0.05)
+    assert not table.done()
+
+    monkeypatch.setattr(waiting_line, "_OVERDUE_SECONDS", -1)
+    await table
+    assert not hand.done()
+
+    strain.pictures_waiting = 0
+    await hand
+
+
+async def test_a_hand_does_not_wait_for_requests():
+    limit, strain = GlobalLimit(), Strain(registry=None)
+    line = WaitingLine(Background(), limit, strain)
+    limit.queue.hold(3600)
+    table = asyncio.create_task(line.wait(lambda: Need.WATCHED))
+    await asyncio.sleep(0.05)
+    strain.pictures_waiting = 100
+    hand = asyncio.create_task(line.wait(lambda: Need.OFF_TURN))
+    await asyncio.sleep(0)
+    strain.pictures_waiting = 0
+    await hand
+    assert not table.done()
+    table.cancel()
 
 
 async def test_the_line_stands_still_while_hands_have_booked_the_requests():
