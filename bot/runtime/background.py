@@ -16,7 +16,7 @@ class Background:
         self._expected = expected
         self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
-        self.is_closing = False
+        self.is_closing = self.is_closed = False
 
     @property
     def task_count(self) -> int:
@@ -53,6 +53,7 @@ class Background:
             for task in self._tasks:
                 task.cancel()
             await asyncio.wait(self._tasks)
+        self.is_closed = True
 
     def _fire(self, key: Hashable, job: Job) -> None:
         del self._timers[key]

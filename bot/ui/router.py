@@ -81,6 +81,9 @@ class Router:
         handle: Callable[[Request], Awaitable[None]],
         match_id: int | None = None,
     ) -> None:
+        if self.background.is_closed:
+            # Nothing would wait for the answer, and the connection is about to go.
+            return
         arrival = self.forwarding.arrival_of(interaction)
         request = self._request(interaction, arrival)
         self.background.track(cast(asyncio.Task[None], asyncio.current_task()))
