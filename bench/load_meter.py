@@ -127,9 +127,16 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     later = [each for each in match.sightings if (each.position or 0) > position]
-    table = next((version.at for version, _ in later if version.reader is None), math.inf)
     own = next((version.at for version, _ in later if version.reader is tap.user), math.inf)
-    hand = next((each.version.at for each in later if _is_hand_on_turn(each, match)), math.inf)
+    on_turn = next((each for each in later if _is_hand_on_turn(each, match)), None)
+    hand = on_turn.version.at if on_turn else math.inf
+    # A circle of passes brings the same picture back, which is taken for the earlier position.
+    alike = [
+        each
+        for each in match.sightings
+        if on_turn and each.version.at > hand and _look_alike(each, on_turn)
+    ]
+    table = min((each.at for each, _ in later + alike if each.reader is None), default=math.inf)
     return Delays(
         tapped_at=tap.at,
         channel_id=match.channel_id,
@@ -138,6 +145,10 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
         own_hand=own - tap.at,
         next_hand=None if None in match.user_ids else hand - tap.at,
     )
+
+
+def _look_alike(one: Sighting, other: Sighting) -> bool:
+    return bool(screen.glimpse(one.version) == screen.glimpse(other.version))
 
 
 def _is_hand_on_turn(sighting: Sighting, match: StoredMatch) -> bool:
