@@ -64,12 +64,12 @@ async def overload(bot: Bot, crowd: Crowd, peak: int) -> AsyncIterator[Span]:
         yield await measure(bot, f"+{start} s", 15)
 
 
-async def restart(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
-    """A restart loses every token, so it is dearer than the steady state until all have tapped."""
-    await bot.terminate()
+async def restart(bot: Bot, crowd: Crowd, is_killed: bool) -> AsyncIterator[Span]:
+    """A kill loses every token, so it is dearer than the steady state until all have tapped."""
+    await (bot.kill() if is_killed else bot.terminate())
     await bot.start()
-    for start in range(0, 120, 20):
-        yield await measure(bot, f"+{start} s", 20)
+    for start in range(0, 120, 15):
+        yield await measure(bot, f"+{start} s", 15)
 
 
 async def run_scenario(
@@ -127,7 +127,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
         "live": live,
         "limit": limit,
         "overload": partial(overload, peak=arguments.peak),
-        "restart": restart,
+        "restart": partial(restart, is_killed=arguments.kill),
     }
     async with Server() as server, Bot(server, folder) as bot:
         bot.setup = bot.setup._replace(draws=not arguments.no_drawing)
@@ -151,6 +151,7 @@ def main() -> int:
     parser.add_argument(
         "--peak", type=int, default=1200, help="the tables whose pace `overload` tries"
     )
+    parser.add_argument("--kill", action="store_true", help="`restart` after a SIGKILL")
     ages = parser.add_mutually_exclusive_group()
     ages.add_argument("--finished", type=int, help="matches to end first: 2,000 for `live`")
     ages.add_argument("--new", action="store_true", help="open the tables through their lobbies")

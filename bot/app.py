@@ -106,6 +106,7 @@ async def _running_parts(
         # These answer the other processes, if there are any.
         for part in (Forgetting, PeerWatch, PersonalSettings, PersonLimits):
             parts.get(part)
+        resources.push_async_callback(parts.get(MessageSync).leave_tokens)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:

@@ -113,6 +113,16 @@ posts = sa.Table(
     sa.Index("posts_by_message", "message_id"),
 )
 
+# Has rows only between a clean stop and the next start, so `forget` never meets one.
+kept_tokens = sa.Table(
+    "kept_tokens",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    thing("message_id", primary_key=True),
+    text("secret"),
+    real("issued_at"),
+)
+
 # When the bot was last known to be running, so that downtime is not charged to a clock.
 heartbeat = sa.Table(
     "heartbeat",

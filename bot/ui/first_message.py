@@ -14,10 +14,10 @@ from discord.webhook.async_ import async_context
 class FirstMessage:
     __slots__ = ("_application_id", "_mentions", "_session", "_token")
 
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self._application_id, self._token = interaction.application_id, interaction.token
-        self._session = interaction._session
-        self._mentions = interaction.client.allowed_mentions
+    def __init__(self, client: discord.Client, token: str) -> None:
+        self._application_id, self._token = client.application_id or 0, token
+        self._session = client.http._HTTPClient__session  # type: ignore[attr-defined]
+        self._mentions = client.allowed_mentions
 
     async def edit(self, **arguments: Any) -> None:  # noqa: ANN401
         with handle_message_parameters(

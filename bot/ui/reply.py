@@ -263,8 +263,8 @@ class Reply:
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
         interaction = self._interaction
-        message = FirstMessage(interaction)
-        token = Token(message.edit, message.delete, self.received_at)
+        message = FirstMessage(interaction.client, interaction.token)
+        token = Token(message.edit, message.delete, self.received_at, interaction.token)
         return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
 
 

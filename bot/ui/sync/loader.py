@@ -20,6 +20,7 @@ from bot.ui.sync.match_messages import MatchMessages
 from bot.ui.sync.panels import NO_DM, FollowUp, MatchCards, Panels
 from bot.ui.sync.sender import MessageSender
 from bot.ui.sync.strain import Strain
+from bot.ui.sync.token_handover import TokenHandover
 from bot.ui.sync.tracked_message import TrackedMessage
 from bot.ui.sync.turn_watch import TurnWatch
 
@@ -30,6 +31,7 @@ class MessageLoader:
 
     cards: MatchCards
     clock: Clock
+    handover: TokenHandover
     jobs: CoalescingJobs
     posts: PostStore
     registry: Registry
@@ -50,7 +52,10 @@ class MessageLoader:
 
         def tracked(kind: PostKind, seat: int) -> TrackedMessage:
             post = stored.get((kind, seat), Post(kind, seat))
-            return TrackedMessage(match_id, post, sender, self.posts)
+            message = TrackedMessage(match_id, post, sender, self.posts)
+            if message.posted:
+                message.posted.token = self.handover.token_for(post.message_id)
+            return message
 
         def panels_of(seat: int) -> Panels:
             compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)

@@ -27,6 +27,7 @@ from bot.ui.sync.guest_messages import GuestMessages
 from bot.ui.sync.loader import MessageLoader
 from bot.ui.sync.match_messages import MatchMessages
 from bot.ui.sync.sender import MessageSender
+from bot.ui.sync.token_handover import TokenHandover
 
 _IDLE_SECONDS = 60.0
 # As long as the token of a tap can save requests.
@@ -42,6 +43,7 @@ class MessageSync:
     _background: Background
     _clock: Clock
     _gateway: GatewayWatch
+    _handover: TokenHandover
     _jobs: CoalescingJobs
     _loader: MessageLoader
     _matches: MatchStore
@@ -67,6 +69,17 @@ class MessageSync:
     async def start(self) -> None:
         """Note the turns that the last run may have ended without showing."""
         self._never_shown = set(await self._matches.unshown())
+        await self._handover.start()
+
+    async def leave_tokens(self) -> None:
+        """A guest's stay behind: what it may write also depends on the follow-ups it has used."""
+        await self._handover.leave(
+            (match_id, message.posted)
+            for match_id, messages in self._loaded.items()
+            if not isinstance(messages, GuestMessages)
+            for message in (messages.table, *(panels.dm for panels in messages.panels))
+            if message.posted
+        )
 
     def refresh(self, table: Table) -> None:
         match_id = table.info.id

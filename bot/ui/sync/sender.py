@@ -33,6 +33,8 @@ class Token(NamedTuple):
     edit: Callable[..., Awaitable[object]]
     delete: Callable[[], Awaitable[None]]
     issued_at: float
+    # Only where the message is the interaction's first, which needs nothing else to be edited.
+    secret: str | None = None
 
     @property
     def is_alive(self) -> bool:
