@@ -7,11 +7,11 @@ from itertools import combinations
 from bot.tournaments.pairings import NOBODY, Pairing, last_round, standings
 
 # Each cost outweighs the greatest possible sum of all those below it.
-_REPEAT, _SECOND_BYE, _UNEVEN = 10**14, 10**11, 10**6
+_REPEAT, _SECOND_BYE, _LEADER_APART, _UNEVEN = 10**16, 10**13, 10**10, 10**6
 
 
 def rounds(players: int) -> int:
-    """Enough to leave at most one player unbeaten. Three or four players all meet."""
+    """Enough to leave at most one unbeaten, if nobody withdraws. Three or four all meet."""
     return max(3, (players - 1).bit_length())
 
 
@@ -30,6 +30,12 @@ def next_round(players: int, active: Collection[int], played: Sequence[Pairing])
     order += [NOBODY] * (len(order) % 2)
 
     def cost(upper: int, lower: int) -> int:
+        one, other = order[upper], order[lower]
+        # The unbeaten meet each other, or two of them could end so.
+        is_apart = wins[one] == number - 1 and (other == NOBODY or wins[other] < wins[one])
+        return _LEADER_APART * is_apart + usual_cost(upper, lower)
+
+    def usual_cost(upper: int, lower: int) -> int:
         one, other = order[upper], order[lower]
         if other == NOBODY:
             # A bye goes to the lowest who has had none, and that outweighs a tidy pairing.

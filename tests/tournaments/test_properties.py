@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.tournaments import knockout, swiss
-from bot.tournaments.pairings import NOBODY, Pairing, standings
+from bot.tournaments.pairings import NOBODY, Pairing, last_round, standings
 from tests.tournaments.fields import tossed
 
 FIELDS = given(st.integers(3, 128), st.sampled_from([0, 0.05, 0.3]), st.integers(0, 2**32))
@@ -36,10 +36,12 @@ def seated(paired):
 
 
 def harm(pairs, played):
-    """Repeated opponents, then second byes."""
+    """Repeated opponents, then second byes, then unbeaten players who meet no other."""
     met = Counter(frozenset(each.players) for each in played)
     repeats = [(len(pair), met[frozenset(pair)]) for pair in pairs]
-    return tuple(sum(times for size, times in repeats if size == kind) for kind in (2, 1))
+    wins, so_far = Counter(each.winner for each in played), last_round(played)
+    apart = sum(sum(wins[seed] == so_far for seed in pair) == 1 for pair in pairs)
+    return (*(sum(times for size, times in repeats if size == kind) for kind in (2, 1)), apart)
 
 
 def least_harm(active, played):
@@ -53,6 +55,8 @@ def least_harm(active, played):
 @settings(max_examples=40, deadline=None)
 @FIELDS
 @example(3, 0, 0)
+# Here the tidiest pairing would keep the two unbeaten apart.
+@example(5, 0, 97417778)
 @example(127, 0.3, 0)
 @example(128, 0, 0)
 def test_swiss(players, dropping, seed):
@@ -60,12 +64,13 @@ def test_swiss(players, dropping, seed):
     for here, before, paired in rounds:
         assert seated(paired) == sorted(here)
         assert sum(each.is_bye for each in paired) == len(here) % 2
-        unavoidable = least_harm(here, before) if len(here) <= 6 else (0, 0)
-        assert harm([each.players for each in paired], before) == unavoidable
+        done = harm([each.players for each in paired], before)
+        assert done == least_harm(here, before) if len(here) <= 6 else done[:2] == (0, 0)
     assert len(rounds) == swiss.rounds(players) or len(active) < 2
     table = standings(players, played)
     assert sum(row.wins for row in table) == sum(bool(each.winner) for each in played)
-    assert sum(row.wins == swiss.rounds(players) for row in table) <= 1
+    # In a field that has shrunk, only a repeat or a second bye may let the last two meet.
+    assert sum(row.wins == swiss.rounds(players) for row in table) <= 1 or len(active) < players
     places = swiss.places(players, active, played)
     assert len(set(places.values())) == players
     stayers = [row.seed for row in table if row.seed in active]
