@@ -134,7 +134,7 @@ def _delays_of(tap: Interaction, match: StoredMatch, position: int) -> Delays:
     alike = [
         each
         for each in match.sightings
-        if on_turn and each.version.at > hand and _look_alike(each, on_turn)
+        if on_turn and each.version.at > tap.at and _look_alike(each, on_turn)
     ]
     table = min((each.at for each, _ in later + alike if each.reader is None), default=math.inf)
     return Delays(
