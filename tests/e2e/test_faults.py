@@ -229,6 +229,19 @@ async def test_an_archived_thread_gets_a_new_message_and_an_old_one_waits(
     assert (table.id != before) == is_new
 
 
+async def test_an_archived_thread_gets_a_new_message_when_a_kept_token_is_refused(bobs_turn):
+    world, before = bobs_turn, bobs_turn.table().id
+    await world.env.bot.close()
+    ((token,),) = world.sql(f"SELECT secret FROM kept_tokens WHERE message_id = {before}")
+    await world.restart(keeps_tokens=True)
+    for path in (f"/webhooks/*/{token}/*", f"/channels/{world.channel.id}/*"):
+        world.env.inject_error("PATCH", path, status=400, code=50083)
+    await bob_moves(world)
+    (table,) = world.posts()
+    assert "Bob laid 2-6" in text(table)
+    assert table.id != before
+
+
 async def test_too_many_threads_is_explained_to_whoever_opens_a_table(world):
     world.sql(f"INSERT INTO servers (guild_id, own_thread) VALUES ({world.guild.id}, true)")
     channel = world.new_channel(create_public_threads=True)
