@@ -229,12 +229,10 @@ async def test_an_archived_thread_gets_a_new_message_and_an_old_one_waits(
     assert (table.id != before) == is_new
 
 
-async def test_an_archived_thread_gets_a_new_message_when_a_kept_token_is_refused(bobs_turn):
+async def test_an_archived_thread_gets_a_new_message_when_its_token_is_refused(bobs_turn):
     world, before = bobs_turn, bobs_turn.table().id
-    await world.env.bot.close()
-    ((token,),) = world.sql(f"SELECT secret FROM kept_tokens WHERE message_id = {before}")
-    await world.restart(keeps_tokens=True)
-    for path in (f"/webhooks/*/{token}/*", f"/channels/{world.channel.id}/*"):
+    by_token = [each.path for each in world.env.http_requests if "/webhooks/" in each.path]
+    for path in (by_token[-1], f"/channels/{world.channel.id}/*"):
         world.env.inject_error("PATCH", path, status=400, code=50083)
     await bob_moves(world)
     (table,) = world.posts()

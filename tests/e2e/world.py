@@ -154,11 +154,11 @@ class World:
         record = json.loads(await file.read())
         return record, replay(record)
 
-    async def restart(self, downtime=0, keeps_tokens=False):
+    async def restart(self, downtime=0):
         """Tokens are lost as in a crash, so that edits meet the faults set on a channel."""
         await self.env.bot.close()
-        if not keeps_tokens:
-            self.sql("DELETE FROM kept_tokens")
+        # `close` runs on the real clock here, so the machine's uptime would decide which are kept.
+        self.sql("DELETE FROM kept_tokens")
         await self.env.advance_time(downtime)
         await self.env.restart_bot(tuned_bot(self.settings, self.tuning))
 
