@@ -33,19 +33,16 @@ def next_round(players: int, active: Collection[int], played: Sequence[Pairing])
         one, other = order[upper], order[lower]
         # The unbeaten meet each other, or two of them could end so.
         is_apart = wins[one] == number - 1 and (other == NOBODY or wins[other] < wins[one])
-        return _LEADER_APART * is_apart + usual_cost(upper, lower)
-
-    def usual_cost(upper: int, lower: int) -> int:
-        one, other = order[upper], order[lower]
+        apart = _LEADER_APART * is_apart
         if other == NOBODY:
             # A bye goes to the lowest who has had none, and that outweighs a tidy pairing.
             byes, height = met[frozenset([one])], lower - upper
-            return _SECOND_BYE * byes + _UNEVEN * (wins[one] + 1) ** 2 + 1000 * height
+            return _SECOND_BYE * byes + apart + _UNEVEN * (wins[one] + 1) ** 2 + 1000 * height
         gap = wins[one] - wins[other]
         # Among equals, the upper half meets the lower half. Otherwise neighbours meet.
         ideal = 1 if gap else group_sizes[wins[one]] // 2
         repeats = met[frozenset([one, other])]
-        return _REPEAT * repeats + _UNEVEN * gap**2 + abs(lower - upper - ideal)
+        return _REPEAT * repeats + apart + _UNEVEN * gap**2 + abs(lower - upper - ideal)
 
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(order)
