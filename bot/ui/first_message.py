@@ -10,8 +10,15 @@ import discord
 from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context
 
+from bot.ui.sync.sender import Token
 
-class FirstMessage:
+
+def first_message_token(client: discord.Client, secret: str, issued_at: float) -> Token:
+    message = _FirstMessage(client, secret)
+    return Token(message.edit, message.delete, issued_at, secret)
+
+
+class _FirstMessage:
     __slots__ = ("_application_id", "_mentions", "_session", "_token")
 
     def __init__(self, client: discord.Client, token: str) -> None:

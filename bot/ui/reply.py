@@ -17,7 +17,7 @@ from bot.i18n.translator import Text, Translator
 from bot.runtime import metrics
 from bot.ui.cards import Card, Download, Notice, Picture
 from bot.ui.encoder import CardEncoder, notice_arguments
-from bot.ui.first_message import FirstMessage
+from bot.ui.first_message import first_message_token
 from bot.ui.sync import troubles
 from bot.ui.sync.sender import Posted, Token, is_recent
 
@@ -263,8 +263,7 @@ class Reply:
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
         interaction = self._interaction
-        message = FirstMessage(interaction.client, interaction.token)
-        token = Token(message.edit, message.delete, self.received_at, interaction.token)
+        token = first_message_token(interaction.client, interaction.token, self.received_at)
         return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
 
 

@@ -14,7 +14,7 @@ from cachetools import TTLCache
 from bot.storage.errors import StorageError
 from bot.storage.kept_tokens import KeptToken, KeptTokenStore
 from bot.tables.clock import Clock
-from bot.ui.first_message import FirstMessage
+from bot.ui.first_message import first_message_token
 from bot.ui.sync.sender import TOKEN_SECONDS, Posted, Token
 
 _MOST_TOKENS = 100_000
@@ -38,9 +38,8 @@ class TokenHandover:
         """Told once."""
         if (kept := self._unused.pop(message_id, None)) is None:
             return None
-        message = FirstMessage(self._client, kept.secret)
         issued_at = time.monotonic() - (self._clock.now() - kept.issued_at)
-        return Token(message.edit, message.delete, issued_at, kept.secret)
+        return first_message_token(self._client, kept.secret, issued_at)
 
     async def leave(self, messages: Iterable[tuple[int, Posted]]) -> None:
         """Each message comes with the id of its match."""
