@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 import numpy as np
 
 from bot.computer.arena import play_match
-from bot.computer.coach import RatedMove, rate_round
+from bot.computer.coaching.coach import RatedMove, rate_round
 from bot.computer.playouts import Style
 from bot.computer.search import try_moves
 from bot.engine.match import Match

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from bench.drawing_cases import hard_cases
-from renderer.lettering import font
+from renderer.surface.lettering import font
 
 PHONE_WIDTH = 400
 COLUMNS = 4

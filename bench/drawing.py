@@ -22,9 +22,9 @@ from bot.engine.match import Match
 from bot.engine.views import finished_rounds, public_view, seat_view
 from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import ENGLISH, Translator
-from bot.ui import scenes
-from renderer.cache import BANDS, CACHE
+from bot.wording import scenes
 from renderer.pictures import draw_hand, draw_replay, draw_round_end, draw_table
+from renderer.surface.cache import BANDS, CACHE
 
 KIB, MIB = 2**10, 2**20
 # The two slow yardsticks and the cold figures take one position in this many.

@@ -16,7 +16,7 @@ from bot.engine.views import FinishedRound
 from bot.features.practice.rules import rules_scene
 from bot.features.standings.stats import rating_chart
 from bot.i18n.translator import ENGLISH
-from bot.ui import scenes
+from bot.wording import scenes
 from renderer import pictures
 from renderer.scene import (
     Board,

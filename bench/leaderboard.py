@@ -17,10 +17,11 @@ from sqlalchemy import Table, func, select
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.features.standings.leaderboard import ALL_TIME, Filter, leaderboard_card
 from bot.i18n.translator import ENGLISH
-from bot.storage import results, schema, transfer
+from bot.storage import results, schema
+from bot.storage.backends import transfer
+from bot.storage.backends.location import Location, parse_location
 from bot.storage.corrections import Corrections
 from bot.storage.database import Database
-from bot.storage.location import Location, parse_location
 from tests import postgres
 from tests.seeding import LONG_AGO
 

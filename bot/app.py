@@ -10,6 +10,16 @@ from importlib import import_module
 import discord
 
 from bot import features
+from bot.chat.incoming.client import BendominoClient
+from bot.chat.incoming.monitor import Monitor
+from bot.chat.incoming.person_limit import PersonLimits
+from bot.chat.matches.error_notifier import ErrorNotifier
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.panels import MatchCards
+from bot.chat.outgoing.pacer import GlobalLimit
+from bot.chat.outgoing.render_pool import RenderPool
+from bot.cluster.peer_watch import PeerWatch
+from bot.cluster.peers import Peers
 from bot.computer.thinker import Thinker
 from bot.features.account.forget import Forgetting
 from bot.features.account.settings import PersonalSettings
@@ -29,19 +39,9 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseAwayError
 from bot.storage.matches import MatchStore
-from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
-from bot.ui.client import BendominoClient
-from bot.ui.monitor import Monitor
-from bot.ui.peer_watch import PeerWatch
-from bot.ui.person_limit import PersonLimits
-from bot.ui.render_pool import RenderPool
-from bot.ui.sync.error_notifier import ErrorNotifier
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.sync.pacer import GlobalLimit
-from bot.ui.sync.panels import MatchCards
 
 __all__ = ["create_bot"]
 

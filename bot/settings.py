@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.cluster.shards import ShardRange
 from bot.runtime.env_file import EnvFileError, read_env_file
-from bot.storage.location import Location, is_postgres_url, parse_location
-from bot.storage.shards import ShardRange
+from bot.storage.backends.location import Location, is_postgres_url, parse_location
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
 

@@ -3,13 +3,13 @@
 import math
 from itertools import count
 
-from renderer import shapes, theme
-from renderer.art import Art
-from renderer.canvas import Canvas
-from renderer.geometry import Box
-from renderer.layout import WIDTH
+from renderer.parts.layout import WIDTH
+from renderer.parts.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, text
 from renderer.scene import ChartScene
-from renderer.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, text
+from renderer.surface import shapes, theme
+from renderer.surface.art import Art
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import Box
 
 _HEIGHT = 560
 _PLOT = Box(122, 128, 838, 356)

@@ -5,7 +5,6 @@ The same scene always gives the same bytes, and any thread may call any function
 
 from collections.abc import Sequence
 
-from renderer.cache import BANDS, CACHE, LOCK
 from renderer.chart import rating_picture
 from renderer.replay import replay_gif
 from renderer.round_end import round_end_picture
@@ -21,6 +20,7 @@ from renderer.scene import (
     StandingsScene,
     TableScene,
 )
+from renderer.surface.cache import BANDS, CACHE, LOCK
 from renderer.table import hand_png
 from renderer.tournament import bracket_picture, podium_picture, standings_picture
 

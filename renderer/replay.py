@@ -3,15 +3,15 @@
 import io
 from collections.abc import Sequence
 
-from renderer import theme
-from renderer.camera import Camera, Extent
-from renderer.canvas import Canvas
-from renderer.chain import board_view
-from renderer.end_bar import draw_ring_banner
-from renderer.geometry import Box
-from renderer.layout import GAP
+from renderer.parts.chain import board_view
+from renderer.parts.end_bar import draw_ring_banner
+from renderer.parts.layout import GAP
+from renderer.parts.widgets import FLUSH_LEFT, draw_plate, text
 from renderer.scene import Board
-from renderer.widgets import FLUSH_LEFT, draw_plate, text
+from renderer.surface import theme
+from renderer.surface.camera import Camera, Extent
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import Box
 
 _FELT = Box(0, 0, 800, 576)
 _BAR = Box(0, _FELT.bottom, _FELT.width, 64).inset(GAP)

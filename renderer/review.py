@@ -3,17 +3,17 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from renderer import shapes, theme
-from renderer.art import Art
-from renderer.camera import ZOOMS, Camera, Extent
-from renderer.canvas import Canvas
-from renderer.cards import card_window, draw_card
-from renderer.chain import board_view
-from renderer.geometry import Box, joint
-from renderer.layout import GAP, WIDTH
-from renderer.rack import draw_rack, rack_height
+from renderer.parts.cards import card_window, draw_card
+from renderer.parts.chain import board_view
+from renderer.parts.layout import GAP, WIDTH
+from renderer.parts.rack import draw_rack, rack_height
+from renderer.parts.widgets import FLUSH_LEFT, FLUSH_RIGHT, badge, text
 from renderer.scene import Board, Face, HandScene
-from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, badge, text
+from renderer.surface import shapes, theme
+from renderer.surface.art import Art
+from renderer.surface.camera import ZOOMS, Camera, Extent
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import Box, joint
 
 _CHART_HEIGHT = 480
 _PLOT = Box(122, 100, 842, 308)

@@ -2,15 +2,16 @@
 
 import math
 
-from renderer import theme, tiles
-from renderer.camera import Extent
-from renderer.canvas import Canvas, Sprite
-from renderer.chain import board_view
-from renderer.geometry import Box
-from renderer.layout import GAP, WIDTH, without_cards
+from renderer.parts import tiles
+from renderer.parts.chain import board_view
+from renderer.parts.layout import GAP, WIDTH, without_cards
+from renderer.parts.widgets import FLUSH_LEFT, FLUSH_RIGHT, badge, draw_plate, seat_badge, text
 from renderer.scene import RoundEndScene, ShownHand
-from renderer.theme import Colour
-from renderer.widgets import FLUSH_LEFT, FLUSH_RIGHT, badge, draw_plate, seat_badge, text
+from renderer.surface import theme
+from renderer.surface.camera import Extent
+from renderer.surface.canvas import Canvas, Sprite
+from renderer.surface.geometry import Box
+from renderer.surface.theme import Colour
 
 _TITLE_HEIGHT = 72
 _FELT_HEIGHT = 470

@@ -1,15 +1,16 @@
 """The explainer: how tiles bend, and that they must match and fit."""
 
-from renderer import cards, ghosts, markers, theme
-from renderer.art import Art
-from renderer.camera import Camera
-from renderer.canvas import Canvas
-from renderer.chain import draw_tiles
-from renderer.felt import felt
-from renderer.geometry import SWEEP, Arc, Box
-from renderer.layout import GAP, WIDTH
+from renderer.parts import cards, ghosts, markers
+from renderer.parts.chain import draw_tiles
+from renderer.parts.felt import felt
+from renderer.parts.layout import GAP, WIDTH
+from renderer.parts.widgets import text
 from renderer.scene import LEFT, RIGHT, RulesScene
-from renderer.widgets import text
+from renderer.surface import theme
+from renderer.surface.art import Art
+from renderer.surface.camera import Camera
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import SWEEP, Arc, Box
 
 _HEIGHT = 900
 _ZOOM = 64

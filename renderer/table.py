@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from renderer import cards, layout, png, theme
-from renderer.cache import cached, cached_briefly
-from renderer.camera import Extent
-from renderer.canvas import Canvas, Sprite
-from renderer.chain import board_view
-from renderer.end_bar import END_BAR_HEIGHT, draw_end_bar
-from renderer.geometry import SWEEP, Arc, Box
-from renderer.rack import draw_rack, rack_height
+from renderer.parts import cards, layout
+from renderer.parts.chain import board_view
+from renderer.parts.end_bar import END_BAR_HEIGHT, draw_end_bar
+from renderer.parts.rack import draw_rack, rack_height
+from renderer.parts.strip import STRIP_HEIGHT, draw_strip
 from renderer.scene import Board, Ghost, HandScene, Spot, Strip
-from renderer.strip import STRIP_HEIGHT, draw_strip
+from renderer.surface import png, theme
+from renderer.surface.cache import cached, cached_briefly
+from renderer.surface.camera import Extent
+from renderer.surface.canvas import Canvas, Sprite
+from renderer.surface.geometry import SWEEP, Arc, Box
 
 _MOST_CARDS = 12
 _RIM = 12

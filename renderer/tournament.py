@@ -1,14 +1,14 @@
 """A tournament's standings, its bracket and its podium."""
 
-from renderer import shapes, theme
-from renderer.art import Art
-from renderer.canvas import Canvas
-from renderer.geometry import Box
-from renderer.layout import WIDTH
-from renderer.lettering import shortened
+from renderer.parts.layout import WIDTH
+from renderer.parts.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, badge, draw_plate, text
 from renderer.scene import BracketScene, PodiumScene, Slot, StandingsScene
-from renderer.theme import Colour
-from renderer.widgets import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, badge, draw_plate, text
+from renderer.surface import shapes, theme
+from renderer.surface.art import Art
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import Box
+from renderer.surface.lettering import shortened
+from renderer.surface.theme import Colour
 
 _MARGIN, _HEADING = 20, 84
 _ROW, _ROW_GAP = 60, 8

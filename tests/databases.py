@@ -13,8 +13,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from bot.storage.backends.location import parse_location
 from bot.storage.database import Database
-from bot.storage.location import parse_location
 from tests import postgres
 
 _MISSING = "PostgreSQL's server is not installed"

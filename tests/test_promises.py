@@ -1,7 +1,7 @@
 """What a release promises to later ones. Lines may be added here, but none changed or removed."""
 
 from bot import app, settings
-from bot.ui.buttons import VERBS
+from bot.chat.incoming.buttons import VERBS
 
 COMMANDS = {
     "bendomino start": "target pace",

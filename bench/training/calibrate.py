@@ -15,7 +15,7 @@ from bench.training.courses import COURSES
 from bench.training.league import League, Question
 from bench.training.networks import Scorer
 from bench.training.selfplay import best_rows
-from bot.computer.prospects import log_odds, win_chances
+from bot.computer.coaching.prospects import log_odds, win_chances
 from bot.engine.rules import MAX_PLAYERS
 
 

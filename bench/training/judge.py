@@ -2,8 +2,8 @@
 
     python -m bench.training.judge duel bot/computer/weights
 
-It reads duel.npz from the folder and writes duel-judge.npz. bot/computer/analysis.py puts the
-judge's three numbers together in the same way as `log_odds_of` here.
+It reads duel.npz from the folder and writes duel-judge.npz. bot/computer/coaching/analysis.py
+puts the judge's three numbers together in the same way as `log_odds_of` here.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from bench.training.league import League, Question
 from bench.training.networks import Scorer
 from bench.training.selfplay import best_rows
 from bench.training.train import BATCH, REPORT_EVERY, Learner, batches
-from bot.computer.prospects import log_odds, win_chances
+from bot.computer.coaching.prospects import log_odds, win_chances
 from bot.engine.rules import MAX_PLAYERS
 
 ITERATIONS = 60

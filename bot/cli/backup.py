@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bot.cli.errors import CommandError
 from bot.cli.hosting import existing_database, setup_errors
-from bot.storage import sqlite, transfer
+from bot.storage.backends import sqlite, transfer
+from bot.storage.backends.location import is_postgres_url
 from bot.storage.errors import StorageError
-from bot.storage.location import is_postgres_url
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

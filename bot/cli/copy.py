@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bot.cli.errors import CommandError
 from bot.cli.hosting import setup_errors
-from bot.storage import transfer
+from bot.storage.backends import transfer
+from bot.storage.backends.location import Location, parse_location
 from bot.storage.errors import StorageError
-from bot.storage.location import Location, parse_location
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

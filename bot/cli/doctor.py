@@ -5,19 +5,19 @@ import asyncio
 
 import discord
 
-from bot.cli.errors import CommandError
-from bot.cli.hosting import data_loss_warning, discord_errors, in_full, setup_errors
-from bot.cli.logs import start_logging
-from bot.settings import load_settings
-from bot.storage import migrations
-from bot.storage.database import Database
-from bot.storage.location import Location
-from bot.ui.permissions import (
+from bot.chat.incoming.permissions import (
     USER_INSTALL_IS_OFF,
     allows_user_install,
     invite_link,
     user_install_link,
 )
+from bot.cli.errors import CommandError
+from bot.cli.hosting import data_loss_warning, discord_errors, in_full, setup_errors
+from bot.cli.logs import start_logging
+from bot.settings import load_settings
+from bot.storage import migrations
+from bot.storage.backends.location import Location
+from bot.storage.database import Database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

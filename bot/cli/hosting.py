@@ -7,11 +7,11 @@ from pathlib import Path
 
 import discord
 
+from bot.chat.outgoing.troubles import NETWORK_ERRORS
 from bot.cli.errors import CommandError
 from bot.settings import SettingsError, load_settings
+from bot.storage.backends.location import Location, PostgresUrl
 from bot.storage.errors import DatabaseRefusedError, StorageError
-from bot.storage.location import Location, PostgresUrl
-from bot.ui.sync.troubles import NETWORK_ERRORS
 
 _AUTHENTICATION_FAILED = 4004
 _WRONG_SHARDS = (4010, 4011)

@@ -5,8 +5,8 @@ import asyncio
 
 from bot.cli.hosting import existing_database, setup_errors
 from bot.storage import results
+from bot.storage.backends.location import Location
 from bot.storage.database import Database
-from bot.storage.location import Location
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from bot.engine.match import Match
 from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict
 from bot.engine.views import finished_rounds, public_view
 from bot.i18n.translator import ENGLISH
-from bot.ui import scenes
+from bot.wording import scenes
 from renderer.pictures import draw_replay, draw_table
 
 

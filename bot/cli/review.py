@@ -7,12 +7,12 @@ from pathlib import Path
 
 from bot.cli.account import illegal_move_text
 from bot.cli.record_files import read_record
-from bot.computer.coach import RatedMove, rate_round
-from bot.computer.report import Report, report_for
+from bot.computer.coaching.coach import RatedMove, rate_round
+from bot.computer.coaching.report import Report, report_for
 from bot.engine.errors import InvalidError
 from bot.engine.record import IllegalRecordError, Json, error_verdict, replay
 from bot.i18n.translator import ENGLISH
-from bot.ui.reasons import reason_text
+from bot.wording.reasons import reason_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

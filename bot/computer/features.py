@@ -22,8 +22,8 @@ from bot.computer.board import (
     unseen_tiles,
 )
 from bot.computer.clues import gather_clues
+from bot.computer.coaching.prospects import HORIZON, points_needed
 from bot.computer.odds import GREEDY, WARY, Odds, Vector, expected_pips, guess_odds, indicators
-from bot.computer.prospects import HORIZON, points_needed
 from bot.computer.tactics import TRAITS, best_run, reply_traits
 from bot.engine.moves import Action, Lay, Move
 from bot.engine.views import SeatView

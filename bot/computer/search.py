@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from bot.computer.board import HEAVIER, Board, outranking, tile_set
 from bot.computer.boards import DECLINE, Boards, Integers, Ways, way_of
+from bot.computer.coaching.prospects import HORIZON, Chances, nearer_needs, win_chances
 from bot.computer.group_features import describe_choice
 from bot.computer.network import run_network
 from bot.computer.playouts import Choice, Lanes, best_of_each
-from bot.computer.prospects import HORIZON, Chances, nearer_needs, win_chances
 from bot.computer.worlds import Worlds, sample_worlds
 from bot.engine.chain import Chain
 from bot.engine.moves import Action, Lay, Move

@@ -10,13 +10,13 @@ from random import Random
 import numpy as np
 
 from bot.computer.baselines import legal_lays
+from bot.computer.coaching.habits import guess_styles
+from bot.computer.coaching.prospects import stake
 from bot.computer.endgame import find_forced_win, solve
 from bot.computer.features import describe_moves
-from bot.computer.habits import guess_styles
 from bot.computer.network import run_network
 from bot.computer.odds import Vector
 from bot.computer.playouts import Style
-from bot.computer.prospects import stake
 from bot.computer.search import describe_group_moves, try_moves
 from bot.engine.moves import Move
 from bot.engine.views import SeatView

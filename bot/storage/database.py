@@ -11,12 +11,12 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.cluster.shards import ShardRange
 from bot.storage import migrations
-from bot.storage.backend import Backend
+from bot.storage.backends.backend import Backend
+from bot.storage.backends.location import Location
+from bot.storage.backends.sqlite import SqliteFile
 from bot.storage.errors import DatabaseAwayError, DiskFullError, StorageError
-from bot.storage.location import Location
-from bot.storage.shards import ShardRange
-from bot.storage.sqlite import SqliteFile
 
 Parameters = Mapping[str, object] | None
 Row = sa.Row[*tuple[Any, ...]]
@@ -47,7 +47,7 @@ class Database:
             self.backend = SqliteFile(location, busy_seconds, revisions)
         else:
             # Imported here, so that a bot on SQLite does not carry the driver in memory.
-            from bot.storage.postgres import PostgresServer
+            from bot.storage.backends.postgres import PostgresServer
 
             self.backend = PostgresServer(location, busy_seconds, revisions, self._lost, shards)
         # Ratings and the limits on tables count on a scope's writes coming one at a time.

@@ -5,9 +5,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from bot.features.tournaments.pairing.pairings import MIN_PLAYERS, Pairing, System, last_round
+from bot.features.tournaments.pairing.systems import SYSTEMS
 from bot.storage.models import Pace, Venue
-from bot.tournaments.pairings import MIN_PLAYERS, Pairing, System, last_round
-from bot.tournaments.systems import SYSTEMS
 
 
 class Stage(StrEnum):

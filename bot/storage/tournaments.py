@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.features.tournaments.pairing.pairings import Pairing, System
 from bot.storage.database import Database, Row
 from bot.storage.models import Pace
 from bot.storage.posts import Post
@@ -15,7 +16,6 @@ from bot.storage.schema import tournament_entries as entries
 from bot.storage.schema import tournament_pairings as pairings
 from bot.storage.statements import upsert
 from bot.storage.tournament_models import Attendance, Entrant, Plan, Stage, Tournament
-from bot.tournaments.pairings import Pairing, System
 
 _PAIRING = [name.replace("winner", "won_seed") for name in Pairing._fields]
 _PAIR = upsert(pairings, replace=[*_PAIRING[2:], "called"])

@@ -9,15 +9,15 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from bot.cluster.peers import Peers
+from bot.cluster.turn_taking import TurnTaking
 from bot.engine.rules import Rules
 from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
 from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
-from bot.storage.peers import Peers
 from bot.storage.people import PeopleStore
-from bot.storage.turn_taking import TurnTaking
 from bot.tables import lobby, presence, scoring
 from bot.tables.clock import Clock, self_start
 from bot.tables.refusals import Refusal, RefusedError

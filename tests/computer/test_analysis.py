@@ -4,12 +4,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from bot.computer.analysis import analyse
-from bot.computer.coach import RatedMove, RatedRound, find_hint, rate_round
-from bot.computer.prospects import score_chances, win_chances
-from bot.computer.ratings import Analysis
-from bot.computer.reasons import Reason, Why
-from bot.computer.report import report_for
+from bot.computer.coaching.analysis import analyse
+from bot.computer.coaching.coach import RatedMove, RatedRound, find_hint, rate_round
+from bot.computer.coaching.prospects import score_chances, win_chances
+from bot.computer.coaching.ratings import Analysis
+from bot.computer.coaching.reasons import Reason, Why
+from bot.computer.coaching.report import report_for
 from bot.engine.moves import Action, Lay
 from bot.engine.rules import Rules
 from bot.engine.views import public_view

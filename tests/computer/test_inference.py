@@ -7,7 +7,7 @@ import pytest
 from bot.computer.baselines import heaviest_tile, lightest_tile
 from bot.computer.board import unseen_tiles
 from bot.computer.clues import gather_clues
-from bot.computer.habits import guess_styles
+from bot.computer.coaching.habits import guess_styles
 from bot.computer.odds import GREEDY, WARY, guess_odds
 from bot.computer.playouts import Style
 from bot.engine.match import Match

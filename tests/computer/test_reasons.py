@@ -3,13 +3,13 @@
 from collections import Counter
 from itertools import permutations
 
-from bot.computer.reasons import Why, explain
+from bot.computer.coaching.reasons import Why, explain
 from bot.engine.lattice import Bend
 from bot.engine.moves import Action, Lay, Side
 from bot.engine.rules import Rules
 from bot.engine.tiles import count_pips
 from bot.i18n.translator import ENGLISH
-from bot.ui.reasons import reason_text
+from bot.wording.reasons import reason_text
 from tests.computer.positions import choices, on_turn
 
 

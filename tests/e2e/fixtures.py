@@ -7,13 +7,13 @@ import pytest
 import simcord
 
 from bot.app import tuned_bot
+from bot.chat.outgoing.render_pool import RenderPool
 from bot.engine.record import parse_deal
 from bot.engine.tiles import ALL_TILES
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.tuning import Tuning
 from bot.runtime.workers import WorkerPool
 from bot.settings import load_settings
-from bot.ui.render_pool import RenderPool
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
 

@@ -5,13 +5,13 @@ import discord
 import pytest
 import sqlalchemy as sa
 
+from bot.chat.matches.match_messages import MatchMessages
 from bot.features.play import cards
 from bot.features.play import table_card as table_cards
 from bot.storage.database import Database
 from bot.tables import turns
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
-from bot.ui.sync.match_messages import MatchMessages
 from tests.e2e.messages import answer, labels, moves, said, text
 
 TOKENS_EXPIRE = 16 * 60

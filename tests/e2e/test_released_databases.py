@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from bot.app import tuned_bot
-from bot.storage import transfer
+from bot.storage.backends import transfer
 from tests.e2e.messages import answer, moves, said, text
 from tests.games import DATA
 

@@ -5,9 +5,9 @@ import json
 import discord
 
 from bot.app import tuned_bot
+from bot.chat.incoming.permissions import IN_CHANNEL, IN_THREAD
 from bot.engine.record import replay
 from bot.storage.matches import MatchStore
-from bot.ui.permissions import IN_CHANNEL, IN_THREAD
 from tests.databases import Place
 from tests.e2e.messages import answer, labels, menu, moves, text
 from tests.seeding import add_finished_matches

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import date
 
 from bench import drawing_cases as cases
-from bot.computer.coach import RatedMove
-from bot.computer.ratings import Analysis
-from bot.computer.report import Point, Report
+from bot.computer.coaching.coach import RatedMove
+from bot.computer.coaching.ratings import Analysis
+from bot.computer.coaching.report import Point, Report
 from bot.engine.moves import Action
 from bot.engine.round import Ending, Outcome
 from bot.engine.rules import Rules
@@ -16,11 +16,11 @@ from bot.features.practice.rules import rules_scene
 from bot.features.review import pictures as review
 from bot.features.standings.stats import rating_chart
 from bot.features.tournaments import pictures as tournament_pictures
-from bot.tournaments.pairings import System
-from bot.ui import scenes
+from bot.features.tournaments.pairing.pairings import System
+from bot.wording import scenes
 from renderer import pictures
+from tests.features.tournaments.fields import played
 from tests.games import positions
-from tests.tournaments.fields import played
 
 
 def public(chain, **rules):

@@ -7,11 +7,12 @@ from unittest.mock import patch
 from PIL import Image, ImageChops
 
 from bot.i18n.translator import Translator
-from renderer import palette, widgets
-from renderer.art import Art
-from renderer.cache import CACHE
-from renderer.canvas import Canvas
-from renderer.lettering import font
+from renderer.parts import widgets
+from renderer.surface import palette
+from renderer.surface.art import Art
+from renderer.surface.cache import CACHE
+from renderer.surface.canvas import Canvas
+from renderer.surface.lettering import font
 
 # Of 1000 pixels. Any smaller cannot be read on a phone.
 SMALLEST = 19

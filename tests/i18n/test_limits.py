@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.ui.render_pool import RenderPool
+from bot.chat.outgoing.render_pool import RenderPool
 from tests.e2e.limits import message_payloads
 from tests.i18n.speaking import SHIPPED, every_language, speak
 from tests.i18n.tour import Tour

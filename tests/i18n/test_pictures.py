@@ -4,9 +4,10 @@ import pytest
 
 import renderer
 from bot.i18n.faults import forms
-from renderer import theme, widgets
-from renderer.canvas import Canvas
-from renderer.geometry import Box
+from renderer.parts import widgets
+from renderer.surface import theme
+from renderer.surface.canvas import Canvas
+from renderer.surface.geometry import Box
 from tests.i18n.gallery import dates, gallery
 from tests.i18n.labels import Asking, label_faults
 from tests.i18n.speaking import SHIPPED, every_language, source

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from bot.chat.outgoing.render_pool import RenderPool
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.workers import WorkerPool
-from bot.ui.render_pool import RenderPool
-from renderer.art import Art
 from renderer.pictures import free_memory
+from renderer.surface.art import Art
 from tests.e2e.fixtures import run_here
 from tests.i18n.speaking import speak, write_catalogue
 from tests.i18n.tour import Tour

@@ -38,12 +38,12 @@ def launch(port, setup, arguments):
         pkgutil.resolve_name(bug)()
 
     from bot.app import tuned_bot
+    from bot.chat.outgoing import sender
     from bot.cli import run
     from bot.cli.main import main
     from bot.runtime.tuning import Tuning
     from bot.storage.models import Pace
     from bot.tables import clock
-    from bot.ui.sync import sender
 
     sender.TOKEN_SECONDS = setup.token_seconds or sender.TOKEN_SECONDS
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]

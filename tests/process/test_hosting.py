@@ -7,8 +7,8 @@ import signal
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
+from bot.storage.backends.location import parse_location
 from bot.storage.database import Database
-from bot.storage.location import parse_location
 from tests import postgres
 from tests.loopback.process import Bot, until
 from tests.process.playing import catches_up, harm_done, long_match, play_a_move, soon, stored_log

@@ -4,8 +4,8 @@ import io
 
 from PIL import Image, ImageChops
 
-from renderer.end_bar import END_BAR_HEIGHT
-from renderer.layout import HEIGHT
+from renderer.parts.end_bar import END_BAR_HEIGHT
+from renderer.parts.layout import HEIGHT
 
 
 def opened(encoded):

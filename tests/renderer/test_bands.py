@@ -11,11 +11,12 @@ from PIL import Image
 from bench.drawing_cases import played
 from bot.engine.views import public_view, seat_view
 from bot.i18n.translator import ENGLISH
-from bot.ui import scenes
-from renderer import cards, png, theme, widgets
-from renderer.cache import BANDS
-from renderer.canvas import Canvas, Panel
+from bot.wording import scenes
+from renderer.parts import cards, widgets
 from renderer.pictures import draw_hand, draw_table
+from renderer.surface import png, theme
+from renderer.surface.cache import BANDS
+from renderer.surface.canvas import Canvas, Panel
 
 
 def compressed_rows(encoded):

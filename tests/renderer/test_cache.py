@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 from PIL import Image
 
 from bench.drawing_cases import hard_cases
-from renderer.cache import CACHE, cached
-from renderer.canvas import Sprite
 from renderer.pictures import free_memory
+from renderer.surface.cache import CACHE, cached
+from renderer.surface.canvas import Sprite
 
 MIB = 2**20
 

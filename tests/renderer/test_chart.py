@@ -3,9 +3,9 @@ import math
 import pytest
 
 from bench.drawing_cases import ratings
-from renderer import theme
 from renderer.chart import gridlines
 from renderer.pictures import draw_rating_chart
+from renderer.surface import theme
 from tests.renderer.pixels import area, middle, opened
 
 PLOT = (100, 110, 1000, 500)

@@ -3,11 +3,12 @@ from itertools import combinations
 import pytest
 
 from bench.drawing_cases import MIDGAME, NEARLY_A_RING, RING, chains, growth, tiles, turn, unplayed
-from renderer import layout, theme
-from renderer.camera import Extent
-from renderer.geometry import Box
+from renderer.parts import layout
 from renderer.pictures import draw_hand, draw_table
 from renderer.scene import HandScene, TableScene
+from renderer.surface import theme
+from renderer.surface.camera import Extent
+from renderer.surface.geometry import Box
 from renderer.table import arrange
 from tests.renderer.pixels import area, changed, middle, opened
 

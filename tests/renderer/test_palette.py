@@ -3,8 +3,8 @@ from itertools import pairwise
 
 from PIL import Image
 
-from renderer import palette, png
-from renderer.felt import felt
+from renderer.parts.felt import felt
+from renderer.surface import palette, png
 
 
 def test_the_palette_fits_in_a_byte():

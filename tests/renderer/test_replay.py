@@ -4,8 +4,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from bench.drawing_cases import MIDGAME, growth, snake
-from renderer import theme
 from renderer.pictures import draw_replay
+from renderer.surface import theme
 from tests.renderer.pixels import area, coloured
 
 

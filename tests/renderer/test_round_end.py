@@ -1,8 +1,8 @@
 import pytest
 
 from bench.drawing_cases import MIDGAME, RING, round_end
-from renderer import theme
 from renderer.pictures import draw_round_end
+from renderer.surface import theme
 from tests.renderer.pixels import area, opened
 
 

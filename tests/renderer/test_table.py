@@ -15,11 +15,12 @@ from bench.drawing_cases import (
 )
 from bot.engine.views import finished_rounds
 from bot.i18n.translator import ENGLISH
-from bot.ui import scenes
-from renderer import layout, theme
-from renderer.geometry import Arc, direction, joint
+from bot.wording import scenes
+from renderer.parts import layout
 from renderer.pictures import draw_table
 from renderer.scene import HandScene, TableScene
+from renderer.surface import theme
+from renderer.surface.geometry import Arc, direction, joint
 from renderer.table import arrange
 from tests.renderer.pixels import above_end_bar, area, changed, middle, opened
 

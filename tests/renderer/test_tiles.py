@@ -7,9 +7,9 @@ import pytest
 from PIL import ImageFilter
 
 from bench.drawing_cases import growth
-from renderer import theme
 from renderer.pictures import draw_table
 from renderer.scene import LEFT, RIGHT, Board, OpenEnd, Piece, Spot, TableScene
+from renderer.surface import theme
 from tests.renderer.pixels import above_end_bar, coloured, middle
 
 

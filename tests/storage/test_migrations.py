@@ -10,10 +10,10 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.dialects import postgresql
 
 from bot.storage import migrations
+from bot.storage.backends.sqlite import APPLICATION_ID
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError
 from bot.storage.schema import metadata
-from bot.storage.sqlite import APPLICATION_ID
 from tests.games import DATA
 from tests.seeding import store_finished_matches
 

@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.cluster.peers import Peers
+from bot.cluster.shards import ShardRange
 from bot.runtime.background import Background
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError, DatabaseTakenError, PeerAwayError
 from bot.storage.matches import MatchStore
-from bot.storage.peers import Peers
-from bot.storage.shards import ShardRange
 from tests import postgres
 
 

@@ -4,19 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.happenings import Happenings
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.cluster.peers import ROLL_CALL, Peers
 from bot.storage.matches import MatchStore
-from bot.storage.peers import ROLL_CALL, Peers
 from bot.storage.people import PeopleStore
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.ui import refusals
-from bot.ui.buttons import button
-from bot.ui.commands import Command
-from bot.ui.happenings import Happenings
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import question
-from bot.ui.sync.message_sync import MessageSync
+from bot.wording import refusals
+from bot.wording.shared_buttons import question
 
 _LEAVE, _FORGOTTEN = "leave everything", "forgotten"
 # Deleting ten hands may have to queue behind other requests.

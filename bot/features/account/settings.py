@@ -4,22 +4,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.language_option import language_choices, stored
+from bot.chat.incoming.request import Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.outgoing.cards import Card, rows
+from bot.cluster.peers import ROLL_CALL, Peers
 from bot.i18n.catalogues import OWN_NAME
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
-from bot.storage.peers import ROLL_CALL, Peers
 from bot.storage.people import PeopleStore, Preferences
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.ui.cards import Card, rows
-from bot.ui.commands import Command, Field
-from bot.ui.language_option import language_choices, stored
-from bot.ui.request import Request
-from bot.ui.shared_buttons import PREFER, Setting
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.text import lines
+from bot.wording.shared_buttons import PREFER, Setting
+from bot.wording.text import lines
 
 _TOPIC = "settings"
 

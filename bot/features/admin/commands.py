@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 from discord import app_commands
 
+from bot.chat.incoming import permissions
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.channels import AllowedChannels, daily_post_line
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.managers import MANAGERS, AsChannelId, managed, ping_role_line
+from bot.chat.incoming.request import DeclinedError, Request
 from bot.features.admin import time_zones
 from bot.features.admin.language import language_line
 from bot.features.admin.queries import AdminQueries
 from bot.storage.daily_posts import DailyPostStore
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
-from bot.ui import permissions
-from bot.ui.buttons import button
-from bot.ui.channels import AllowedChannels, daily_post_line
-from bot.ui.commands import Command, Field
-from bot.ui.managers import MANAGERS, AsChannelId, managed, ping_role_line
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import question
-from bot.ui.terms import PACE, PACES, TARGET, Target
-from bot.ui.text import channel_mention, lines
+from bot.wording.shared_buttons import question
+from bot.wording.terms import PACE, PACES, TARGET, Target
+from bot.wording.text import channel_mention, lines
 
 _CHANNEL_LIMIT = 50
 

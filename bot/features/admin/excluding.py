@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command, Field, PersonOption
+from bot.chat.incoming.managers import MANAGERS, managed
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import rows
 from bot.storage.corrections import Corrections
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
-from bot.ui.buttons import button
-from bot.ui.cards import rows
-from bot.ui.commands import Command, Field, PersonOption
-from bot.ui.managers import MANAGERS, managed
-from bot.ui.request import Request
-from bot.ui.shared_buttons import EXCLUDE, question
-from bot.ui.text import lines, plain
+from bot.wording.shared_buttons import EXCLUDE, question
+from bot.wording.text import lines, plain
 
 _MOST_LISTED = 40
 

@@ -3,17 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.language_option import language_choices, stored
+from bot.chat.incoming.managers import MANAGERS, managed
+from bot.chat.incoming.request import Request
+from bot.chat.matches.message_sync import MessageSync
 from bot.i18n.catalogues import OWN_NAME
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator
 from bot.storage.matches import MatchStore
 from bot.storage.server_languages import ServerLanguageStore
 from bot.tables.refusals import RefusedError
-from bot.ui.commands import Command, Field
-from bot.ui.language_option import language_choices, stored
-from bot.ui.managers import MANAGERS, managed
-from bot.ui.request import Request
-from bot.ui.sync.message_sync import MessageSync
 
 
 @dataclass

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import discord
 
+from bot.chat.incoming.commands import Suggestions
+from bot.chat.incoming.request import DeclinedError, Request
 from bot.i18n.translator import Text, Translator
-from bot.ui.commands import Suggestions
-from bot.ui.request import DeclinedError, Request
 
 _MOST_SUGGESTIONS = 25
 # Offered first, and before anything is typed.

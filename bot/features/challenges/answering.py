@@ -4,6 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.new_tables import NewTables
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Notice, rows
+from bot.chat.outgoing.sender import MessageSender
 from bot.features.challenges.keeper import OfferKeeper
 from bot.features.challenges.notice import ACCEPT, DECLINE, WITHDRAW, mentions
 from bot.features.challenges.offer import Answer, Offer, State
@@ -13,15 +20,8 @@ from bot.storage.lobbies import LobbyStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
-from bot.ui import refusals
-from bot.ui.cards import Notice, rows
-from bot.ui.new_tables import NewTables
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import PREFER
-from bot.ui.sync import troubles
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.sync.sender import MessageSender
-from bot.ui.table_access import TableAccess
+from bot.wording import refusals
+from bot.wording.shared_buttons import PREFER
 
 _NOT_OPEN = translatable("That offer is no longer open: make your own with `/bendomino challenge`.")
 

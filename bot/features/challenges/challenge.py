@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.commands import Command, Field, Person, RequiredPerson, UserMenu
+from bot.chat.incoming.request import DeclinedError, Request
 from bot.engine.rules import Rules
 from bot.features.challenges.offer import Answer, Offer, Party
 from bot.features.challenges.offering import Offering
 from bot.storage.models import Pace, Seat
 from bot.storage.servers import ServerStore
-from bot.ui.commands import Command, Field, Person, RequiredPerson, UserMenu
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import CHALLENGE
-from bot.ui.terms import PACE, TARGET, Target
+from bot.wording.shared_buttons import CHALLENGE
+from bot.wording.terms import PACE, TARGET, Target
 
 
 @dataclass

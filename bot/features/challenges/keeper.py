@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
+from bot.chat.incoming.happenings import Happenings, Listener
+from bot.chat.outgoing.cards import Notice
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.cluster.peers import Peers
 from bot.features.challenges.notice import offer_notice, started_notice
 from bot.features.challenges.offer import Offer, State
 from bot.features.challenges.queries import OfferStore
 from bot.i18n.languages import Languages
 from bot.runtime.background import Background
 from bot.storage.lobbies import LobbyStore
-from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.ui.cards import Notice
-from bot.ui.happenings import Happenings, Listener
-from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.sender import MessageSender, Posted
 
 _NO_MATCH = 0
 

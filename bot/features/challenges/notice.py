@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import ButtonVerb
+from bot.chat.outgoing.cards import Button, Notice
 from bot.features.challenges.offer import Answer, Offer, State
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import TableInfo
-from bot.ui.buttons import ButtonVerb
-from bot.ui.cards import Button, Notice
-from bot.ui.shared_buttons import my_hand_button
-from bot.ui.terms import PACES, rules_text
-from bot.ui.text import channel_mention, dotted, lines, seat_names, time_until
+from bot.wording.shared_buttons import my_hand_button
+from bot.wording.terms import PACES, rules_text
+from bot.wording.text import channel_mention, dotted, lines, seat_names, time_until
 
 ACCEPT = ButtonVerb[int]("accept")
 DECLINE = ButtonVerb[int]("decline")

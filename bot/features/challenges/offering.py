@@ -4,6 +4,12 @@ from dataclasses import dataclass, replace
 
 import discord
 
+from bot.chat.incoming.person_limit import Limit, PersonLimits
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import rows
+from bot.chat.outgoing.sender import MessageSender, nonce_for
+from bot.cluster.turn_taking import TurnTaking
 from bot.features.challenges.answering import Answering
 from bot.features.challenges.keeper import OfferKeeper
 from bot.features.challenges.notice import (
@@ -18,16 +24,10 @@ from bot.features.challenges.queries import OfferStore
 from bot.i18n.languages import Languages
 from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
-from bot.storage.turn_taking import TurnTaking
 from bot.tables.admission import Admission
 from bot.tables.clock import LOBBY_SECONDS, Clock
-from bot.ui import refusals
-from bot.ui.cards import rows
-from bot.ui.person_limit import Limit, PersonLimits
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sync import troubles
-from bot.ui.sync.sender import MessageSender, nonce_for
-from bot.ui.text import channel_mention, lines, time_until
+from bot.wording import refusals
+from bot.wording.text import channel_mention, lines, time_until
 
 OPEN_PER_PERSON = 3
 # Or withdrawing each at once would let one person notify a whole server.

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.new_tables import NewTables
+from bot.chat.matches.table_access import TableAccess
 from bot.features.challenges.answering import Answering
 from bot.features.challenges.offer import Answer, Offer, Party, rematch_source
 from bot.features.challenges.offering import Offering
 from bot.storage.models import Seat, Stakes
 from bot.tables.admission import MatchSpec
-from bot.ui.new_tables import NewTables
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import REMATCH
-from bot.ui.table_access import TableAccess
+from bot.wording.shared_buttons import REMATCH
 
 
 @dataclass

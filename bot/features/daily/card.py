@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from discord import ButtonStyle
 
+from bot.chat.outgoing.cards import Card, Picture, rows
 from bot.features.daily.queries import Riser, RiserQueries
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
@@ -15,12 +16,11 @@ from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
 from bot.storage.tournament_models import Plan
 from bot.storage.tournaments import TournamentStore
-from bot.ui import describe, scenes
-from bot.ui.cards import Card, Picture, rows
-from bot.ui.puzzle_text import puzzle_title
-from bot.ui.shared_buttons import PREFER, TODAYS_PUZZLE
-from bot.ui.text import channel_mention, dotted, lines, plain, rating_text
-from bot.ui.tournament_text import moment_text, title_text
+from bot.wording import describe, scenes
+from bot.wording.puzzle_text import puzzle_title
+from bot.wording.shared_buttons import PREFER, TODAYS_PUZZLE
+from bot.wording.text import channel_mention, dotted, lines, plain, rating_text
+from bot.wording.tournament_text import moment_text, title_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
+from bot.chat.incoming.channels import AllowedChannels, daily_post_line
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.managers import MANAGERS, AsChannelId, managed
+from bot.chat.incoming.request import DeclinedError, Request
 from bot.features.daily.poster import DailyPoster
 from bot.features.daily.schedule import next_post
 from bot.storage.daily_posts import DailyPostStore
-from bot.ui.channels import AllowedChannels, daily_post_line
-from bot.ui.commands import Command, Field
-from bot.ui.managers import MANAGERS, AsChannelId, managed
-from bot.ui.request import DeclinedError, Request
-from bot.ui.text import channel_mention, lines
+from bot.wording.text import channel_mention, lines
 
 _USUAL_HOUR = 9
 

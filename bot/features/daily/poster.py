@@ -6,15 +6,15 @@ from functools import partial
 
 import discord
 
+from bot.chat.incoming.channels import AllowedChannels
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Card
+from bot.chat.outgoing.sender import MessageSender, nonce_for
 from bot.features.daily.card import DailyCard
 from bot.features.daily.schedule import next_post, opens_week
 from bot.runtime.background import Background
 from bot.runtime.tuning import Tuning
 from bot.storage.daily_posts import DailyPost, DailyPostStore
-from bot.ui.cards import Card
-from bot.ui.channels import AllowedChannels
-from bot.ui.sync import troubles
-from bot.ui.sync.sender import MessageSender, nonce_for
 
 # Every time zone's hours begin on a quarter of an hour in UTC.
 _LOOK_SECONDS = 900

@@ -5,14 +5,14 @@ from typing import Literal
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import ButtonVerb
+from bot.chat.outgoing.cards import Button, Card, rows
 from bot.features.finding.queries import Wait
 from bot.i18n.translator import Translator
 from bot.storage.models import Pace, TableInfo
-from bot.ui.buttons import ButtonVerb
-from bot.ui.cards import Button, Card, rows
-from bot.ui.shared_buttons import my_hand_button, table_link
-from bot.ui.terms import PACES, rules_text
-from bot.ui.text import channel_mention, dotted, lines, seat_names, time_until
+from bot.wording.shared_buttons import my_hand_button, table_link
+from bot.wording.terms import PACES, rules_text
+from bot.wording.text import channel_mention, dotted, lines, seat_names, time_until
 
 WantedPace = Literal[Pace.BLITZ, Pace.LIVE, Pace.SLOW, "any"]
 

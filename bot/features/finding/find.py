@@ -4,6 +4,12 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.new_tables import NewTables
+from bot.chat.outgoing.cards import Card
+from bot.chat.outgoing.sender import MessageSender
 from bot.computer.levels import Level
 from bot.engine.rules import MAX_PLAYERS, Rules
 from bot.features.finding import cards
@@ -19,13 +25,7 @@ from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.cards import Card
-from bot.ui.commands import Command, Field
-from bot.ui.new_tables import NewTables
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.sync.sender import MessageSender
-from bot.ui.terms import PACES
+from bot.wording.terms import PACES
 
 # Just within the life of the token with which the card is told that nobody came.
 _WAIT_SECONDS = 14 * 60

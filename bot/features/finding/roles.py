@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import discord
 from discord import ButtonStyle, app_commands
 
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.managers import MANAGERS, managed, ping_role_line
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Notice
 from bot.features.finding import cards
 from bot.features.finding.queries import FindQueries
 from bot.features.finding.waiting_room import WaitingRoom
 from bot.storage.servers import ServerStore
 from bot.tables.clock import Clock
-from bot.ui.cards import Notice
-from bot.ui.commands import Command, Field
-from bot.ui.managers import MANAGERS, managed, ping_role_line
-from bot.ui.request import DeclinedError, Request
-from bot.ui.text import plain, time_until
+from bot.wording.text import plain, time_until
 
 _REST_SECONDS = 3600
 

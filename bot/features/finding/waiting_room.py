@@ -7,22 +7,22 @@ from functools import partial
 
 from cachetools import LRUCache
 
+from bot.chat.incoming.happenings import Happenings, Listener
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Card, Notice
+from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.cluster.peers import Peers
 from bot.features.finding.cards import lapsed_card, playing_card, stopped_card
 from bot.features.finding.queries import FindQueries, Wait
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.runtime.background import Background
 from bot.storage.models import Pace, Status
-from bot.storage.peers import Peers
 from bot.tables.clock import Clock
 from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.cards import Card, Notice
-from bot.ui.happenings import Happenings, Listener
-from bot.ui.sync import troubles
-from bot.ui.sync.sender import MessageSender, Posted
 
 _TOPIC = "playing"
 

@@ -1,10 +1,10 @@
 """How a finished match reads in the list, and the way back to that list."""
 
+from bot.chat.incoming.buttons import ButtonVerb
+from bot.chat.outgoing.cards import Button
 from bot.features.history.queries import PastMatch
 from bot.i18n.translator import Translator
-from bot.ui.buttons import ButtonVerb
-from bot.ui.cards import Button
-from bot.ui.text import dotted, seat_names
+from bot.wording.text import dotted, seat_names
 
 # Whose matches, and which page.
 LIST = ButtonVerb[int, int]("history")

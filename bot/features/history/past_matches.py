@@ -4,6 +4,13 @@ import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from bot.chat.incoming.buttons import menu
+from bot.chat.incoming.commands import Command, Field, PersonOption
+from bot.chat.incoming.current_names import CurrentNames
+from bot.chat.incoming.managers import is_manager
+from bot.chat.incoming.person_limit import Limit, PersonLimits
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Card, Download, Option, Picture, rows
 from bot.engine.record import to_record
 from bot.features.history.listing import LIST, back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
@@ -17,17 +24,10 @@ from bot.tables.registry import Registry
 from bot.tables.scoring import result_of
 from bot.tables.table import Table
 from bot.tables.views import TableView, table_view
-from bot.ui import endings, scenes
-from bot.ui.buttons import menu
-from bot.ui.cards import Card, Download, Option, Picture, rows
-from bot.ui.commands import Command, Field, PersonOption
-from bot.ui.current_names import CurrentNames
-from bot.ui.managers import is_manager
-from bot.ui.person_limit import Limit, PersonLimits
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
-from bot.ui.terms import rules_text
-from bot.ui.text import lines, plain, raw_seat_names
+from bot.wording import endings, scenes
+from bot.wording.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
+from bot.wording.terms import rules_text
+from bot.wording.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
 
 _REPLAYS = Limit("replays", 12, per_seconds=60)

@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 from discord import ButtonStyle
 from discord.app_commands import Range
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command, Field, Suggestions
+from bot.chat.incoming.managers import MANAGERS, is_manager, managed
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import rows
 from bot.features.history.listing import back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
 from bot.i18n.translator import Text, Translator
 from bot.storage.corrections import Corrections
-from bot.ui.buttons import button
-from bot.ui.cards import rows
-from bot.ui.commands import Command, Field, Suggestions
-from bot.ui.managers import MANAGERS, is_manager, managed
-from bot.ui.request import DeclinedError, Request
-from bot.ui.text import dotted, lines, raw_seat_names
+from bot.wording.text import dotted, lines, raw_seat_names
 
 _SEARCHED = 200
 _MOST_SUGGESTIONS = 25

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.outgoing.cards import Button, Card, Menu, Option, rows
 from bot.engine.rules import MAX_PLAYERS
 from bot.features.lobby.hosting import Hosting, host_options
 from bot.features.lobby.seating import Seating
@@ -13,10 +14,9 @@ from bot.storage.models import Stakes, TableInfo
 from bot.tables import clock, scoring
 from bot.tables.admission import Admission
 from bot.tables.lengths import usual_seconds
-from bot.ui.cards import Button, Card, Menu, Option, rows
-from bot.ui.shared_buttons import RULES, stop_request
-from bot.ui.terms import HOUSE_RULE_NAMES, PACES, TARGETS, rules_text, target_label
-from bot.ui.text import LEVELS, SEAT_MARKS, dotted, lines, seat_names, time_until
+from bot.wording.shared_buttons import RULES, stop_request
+from bot.wording.terms import HOUSE_RULE_NAMES, PACES, TARGETS, rules_text, target_label
+from bot.wording.text import LEVELS, SEAT_MARKS, dotted, lines, seat_names, time_until
 
 _HOUSE_RULE_HELP = translatable(
     {

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.request import Request
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing.cards import Option
 from bot.i18n.translator import Translator
 from bot.storage.models import Stakes, TableInfo
 from bot.tables import lobby
 from bot.tables.admission import Admission
-from bot.ui.buttons import button, menu
-from bot.ui.cards import Option
-from bot.ui.request import Request
-from bot.ui.table_access import TableAccess
-from bot.ui.text import raw_seat_names
+from bot.wording.text import raw_seat_names
 
 
 @dataclass

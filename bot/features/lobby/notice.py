@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from bot.chat.matches.panels import Wanted
 from bot.i18n.translator import Translator
 from bot.storage.models import TableInfo
 from bot.storage.posts import PostKind
 from bot.tables import clock
-from bot.ui.sync.panels import Wanted
-from bot.ui.text import seat_names, time_until
+from bot.wording.text import seat_names, time_until
 
 # After so many it is only reworded, so that joining and leaving cannot be used to pester.
 _JOINS_NOTIFIED = 6

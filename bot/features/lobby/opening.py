@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.new_tables import NewTables
 from bot.computer.levels import Level
 from bot.engine.rules import Rules
 from bot.storage.models import Pace, Seat
 from bot.storage.servers import ServerStore
 from bot.tables import lobby
 from bot.tables.admission import MatchSpec
-from bot.ui.commands import Command, Field
-from bot.ui.new_tables import NewTables
-from bot.ui.request import DeclinedError, Request
-from bot.ui.terms import PACE, TARGET, Target
-from bot.ui.text import LEVELS
+from bot.wording.terms import PACE, TARGET, Target
+from bot.wording.text import LEVELS
 
 _LEVEL = Field(
     "How strong the computer is (medium unless you choose). Only expert holds tiles back",

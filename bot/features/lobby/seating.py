@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.request import Request
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing.cards import rows
 from bot.computer.levels import Level
 from bot.tables import lobby
 from bot.tables.admission import Admission
 from bot.tables.registry import Registry
-from bot.ui.buttons import button, menu
-from bot.ui.cards import rows
-from bot.ui.request import Request
-from bot.ui.table_access import TableAccess
-from bot.ui.text import LEVELS
+from bot.wording.text import LEVELS
 
 
 @dataclass

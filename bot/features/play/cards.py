@@ -3,6 +3,9 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
+from bot.chat.matches.panels import Wanted
+from bot.chat.outgoing.cards import Card, rows
+from bot.chat.outgoing.secret import Secret
 from bot.features.play.hand_card import hand_card
 from bot.features.play.hints import GivenHints
 from bot.features.play.notices import notices
@@ -15,12 +18,9 @@ from bot.storage.people import PeopleStore
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.tables.views import hand_view, table_view
-from bot.ui.cards import Card, rows
-from bot.ui.endings import RatingChanges
-from bot.ui.secret import Secret
-from bot.ui.shared_buttons import my_hand_button
-from bot.ui.sync.panels import Wanted
-from bot.ui.text import seat_names
+from bot.wording.endings import RatingChanges
+from bot.wording.shared_buttons import my_hand_button
+from bot.wording.text import seat_names
 
 
 @dataclass

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from discord import ButtonStyle
 
+from bot.chat.outgoing.cards import Button, Card
 from bot.i18n.translator import Translator, translatable
 from bot.storage.models import Status
 from bot.tables.views import TableView
-from bot.ui import endings
-from bot.ui.cards import Button, Card
-from bot.ui.shared_buttons import REMATCH, REPLAY, REVIEW
-from bot.ui.text import lines, seat_names
+from bot.wording import endings
+from bot.wording.shared_buttons import REMATCH, REPLAY, REVIEW
+from bot.wording.text import lines, seat_names
 
 _UNSCORED = translatable(
     {

@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.chat.outgoing.cards import Button, Card, Picture, rows
 from bot.engine.moves import Action, Lay
 from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.hints import Hints
@@ -11,11 +12,10 @@ from bot.features.play.move_controls import move_controls
 from bot.features.play.table_card import last_deal_text, seat_lines, stock_text
 from bot.i18n.translator import Translator
 from bot.tables.views import HandView, OwnTurn, Turn
-from bot.ui import describe, endings, scenes
-from bot.ui.cards import Button, Card, Picture, rows
-from bot.ui.shared_buttons import RULES, stop_request, table_link
-from bot.ui.terms import rules_text
-from bot.ui.text import SEAT_MARKS, channel_mention, dotted, lines, seat_names, time_until
+from bot.wording import describe, endings, scenes
+from bot.wording.shared_buttons import RULES, stop_request, table_link
+from bot.wording.terms import rules_text
+from bot.wording.text import SEAT_MARKS, channel_mention, dotted, lines, seat_names, time_until
 from renderer.pictures import draw_hand
 
 _TURNS_LISTED = 5

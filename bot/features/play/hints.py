@@ -6,7 +6,13 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.computer.coach import Hint, find_hint
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.person_limit import Limit, PersonLimits
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing.cards import Block, Card, Menu, Picture, Row
+from bot.computer.coaching.coach import Hint, find_hint
 from bot.computer.thinker import THINKING
 from bot.engine.moves import Lay
 from bot.engine.views import SeatView, seat_view
@@ -15,16 +21,10 @@ from bot.runtime.shared_work import SharedWork
 from bot.runtime.workers import WorkerError, WorkerPool
 from bot.tables import turns
 from bot.tables.table import Table
-from bot.ui.buttons import button
-from bot.ui.cards import Block, Card, Menu, Picture, Row
-from bot.ui.describe import move_label
-from bot.ui.person_limit import Limit, PersonLimits
-from bot.ui.reasons import reason_text
-from bot.ui.request import DeclinedError, Request
-from bot.ui.scenes import move_title
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.table_access import TableAccess
-from bot.ui.text import lines
+from bot.wording.describe import move_label
+from bot.wording.reasons import reason_text
+from bot.wording.scenes import move_title
+from bot.wording.text import lines
 from renderer.scene import HandScene
 
 _HINTS = Limit("hints", 20, per_seconds=60)

@@ -5,18 +5,18 @@ from functools import partial
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing.cards import Button, Notice
 from bot.features.play.own_matches import OwnMatches
 from bot.i18n.translator import Translator
 from bot.storage.models import Status
 from bot.tables import presence
 from bot.tables.registry import Registry
-from bot.ui.buttons import button
-from bot.ui.cards import Button, Notice
-from bot.ui.commands import Command
-from bot.ui.request import Request
-from bot.ui.shared_buttons import question
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.table_access import TableAccess
+from bot.wording.shared_buttons import question
 
 
 @dataclass

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.panels import MatchCards
+from bot.chat.matches.table_access import TableAccess
+from bot.chat.outgoing.cards import rows
 from bot.engine.views import finished_rounds
 from bot.features.play.own_matches import OwnMatches
 from bot.storage.people import PeopleStore
-from bot.ui import endings
-from bot.ui.buttons import button
-from bot.ui.cards import rows
-from bot.ui.commands import Command
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import MY_HAND, table_link
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.sync.panels import MatchCards
-from bot.ui.table_access import TableAccess
+from bot.wording import endings
+from bot.wording.shared_buttons import MY_HAND, table_link
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 from discord import ButtonStyle
 
+from bot.chat.outgoing.cards import Menu, Option, Row, rows
 from bot.engine.moves import Lay, Move, Side
 from bot.features.play.moving import Moving
 from bot.i18n.translator import Translator
 from bot.tables.views import TableView
-from bot.ui.cards import Menu, Option, Row, rows
-from bot.ui.describe import move_label
-from bot.ui.shared_buttons import SIDE_STYLES
+from bot.wording.describe import move_label
+from bot.wording.shared_buttons import SIDE_STYLES
 
 # Three lines of buttons on a phone.
 MOST_BUTTONS = 9

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.commands import Command, Field, Suggestions
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.table_access import TableAccess
 from bot.engine.errors import InvalidError
 from bot.engine.moves import Lay, Move, parse_move
 from bot.engine.tiles import Tile
@@ -11,12 +16,7 @@ from bot.tables import turns
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.buttons import button, menu
-from bot.ui.commands import Command, Field, Suggestions
-from bot.ui.describe import move_label
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sync.message_sync import MessageSync
-from bot.ui.table_access import TableAccess
+from bot.wording.describe import move_label
 
 
 @dataclass

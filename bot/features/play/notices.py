@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from bot.chat.matches.panels import Wanted
 from bot.features.play.leaving import come_back_button
 from bot.i18n.translator import Text, Translator
 from bot.storage.models import Pace, Status
 from bot.storage.posts import PostKind
 from bot.tables import clock, turns
 from bot.tables.table import Table
-from bot.ui.shared_buttons import PREFER, stop_request
-from bot.ui.sync.panels import Wanted
-from bot.ui.text import channel_mention, time_until
+from bot.wording.shared_buttons import PREFER, stop_request
+from bot.wording.text import channel_mention, time_until
 
 
 def notices(

@@ -3,17 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import ButtonVerb
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import rows
 from bot.i18n.translator import Translator
 from bot.storage.matches import MatchStore
 from bot.tables import clock
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui import refusals
-from bot.ui.buttons import ButtonVerb
-from bot.ui.cards import rows
-from bot.ui.request import DeclinedError, Request
-from bot.ui.text import channel_mention, dotted, lines, seat_names, time_until
+from bot.wording import refusals
+from bot.wording.text import channel_mention, dotted, lines, seat_names, time_until
 
 
 @dataclass

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.table_access import TableAccess
 from bot.features.play.own_matches import OwnMatches
 from bot.storage.models import Status
 from bot.tables import lobby, presence
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.buttons import button
-from bot.ui.commands import Command
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import STOP_VOTE
-from bot.ui.table_access import TableAccess
+from bot.wording.shared_buttons import STOP_VOTE
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The public table. It is made from a TableView, which holds no hidden tile."""
 
+from bot.chat.outgoing.cards import Card, Picture, rows
 from bot.engine.views import PublicView
 from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.leaving import come_back_button
@@ -7,11 +8,18 @@ from bot.features.play.looking import Looking
 from bot.i18n.translator import Translator
 from bot.storage.models import Finish, TableInfo
 from bot.tables.views import TableView
-from bot.ui import describe, endings, scenes
-from bot.ui.cards import Card, Picture, rows
-from bot.ui.shared_buttons import RULES, my_hand_button, stop_request
-from bot.ui.terms import rules_text
-from bot.ui.text import SEAT_MARKS, dotted, lines, points_text, seat_names, tiles_text, time_until
+from bot.wording import describe, endings, scenes
+from bot.wording.shared_buttons import RULES, my_hand_button, stop_request
+from bot.wording.terms import rules_text
+from bot.wording.text import (
+    SEAT_MARKS,
+    dotted,
+    lines,
+    points_text,
+    seat_names,
+    tiles_text,
+    time_until,
+)
 from renderer.pictures import draw_table
 
 

@@ -7,7 +7,7 @@ from bot.engine.lattice import Bend
 from bot.engine.moves import Action, Lay, Move, Side
 from bot.engine.tiles import Tile
 from bot.i18n.translator import Translator
-from bot.ui.describe import move_label
+from bot.wording.describe import move_label
 
 _ANY_TILE = Tile(0, 0)
 # What other keyboards give for the ends' letters, a tile's hyphen, and a capital I.

@@ -1,12 +1,12 @@
 """A position to work on alone, as the lesson and the puzzle show it."""
 
+from bot.chat.outgoing.cards import Card, Picture
 from bot.engine.lattice import Bend
 from bot.i18n.translator import Translator, translatable
 from bot.puzzles.position import Position
 from bot.puzzles.routes import routes
-from bot.ui import describe, scenes
-from bot.ui.cards import Card, Picture
-from bot.ui.text import lines
+from bot.wording import describe, scenes
+from bot.wording.text import lines
 from renderer.pictures import draw_hand
 
 _BENDS = translatable({Bend.LEFT: "left", Bend.RIGHT: "right"})

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import rows
 from bot.engine.errors import IllegalMoveError
 from bot.engine.moves import Lay
 from bot.features.practice.board import board_card, gap_text
@@ -12,14 +16,10 @@ from bot.puzzles import lesson
 from bot.puzzles.lesson import Topic
 from bot.puzzles.position import Position
 from bot.storage.people import PeopleStore
-from bot.ui import refusals
-from bot.ui.buttons import button
-from bot.ui.cards import rows
-from bot.ui.commands import Command
-from bot.ui.describe import move_label
-from bot.ui.request import Request
-from bot.ui.shared_buttons import SIDE_STYLES
-from bot.ui.text import lines
+from bot.wording import refusals
+from bot.wording.describe import move_label
+from bot.wording.shared_buttons import SIDE_STYLES
+from bot.wording.text import lines
 
 _TASKS = translatable(
     {

@@ -9,6 +9,11 @@ from functools import reduce
 import discord
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Button, Card, rows
+from bot.chat.outgoing.sharing import Sharing
 from bot.engine.moves import Lay, parse_lay
 from bot.features.practice.board import board_card, gap_text
 from bot.i18n.translator import Translator
@@ -16,15 +21,10 @@ from bot.puzzles.daily import puzzle_for
 from bot.puzzles.position import Position
 from bot.storage.people import PeopleStore
 from bot.storage.puzzles import PuzzleProgress, PuzzleStore
-from bot.ui.buttons import button
-from bot.ui.cards import Button, Card, rows
-from bot.ui.commands import Command
-from bot.ui.describe import move_label
-from bot.ui.puzzle_text import puzzle_stars, puzzle_title
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import SIDE_STYLES, TODAYS_PUZZLE
-from bot.ui.sharing import Sharing
-from bot.ui.text import lines, plain
+from bot.wording.describe import move_label
+from bot.wording.puzzle_text import puzzle_stars, puzzle_title
+from bot.wording.shared_buttons import SIDE_STYLES, TODAYS_PUZZLE
+from bot.wording.text import lines, plain
 
 # Someone who is in the middle of a puzzle at midnight may finish it.
 _GRACE = timedelta(hours=1)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.commands import Command
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import Card, Picture, rows
 from bot.engine.rules import Rules
 from bot.features.practice.lesson import Lesson
 from bot.i18n.translator import Translator, translatable
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.ui.cards import Card, Picture, rows
-from bot.ui.commands import Command
-from bot.ui.request import Request
-from bot.ui.shared_buttons import RULES
-from bot.ui.text import lines
+from bot.wording.shared_buttons import RULES
+from bot.wording.text import lines
 from renderer.pictures import draw_rules
 from renderer.scene import RulesScene
 

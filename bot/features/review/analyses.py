@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 
 from cachetools import LRUCache
 
-from bot.computer.coach import RatedRound, rate_round
+from bot.chat.incoming.request import DeclinedError
+from bot.computer.coaching.coach import RatedRound, rate_round
 from bot.engine.match import Match
 from bot.runtime.workers import Lane, WorkerError, WorkerPool
-from bot.ui.request import DeclinedError
 
 # A process of its own at the lowest priority, so that no computer's move waits for a review.
 REVIEWING = Lane("reviewing", processes=1, niceness=19, hang_seconds=120)

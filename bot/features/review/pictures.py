@@ -1,14 +1,14 @@
 """A review's pictures, each with the words that stand in for it."""
 
-from bot.computer.coach import RatedMove
-from bot.computer.report import Report
+from bot.chat.outgoing.cards import Picture
+from bot.computer.coaching.coach import RatedMove
+from bot.computer.coaching.report import Report
 from bot.engine.chain import Chain
 from bot.engine.match import Match
 from bot.engine.moves import Lay, Move
 from bot.engine.views import SeatView
 from bot.i18n.translator import Translator
-from bot.ui import describe, scenes
-from bot.ui.cards import Picture
+from bot.wording import describe, scenes
 from renderer import scene
 from renderer.pictures import draw_hand, draw_round_end
 from renderer.review import ChanceScene, ComparisonScene, Outcome, draw_chances, draw_comparison

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.computer.coach import RatedMove
-from bot.computer.reasons import explain
-from bot.computer.report import Report, report_for
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import Block, Button, Card, Picture, rows
+from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.computer.coaching.coach import RatedMove
+from bot.computer.coaching.reasons import explain
+from bot.computer.coaching.report import Report, report_for
 from bot.engine.moves import Lay, Move
 from bot.engine.views import SeatView
 from bot.features.review import pictures
@@ -21,14 +25,10 @@ from bot.runtime.workers import WorkerError
 from bot.storage.people import PeopleStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
-from bot.ui import describe
-from bot.ui.buttons import button
-from bot.ui.cards import Block, Button, Card, Picture, rows
-from bot.ui.reasons import reason_text
-from bot.ui.request import Request
-from bot.ui.shared_buttons import REVIEW, SIDE_STYLES
-from bot.ui.sync.sender import MessageSender, Posted
-from bot.ui.text import lines
+from bot.wording import describe
+from bot.wording.reasons import reason_text
+from bot.wording.shared_buttons import REVIEW, SIDE_STYLES
+from bot.wording.text import lines
 
 _PROGRESS_SECONDS = 1.5
 

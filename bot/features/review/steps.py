@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import ButtonVerb, button, menu
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import Card, Option, rows
 from bot.engine.match import Match
 from bot.engine.moves import Action, Lay
 from bot.engine.views import finished_rounds, public_view
@@ -14,11 +17,8 @@ from bot.i18n.translator import Text, Translator
 from bot.storage.people import PeopleStore
 from bot.tables.registry import Registry
 from bot.tables.views import Turn
-from bot.ui import describe, endings
-from bot.ui.buttons import ButtonVerb, button, menu
-from bot.ui.cards import Card, Option, rows
-from bot.ui.request import Request
-from bot.ui.text import SEAT_MARKS, dotted, lines, seat_names
+from bot.wording import describe, endings
+from bot.wording.text import SEAT_MARKS, dotted, lines, seat_names
 
 SUMMARY = ButtonVerb[int]("summary")
 

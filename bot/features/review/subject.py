@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.computer.coach import RatedMove
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.computer.coaching.coach import RatedMove
 from bot.engine.match import Match
 from bot.engine.views import SeatView, seat_view
 from bot.storage.models import Cause, Status, TableInfo
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
-from bot.ui.request import DeclinedError, Request
 
 
 class Subject(NamedTuple):

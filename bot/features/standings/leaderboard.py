@@ -6,18 +6,26 @@ from typing import Literal, NamedTuple
 import discord
 from discord.app_commands import Range
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.commands import Command, Field
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Card, Menu, Option, rows
+from bot.chat.outgoing.sharing import Sharing, shared_by
 from bot.computer.levels import Level
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order, Page, Standing
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.storage.servers import ServerStore
-from bot.ui.buttons import button, menu
-from bot.ui.cards import Card, Menu, Option, rows
-from bot.ui.commands import Command, Field
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sharing import Sharing, shared_by
-from bot.ui.text import dotted, lines, plain, points_text, provisional_note, rating_text, time_until
+from bot.wording.text import (
+    dotted,
+    lines,
+    plain,
+    points_text,
+    provisional_note,
+    rating_text,
+    time_until,
+)
 
 ALL_TIME, THIS_MONTH = "all", "month"
 BOARDS = translatable(

@@ -5,6 +5,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.commands import Command, Field, Person, PersonOption
+from bot.chat.incoming.current_names import CurrentNames
+from bot.chat.incoming.managers import is_manager
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Card, Picture, rows
+from bot.chat.outgoing.sharing import Sharing, shared_by
 from bot.features.standings.leaderboard import BOARDS, win_rate, wins_and_matches
 from bot.features.standings.stats_queries import HeadToHead, Stats, StatsQueries
 from bot.i18n.translator import Translator
@@ -13,16 +20,9 @@ from bot.storage.names import NameStore
 from bot.storage.results import ALL_SEASONS
 from bot.storage.servers import ServerStore
 from bot.storage.tournaments import Listed, TournamentStore
-from bot.ui.buttons import button
-from bot.ui.cards import Card, Picture, rows
-from bot.ui.commands import Command, Field, Person, PersonOption
-from bot.ui.current_names import CurrentNames
-from bot.ui.managers import is_manager
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import CHALLENGE, EXCLUDE
-from bot.ui.sharing import Sharing, shared_by
-from bot.ui.text import lines, plain, provisional_note, rating_text
-from bot.ui.tournament_text import title_text
+from bot.wording.shared_buttons import CHALLENGE, EXCLUDE
+from bot.wording.text import lines, plain, provisional_note, rating_text
+from bot.wording.tournament_text import title_text
 from renderer.pictures import draw_rating_chart
 from renderer.scene import ChartScene
 

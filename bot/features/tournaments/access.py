@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from bot.chat.incoming.request import DeclinedError, Request
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.keeper import TournamentKeeper
 from bot.storage.tournament_models import Tournament
-from bot.ui import refusals
-from bot.ui.request import DeclinedError, Request
+from bot.wording import refusals
 
 
 def manages_events(request: Request) -> bool:

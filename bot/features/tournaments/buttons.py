@@ -1,6 +1,6 @@
 """The buttons of a tournament's message. Each takes the tournament's id."""
 
-from bot.ui.buttons import ButtonVerb
+from bot.chat.incoming.buttons import ButtonVerb
 
 JOIN = ButtonVerb[int]("t-join")
 LEAVE = ButtonVerb[int]("t-leave")

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from discord import ButtonStyle
 
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Button, Notice
+from bot.chat.outgoing.sender import MessageSender, Posted, nonce_for
 from bot.features.tournaments import buttons
 from bot.features.tournaments.card import CALLED_OFF
+from bot.features.tournaments.pairing.pairings import Pairing
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.storage.database import Database
@@ -19,11 +23,7 @@ from bot.storage.schema import tournament_pairings as pairings
 from bot.storage.statements import upsert
 from bot.storage.tournament_models import Entrant, Stage, Tournament
 from bot.storage.tournaments import TournamentStore
-from bot.tournaments.pairings import Pairing
-from bot.ui.cards import Button, Notice
-from bot.ui.sync import troubles
-from bot.ui.sync.sender import MessageSender, Posted, nonce_for
-from bot.ui.tournament_text import title_text
+from bot.wording.tournament_text import title_text
 
 # As many as fit in a message's 2,000 characters.
 _MENTIONS = 70

@@ -7,9 +7,16 @@ from dataclasses import dataclass
 import discord
 from discord.app_commands import AppCommandContext, Range
 
+from bot.chat.incoming import permissions
+from bot.chat.incoming.channels import AllowedChannels
+from bot.chat.incoming.commands import Command, Field, Group
+from bot.chat.incoming.person_limit import Limit, PersonLimits
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing import troubles
 from bot.features.tournaments.access import manages_events
 from bot.features.tournaments.card import SYSTEM_NAMES
 from bot.features.tournaments.keeper import TournamentKeeper
+from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.roles import TournamentSettings
 from bot.features.tournaments.start_times import read_start
 from bot.i18n.translator import translatable
@@ -18,15 +25,8 @@ from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
 from bot.storage.tournament_models import Plan
 from bot.storage.tournaments import Listed, TournamentStore
-from bot.tournaments.pairings import System
-from bot.ui import permissions
-from bot.ui.channels import AllowedChannels
-from bot.ui.commands import Command, Field, Group
-from bot.ui.person_limit import Limit, PersonLimits
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sync import troubles
-from bot.ui.terms import PACE, TARGET, Target
-from bot.ui.text import channel_mention
+from bot.wording.terms import PACE, TARGET, Target
+from bot.wording.text import channel_mention
 
 # With no default permissions, as a manager can open it to everyone.
 TOURNAMENTS = Group(

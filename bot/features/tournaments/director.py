@@ -8,9 +8,13 @@ from functools import partial
 from random import Random
 from weakref import WeakValueDictionary
 
+from bot.chat.incoming.request import DeclinedError
 from bot.computer.levels import Level
 from bot.engine.rules import Rules
 from bot.features.tournaments import outcomes, timing
+from bot.features.tournaments.pairing import swiss
+from bot.features.tournaments.pairing.pairings import MIN_PLAYERS, Pairing
+from bot.features.tournaments.pairing.systems import SYSTEMS
 from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import Seat, Status
@@ -25,10 +29,6 @@ from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.tournaments import swiss
-from bot.tournaments.pairings import MIN_PLAYERS, Pairing
-from bot.tournaments.systems import SYSTEMS
-from bot.ui.request import DeclinedError
 
 
 @dataclass

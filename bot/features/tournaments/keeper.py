@@ -8,6 +8,13 @@ from functools import partial
 
 import discord
 
+from bot.chat.incoming.happenings import Happenings, Listener
+from bot.chat.matches.match_messages import BURIED_AFTER_MESSAGES
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Card
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.chat.outgoing.tracked_message import TrackedMessage
 from bot.features.tournaments import timing
 from bot.features.tournaments.calls import Calls
 from bot.features.tournaments.card import Scores, tournament_card
@@ -24,13 +31,6 @@ from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.cards import Card
-from bot.ui.happenings import Happenings, Listener
-from bot.ui.sync import troubles
-from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.match_messages import BURIED_AFTER_MESSAGES
-from bot.ui.sync.sender import MessageSender, Posted
-from bot.ui.sync.tracked_message import TrackedMessage
 
 _NO_MATCH = 0
 # In a post's nonce, tells a tournament's message from the table of the match with the same id.

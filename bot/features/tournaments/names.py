@@ -2,8 +2,8 @@
 
 from bot.i18n.translator import Translator
 from bot.storage.tournament_models import Entrant
-from bot.ui.text import plain
-from renderer.lettering import writable
+from bot.wording.text import plain
+from renderer.surface.lettering import writable
 
 
 def raw_name(tr: Translator, entrant: Entrant) -> str:

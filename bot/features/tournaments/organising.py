@@ -4,23 +4,23 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Button, Option, rows
+from bot.chat.outgoing.paging import MENU_OPTIONS, Page
 from bot.features.tournaments import buttons
 from bot.features.tournaments.access import TournamentAccess, require_open, require_organiser
 from bot.features.tournaments.card import players_text
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.entering import next_number
 from bot.features.tournaments.names import raw_name, text_name
-from bot.features.tournaments.paging import MENU_OPTIONS, Page
+from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS
 from bot.i18n.translator import Text
 from bot.storage.tournament_models import Attendance, Entrant, Stage, Tournament
 from bot.storage.tournaments import TournamentStore
-from bot.tournaments.pairings import MAX_PLAYERS, MIN_PLAYERS
-from bot.ui.buttons import button, menu
-from bot.ui.cards import Button, Option, rows
-from bot.ui.request import DeclinedError, Request
-from bot.ui.shared_buttons import question
-from bot.ui.text import dotted
-from bot.ui.tournament_text import title_text
+from bot.wording.shared_buttons import question
+from bot.wording.text import dotted
+from bot.wording.tournament_text import title_text
 
 
 @dataclass

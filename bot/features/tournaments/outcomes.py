@@ -7,10 +7,10 @@ from bot.engine.match import Match
 from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES, Tile
 from bot.engine.views import seat_view
+from bot.features.tournaments.pairing.pairings import NOBODY, Pairing
 from bot.storage.models import Status
 from bot.tables import scoring
 from bot.tables.table import Table
-from bot.tournaments.pairings import NOBODY, Pairing
 
 
 def of_match(pairing: Pairing, table: Table) -> tuple[Pairing, list[int]]:

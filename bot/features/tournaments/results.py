@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.request import Request
+from bot.chat.outgoing.cards import Card, Option, rows
+from bot.chat.outgoing.paging import Page
 from bot.features.tournaments import buttons, pictures
 from bot.features.tournaments.access import TournamentAccess
 from bot.features.tournaments.card import MEDALS, finished_card, pairing_line, players_text
 from bot.features.tournaments.keeper import TournamentKeeper
 from bot.features.tournaments.names import text_name
-from bot.features.tournaments.paging import Page
+from bot.features.tournaments.pairing.pairings import System
 from bot.i18n.translator import Translator
 from bot.storage.tournament_models import Tournament
 from bot.storage.tournaments import TournamentStore
-from bot.tournaments.pairings import System
-from bot.ui.buttons import button, menu
-from bot.ui.cards import Card, Option, rows
-from bot.ui.request import Request
-from bot.ui.shared_buttons import PAST_TOURNAMENTS
-from bot.ui.text import dotted, lines
-from bot.ui.tournament_text import title_text
+from bot.wording.shared_buttons import PAST_TOURNAMENTS
+from bot.wording.text import dotted, lines
+from bot.wording.tournament_text import title_text
 
 _PAST_PER_PAGE = 6
 _ROWS_PER_PAGE = 16

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import discord
 import sqlalchemy as sa
 
+from bot.chat.outgoing import troubles
 from bot.storage.database import Database
 from bot.storage.schema import role_holders, tournament_entries, tournament_settings
 from bot.storage.statements import upsert
 from bot.storage.tournament_models import Tournament
-from bot.ui.sync import troubles
 
 _log = logging.getLogger(__name__)
 

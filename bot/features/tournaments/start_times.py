@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.ui.request import DeclinedError
+from bot.chat.incoming.request import DeclinedError
 
 _FURTHEST = timedelta(days=90)
 _SECOND, _DAY, _WEEK = timedelta(seconds=1), timedelta(days=1), timedelta(weeks=1)

@@ -4,11 +4,11 @@ import math
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.features.tournaments.pairing.pairings import System
 from bot.storage.models import Pace
 from bot.storage.tournament_models import Plan, Stage, Tournament
 from bot.tables.clock import TURN_SECONDS
 from bot.tables.lengths import usual_seconds
-from bot.tournaments.pairings import System
 
 # For an organiser who never taps Start.
 SIGN_UP_SECONDS = 7 * 86_400

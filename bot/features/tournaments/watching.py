@@ -5,20 +5,20 @@ from functools import partial
 
 from cachetools import LRUCache
 
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.panels import MatchCards
+from bot.chat.outgoing.cards import Card, Option, Row, rows
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.paging import MENU_OPTIONS, Page
+from bot.chat.outgoing.sender import MessageSender, Posted
 from bot.features.tournaments import buttons
 from bot.features.tournaments.access import TournamentAccess, require_open
 from bot.features.tournaments.names import raw_name
-from bot.features.tournaments.paging import MENU_OPTIONS, Page
 from bot.i18n.translator import Translator
 from bot.storage.tournaments import TournamentStore
 from bot.tables.registry import Registry
 from bot.tables.table import Table
-from bot.ui.buttons import button, menu
-from bot.ui.cards import Card, Option, Row, rows
-from bot.ui.request import DeclinedError, Request
-from bot.ui.sync.coalescing_job import CoalescingJob, CoalescingJobs
-from bot.ui.sync.panels import MatchCards
-from bot.ui.sync.sender import MessageSender, Posted
 
 _MOST_WATCHERS = 500
 

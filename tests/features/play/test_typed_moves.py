@@ -3,7 +3,7 @@ import pytest
 from bot.engine.moves import parse_move
 from bot.features.play.typed_moves import in_english, is_suggested
 from bot.i18n.translator import Translator
-from bot.ui.describe import move_label
+from bot.wording.describe import move_label
 from tests.i18n.speaking import SHIPPED, every_language
 
 

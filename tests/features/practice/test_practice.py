@@ -3,9 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from bot.chat.outgoing.render_pool import RenderPool
 from bot.puzzles.daily import puzzle_for
 from bot.puzzles.solver import analyse
-from bot.ui.render_pool import RenderPool
 from tests.e2e.messages import alts, answer, labels, moves, said, text
 
 DAY = 86_400

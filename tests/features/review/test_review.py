@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from bot.computer.coach import RatedMove
-from bot.computer.ratings import Analysis
-from bot.computer.report import Report
+from bot.computer.coaching.coach import RatedMove
+from bot.computer.coaching.ratings import Analysis
+from bot.computer.coaching.report import Report
 from bot.engine.rules import Rules
 from bot.features.review.pictures import comparison
 from bot.i18n.translator import ENGLISH

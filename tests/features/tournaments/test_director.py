@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from bot.features.tournaments.director import Director
+from bot.features.tournaments.pairing.pairings import System
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
@@ -18,7 +19,6 @@ from bot.storage.tournaments import TournamentStore
 from bot.tables import presence
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
-from bot.tournaments.pairings import System
 
 
 class KilledError(Exception):

@@ -3,11 +3,11 @@ import pytest
 from simcord.actors import MemberActor
 
 from bot.features.tournaments.card import tournament_card
+from bot.features.tournaments.pairing.pairings import System
 from bot.i18n.translator import ENGLISH
 from bot.storage.tournament_models import Stage
-from bot.tournaments.pairings import System
 from tests.e2e.messages import said
-from tests.tournaments.fields import played
+from tests.features.tournaments.fields import played
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.chat.incoming.request import DeclinedError
 from bot.features.tournaments import timing
+from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.start_times import read_start
 from bot.storage.tournament_models import Stage
-from bot.tournaments.pairings import System
-from bot.ui.request import DeclinedError
-from tests.tournaments.fields import played
+from tests.features.tournaments.fields import played
 
 BERLIN = ZoneInfo("Europe/Berlin")
 # Summer time begins on the Sunday after.

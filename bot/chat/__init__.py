@@ -1,0 +1,1 @@
+"""What all features need of Discord. Private, like every package here."""

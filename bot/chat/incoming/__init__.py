@@ -1,0 +1,1 @@
+"""What arrives from Discord: the client, the router, commands and buttons."""

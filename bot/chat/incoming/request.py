@@ -1,0 +1,58 @@
+"""One command or tap, as plain values, and the methods that are declared to handle one."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.chat.outgoing.reply import Reply
+from bot.i18n.translator import Translator
+from bot.runtime.parts import Parts
+from bot.storage.models import Seat, Venue
+
+
+class DeclinedError(Exception):
+    """A sentence that is translated, filled in with `values`, and told to the person privately."""
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        super().__init__(message)
+        self.values = values
+
+
+@dataclass(slots=True)
+class Request:
+    user_id: int
+    name: str
+    venue: Venue
+    # The channel that the request's thread is under.
+    parent_id: int | None
+    can_hold_threads: bool
+    permissions: discord.Permissions
+    bot_permissions: discord.Permissions
+    tr: Translator
+    # For what everyone in the channel will see.
+    shared_tr: Translator
+    reply: Reply
+    # For the log, should the request fail.
+    match_id: int | None = None
+
+    @property
+    def person(self) -> Seat:
+        return Seat(self.user_id, self.name)
+
+
+class Handler:
+    """A function, or a method whose class is made from the bot's parts when it is first used."""
+
+    function: Callable[..., Awaitable[Any]]
+    _owner: type | None = None
+
+    def __set_name__(self, owner: type, _name: str) -> None:
+        self._owner = owner
+
+    def call(
+        self, parts: Parts, request: Request, *values: object, **named: object
+    ) -> Awaitable[Any]:
+        owner: list[object] = [parts.get(self._owner)] if self._owner else []
+        return self.function(*owner, request, *values, **named)

@@ -1,0 +1,269 @@
+"""All the messages of one match. Each catches up by itself, so a slow one holds up no other."""
+
+import logging
+import math
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.chat.matches.alerts import Alerts
+from bot.chat.matches.panels import FollowUp, Panels, is_worth_a_post
+from bot.chat.matches.turn_watch import TurnWatch
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Notice
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.secret import ComposeAny, compose_for
+from bot.chat.outgoing.sender import Posted
+from bot.chat.outgoing.strain import Strain
+from bot.chat.outgoing.tracked_message import TrackedMessage
+from bot.chat.outgoing.waiting_line import Need, Urgency
+from bot.i18n.languages import Languages
+from bot.runtime import metrics
+from bot.storage.models import Status, TableInfo
+from bot.tables import presence
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+
+BURIED_AFTER_MESSAGES = 6
+_REPOSTS_PER_MOVE = 6
+# After a tap, a command or chat in a table's channel.
+_WATCHED_SECONDS = 120.0
+
+Show = Callable[[Table], Awaitable[None]]
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class MatchMessages:
+    _registry: Registry
+    _jobs: CoalescingJobs
+    _match_id: int
+    _compose_table: ComposeAny
+    _on_all_shown: Callable[[TableInfo], None]
+    _languages: Languages
+    _strain: Strain
+    _turn: TurnWatch
+    _chatter: Counter[int]
+    _alerts: Alerts
+    table: TrackedMessage
+    panels: list[Panels]
+    follow_ups: dict[int, FollowUp]
+    _showing: dict[Show, CoalescingJob] = field(default_factory=dict)
+    _latest: Table | None = None
+    _deletions: int = 0
+    _table_behind_since: float | None = None
+    _told_of_threads: bool = False
+    _watched_at: float = -math.inf
+
+    @property
+    def is_busy(self) -> bool:
+        return not all(job.is_caught_up for job in self._showing.values())
+
+    def refresh(self, table: Table) -> None:
+        revision = self._latest.info.revision if self._latest else 0
+        if table.info.revision > revision:
+            self._deletions = 0
+            self._table_behind_since = self._table_behind_since or time.monotonic()
+        if table.info.revision >= revision:
+            self._latest = table
+        self._turn.fell_behind()
+        if table.match is None:
+            self._show(self._show_table)
+            self._show(self._alerts.show)
+            return
+        # The order in which pictures join the queue: whoever is on turn is waiting most.
+        on_turn, players = table.match.round.turn, table.match.players
+        self._show_panels(table, on_turn)
+        self._show(self._show_table)
+        for step in range(1, players):
+            self._show_panels(table, (on_turn - step) % players)
+        self._show(self._alerts.show)
+
+    def note_watched(self) -> None:
+        self._watched_at = time.monotonic()
+        self._review_table()
+
+    def check_turn(self, table: Table) -> None:
+        """Send the turn once more, to learn whether its player can still see it."""
+        if not self._turn.is_checking:
+            panels = self._panels_on_turn(table)
+            if panels:
+                panels.forget_shown()
+            if self.table.posted and (panels is None or panels.lacks_dm):
+                self.table.posted.shown = None
+            if self._alerts.is_only_sign_of_turn(table):
+                self._alerts.forget_shown()
+            self._turn.check(self._place_of_turn(table))
+            self.refresh(table)
+
+    def open_hand(self, table: Table, seat: int, placeholder: Posted) -> None:
+        self.panels[seat].take_ephemeral(placeholder)
+        if table.info.status.is_open:
+            self.refresh(table)
+        else:
+            self._show(self.panels[seat].show_ephemeral)
+
+    def refresh_hand(self, table: Table, seat: int) -> None:
+        """Redraw one person's panels, even where no move calls for it."""
+        if table.match is None:
+            return
+        self.panels[seat].forget_shown()
+        if table.info.venue.is_private:
+            self.forget_shown()
+            self._show(self._show_table)
+        if table.info.status.is_open:
+            self.refresh(table)
+        else:
+            self._show_panels(table, seat)
+
+    def tapped(self, table: Table, tap: Posted, seat: int | None) -> None:
+        """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
+        # In a match played in a DM, the one lasting hand is the table.
+        is_own_hand = seat is not None and table.info.venue.is_private and not tap.is_ephemeral
+        if is_own_hand or self.table.holds(tap.message_id):
+            self.table.take(tap)
+        elif seat is not None:
+            self.panels[seat].tapped(tap)
+
+    def detach_hand(self, table: Table, seat: int) -> list[Posted]:
+        """A person's private messages, which from now on are not followed."""
+        panels = self.panels[seat]
+        lasting = self.table if table.info.venue.is_private else panels.dm
+        found = [posted for posted in (lasting.posted, panels.ephemeral) if posted]
+        lasting.posted = panels.ephemeral = None
+        return found
+
+    def forget_shown(self) -> None:
+        if self.table.posted:
+            self.table.posted.shown = None
+        for panels in self.panels:
+            panels.forget_shown()
+
+    def deleted(self, table: Table, message_id: int) -> None:
+        self.table.lose(message_id)
+        for panels in self.panels:
+            panels.dm.lose(message_id)
+        # Against a bot that deletes every post, wait for the next move rather than fight it.
+        self._deletions += 1
+        if self._deletions <= _REPOSTS_PER_MOVE:
+            self.refresh(table)
+
+    def _show_panels(self, table: Table, seat: int) -> None:
+        if table.info.seats[seat].is_person:
+            panels = self.panels[seat]
+            if panels.ephemeral:
+                self._show(panels.show_ephemeral)
+            self._show(panels.show_dm, lambda: panels.need(self._latest or table))
+
+    def _show(self, show: Show, urgency: Urgency | None = None) -> None:
+        async def show_newest() -> None:
+            await show(await self._registry.get(self._match_id))
+
+        if show not in self._showing:
+            urgency = self._table_need if show == self._show_table else urgency
+            self._showing[show] = self._jobs.new(
+                self._match_id, show_newest, partial(self._rested, show), urgency
+            )
+        self._showing[show].request()
+
+    def _table_need(self) -> Need:
+        """A public table can wait only while everyone plays from a hand that is kept current."""
+        table, posted = self._latest, self.table.posted
+        if not (table and table.match and table.info.venue.in_server and posted):
+            return Need.NOW
+        panels = self._panels_on_turn(table)
+        is_current = posted.shown and not (self._table_behind_since or self._is_buried(table))
+        if is_current or (panels and panels.lacks_dm):
+            return Need.NOW
+        is_watched = not table.on_turn or time.monotonic() - self._watched_at < _WATCHED_SECONDS
+        is_free = posted.live_token and not self._is_buried(table)
+        if is_free and (is_watched or not posted.shown or not self._strain.is_stretched):
+            return Need.NOW
+        return Need.WATCHED if is_watched else Need.UNWATCHED
+
+    def _review_table(self) -> None:
+        if job := self._showing.get(self._show_table):
+            job.review()
+
+    def _is_buried(self, table: Table) -> bool:
+        return self._chatter[table.info.venue.channel_id] >= BURIED_AFTER_MESSAGES
+
+    def _rested(self, show: Show) -> None:
+        # A hand may have found its DMs closed, which leaves its player with the table.
+        self._review_table()
+        is_table_shown = show == self._show_table and self._showing[show].is_caught_up
+        if is_table_shown and self._table_behind_since:
+            metrics.TABLE_DELAY.observe(time.monotonic() - self._table_behind_since)
+            self._table_behind_since = None
+        table = self._latest
+        needs_alert = table is not None and self._alerts.is_only_sign_of_turn(table)
+        if (self._alerts.awaits_panel or needs_alert) and show != self._alerts.show:
+            self._alerts.awaits_panel = False
+            self._show(self._alerts.show)
+        if table is None or (needs_alert and not table.info.alerted):
+            return
+        if self._is_turn_shown(table):
+            self._turn.caught_up(table.info, self._place_of_turn(table))
+        if not self.is_busy:
+            self._on_all_shown(table.info)
+
+    def _panels_on_turn(self, table: Table) -> Panels | None:
+        """None where the table's own message is all that there is to see."""
+        if table.match and table.on_turn and not table.info.venue.is_private:
+            return self.panels[table.match.round.turn]
+        return None
+
+    def _is_turn_shown(self, table: Table) -> bool:
+        panels, needed = self._panels_on_turn(table), list[Show]([self._alerts.show])
+        needed.append(panels.show_dm if panels and not panels.lacks_dm else self._show_table)
+        needed += [panels.show_ephemeral] if panels else []
+        return all(self._showing[show].is_caught_up for show in needed if show in self._showing)
+
+    def _place_of_turn(self, table: Table) -> Hashable:
+        panels = self._panels_on_turn(table)
+        posted = (panels.dm if panels and not panels.lacks_dm else self.table).posted
+        return posted.message_id if posted else 0
+
+    async def _show_table(self, table: Table) -> None:
+        info, channel_id = table.info, table.info.venue.channel_id
+        if info.status is Status.UNREACHABLE:
+            return
+
+        async def find_channel() -> int:
+            return channel_id
+
+        is_buried, before = self._is_buried(table), self.table.posted
+        # A match that has given up its table only edits the message that it had.
+        may_post = is_worth_a_post(info) and (info.has_table or info.venue.is_private)
+        try:
+            compose = partial(compose_for, info.venue.audience, self._compose_table)
+            await self.table.show(compose, find_channel if may_post else None, move=is_buried)
+        except discord.HTTPException as error:
+            if error.code == troubles.TOO_MANY_THREADS:
+                await self._tell_of_threads()
+            if not troubles.is_shut(error):
+                raise
+            if not may_post:
+                return
+            _log.info("Match %d has lost its channel (code %d)", self._match_id, error.code)
+            await self._registry.change(
+                self._match_id, partial(presence.end, status=Status.UNREACHABLE)
+            )
+        finally:
+            if info.has_table and (self.table.posted is not before or not info.status.is_open):
+                del self._chatter[channel_id]
+
+    async def _tell_of_threads(self) -> None:
+        if not self._told_of_threads:
+            self._told_of_threads = True
+            for user_id, follow_up in list(self.follow_ups.items()):
+                tr = await self._languages.of_person(user_id)
+                text = tr(
+                    "This match's thread went to sleep, and the server has too many active threads to wake it. The table will catch up once a manager closes some."
+                )
+                await follow_up(Notice(text))

@@ -1,0 +1,253 @@
+"""Keeps the messages of each match that is being played up to date with its table."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from bot.chat.incoming.gateway_watch import GatewayWatch
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.guest_messages import GuestMessages
+from bot.chat.matches.loader import MessageLoader
+from bot.chat.matches.match_messages import MatchMessages
+from bot.chat.matches.token_handover import TokenHandover
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.sender import MessageSender
+from bot.runtime.background import Background
+from bot.storage.errors import ElsewhereError, StorageError
+from bot.storage.matches import MatchStore
+from bot.storage.models import Status, TableInfo
+from bot.storage.posts import PostStore
+from bot.tables import presence
+from bot.tables.clock import Clock
+from bot.tables.pauses import Pauses
+from bot.tables.refusals import RefusedError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+from bot.tables.timekeeper import Timekeeper
+from bot.wording import refusals
+
+_IDLE_SECONDS = 60.0
+# As long as the token of a tap can save requests.
+_TAPPED_SECONDS = 900.0
+# Catching up gives way to the matches that people are playing, once requests queue this long.
+_CATCH_UP_BACKLOG_SECONDS = 0.2
+_CATCH_UPS_PER_SECOND = 20
+_FIRST_CATCH_UPS = 20
+
+
+@dataclass(eq=False)
+class MessageSync:
+    _background: Background
+    _clock: Clock
+    _gateway: GatewayWatch
+    _handover: TokenHandover
+    _jobs: CoalescingJobs
+    _loader: MessageLoader
+    _matches: MatchStore
+    _pauses: Pauses
+    _posts: PostStore
+    _registry: Registry
+    _sender: MessageSender
+    _timekeeper: Timekeeper
+
+    def __post_init__(self) -> None:
+        self._loaded: dict[int, MatchMessages] = {}
+        self._loading: dict[int, CoalescingJob] = {}
+        self._chatter: Counter[int] = Counter()
+        self._in_doubt: set[int] = set()
+        self._catch_up_run = 0
+        self._never_shown: set[int] = set()
+        self._registry.subscribe(self.refresh)
+        self._pauses.subscribe(lambda: self._background.spawn(self._catch_up))
+        self._timekeeper.subscribe_to_time_up(
+            lambda table: self._background.spawn(partial(self._check_turn, table))
+        )
+
+    async def start(self) -> None:
+        """Note the turns that the last run may have ended without showing."""
+        self._never_shown = set(await self._matches.unshown())
+        await self._handover.start()
+
+    async def leave_tokens(self) -> None:
+        """A guest's stay behind: what it may write also depends on the follow-ups it has used."""
+        await self._handover.leave(
+            (match_id, message.posted)
+            for match_id, messages in self._loaded.items()
+            if not isinstance(messages, GuestMessages)
+            for message in (messages.table, *(panels.dm for panels in messages.panels))
+            if message.posted
+        )
+
+    def refresh(self, table: Table) -> None:
+        match_id = table.info.id
+        if messages := self._loaded.get(match_id):
+            messages.refresh(table)
+            return
+        if match_id not in self._loading:
+            load = partial(self.refresh_match, match_id)
+            self._loading[match_id] = self._jobs.new(
+                match_id, load, partial(self._rest_loading, match_id)
+            )
+        self._loading[match_id].request()
+
+    async def refresh_match(self, match_id: int) -> None:
+        (await self._load(match_id)).refresh(await self._registry.get(match_id))
+
+    async def redraw_hand(self, match_id: int, user_id: int) -> None:
+        messages, table = await self._load(match_id), await self._registry.get(match_id)
+        messages.refresh_hand(table, table.require_seat(user_id))
+
+    async def remove_hand(self, match_id: int, user_id: int) -> None:
+        """For someone who has left and is about to be forgotten: it could never be edited again."""
+        messages, table = await self._load(match_id), await self._registry.get(match_id)
+        for posted in messages.detach_hand(table, table.require_seat(user_id)):
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self._sender.delete(posted)
+
+    async def heard_from(self, request: Request, match_id: int) -> MatchMessages:
+        """For handing a token to. Use it at once: it may be dropped during the next await."""
+        venue = (await self._registry.get(match_id)).info.venue
+        messages = await self._load(match_id)
+        messages.follow_ups[request.user_id] = request.reply.follow_up
+        if isinstance(messages, GuestMessages) and venue.channel_id == request.venue.channel_id:
+            messages.chat.lend(request.user_id, request.reply)
+        self._drop_when_idle(match_id, _TAPPED_SECONDS)
+        return messages
+
+    async def before_guest_tap(self, request: Request) -> None:
+        """A tap on a public message is spent on that message: nothing else could ever edit it."""
+        tap = await request.reply.acknowledge()
+        if tap and (match_id := await self._posts.match_with(tap.message_id)):
+            # If the bot was in this server then, the match may be another process's.
+            with suppress(ElsewhereError):
+                table = await self._registry.get(match_id)
+                (await self.heard_from(request, match_id)).tapped(table, tap, None)
+                self.refresh(table)
+        elif tap is None and request.match_id:
+            # With no token the clock has no other way to learn that Discord is failing.
+            table = await self._registry.get(request.match_id)
+            if table.is_turn_of(request.user_id):
+                self._timekeeper.restart_clock(table.info)
+
+    async def after_answer(self, request: Request) -> None:
+        """A token can post only once it has been answered, which may be after the move."""
+        self._note_watched(request.venue.channel_id)
+        match_id = request.match_id or 0
+        messages = self._loaded.get(match_id)
+        if isinstance(messages, GuestMessages) and request.reply in messages.chat.replies.values():
+            with suppress(RefusedError, StorageError):
+                await self.refresh_match(match_id)
+
+    async def answer_with_table(self, request: Request, table: Table) -> None:
+        """The answer takes the place of the table's earlier message, at the next refresh."""
+        await self._matches.require_own(table.info.id)
+        if request.reply.is_forced_private and table.match:
+            return
+        placeholder = await request.reply.placeholder(public=True)
+        if placeholder.is_ephemeral:
+            await self._sender.delete(placeholder)
+            if table.match or not table.info.is_solo:
+                return
+            await self._registry.change(table.info.id, partial(presence.end, status=Status.STOPPED))
+            raise DeclinedError(refusals.FORCED_PRIVATE)
+        (await self.heard_from(request, table.info.id)).table.take(placeholder)
+        del self._chatter[placeholder.channel_id]
+
+    async def answer_with_hand(self, request: Request, table: Table) -> None:
+        match_id, seat = table.info.id, table.require_seat(request.user_id)
+        if table.match is None:
+            table.running_match()
+        await self._matches.require_own(match_id)
+        placeholder = await request.reply.placeholder()
+        messages = await self.heard_from(request, match_id)
+        messages.open_hand(await self._registry.get(match_id), seat, placeholder)
+
+    def heard_chat(self, channel_id: int) -> None:
+        if self._registry.open_at(channel_id) is not None:
+            self._chatter[channel_id] += 1
+            self._note_watched(channel_id)
+
+    async def message_deleted(self, message_id: int) -> None:
+        self._sender.recently_deleted.append(message_id)
+        match_id = await self._posts.match_with(message_id)
+        if match_id is not None:
+            with suppress(RefusedError):
+                table = await self._registry.get(match_id)
+                if table.info.status.is_open:
+                    (await self._load(match_id)).deleted(table, message_id)
+
+    def missed_events(self) -> None:
+        """Any message may have been deleted unnoticed, which only an edit will reveal."""
+        self._in_doubt.update(self._loaded)
+
+    async def _check_turn(self, table: Table) -> None:
+        """Time is up. It runs out only if taps can arrive and the turn can be shown."""
+        if await self._gateway.is_hearing(table.info.venue):
+            # After a failure the timekeeper asks again.
+            with suppress(RefusedError, StorageError):
+                messages = await self._load(table.info.id)
+                table = await self._registry.get(table.info.id)
+                if not self._restart_if_never_shown(table) and self._clock.is_time_up(table):
+                    messages.check_turn(table)
+
+    def _restart_if_never_shown(self, table: Table) -> bool:
+        is_owed = table.info.id in self._never_shown and table.info.status.is_open
+        self._never_shown.discard(table.info.id)
+        if is_owed:
+            self._timekeeper.restart_clock(table.info)
+        return is_owed
+
+    async def _catch_up(self) -> None:
+        """Show whatever a crash or an outage left unshown. A later call takes over."""
+        self._catch_up_run = run = self._catch_up_run + 1
+        lagging = [*self._in_doubt, *await self._matches.unshown()]
+        for count, match_id in enumerate(dict.fromkeys(lagging)):
+            if count >= _FIRST_CATCH_UPS:
+                backlog = self._sender.backlog_seconds - _CATCH_UP_BACKLOG_SECONDS
+                await asyncio.sleep(max(backlog, 1 / _CATCH_UPS_PER_SECOND))
+            if run != self._catch_up_run or self._background.is_closing:
+                return
+            with suppress(RefusedError):
+                table = await self._registry.get(match_id)
+                messages = await self._load(match_id)
+                if match_id in self._in_doubt and table.info.status.is_open:
+                    messages.forget_shown()
+                self._in_doubt.discard(match_id)
+                # A restarted clock is announced, and so shown.
+                if not self._restart_if_never_shown(table):
+                    messages.refresh(table)
+
+    def _note_watched(self, channel_id: int) -> None:
+        if messages := self._loaded.get(self._registry.open_at(channel_id) or 0):
+            messages.note_watched()
+
+    def _rest_loading(self, match_id: int) -> None:
+        if self._loading[match_id].is_caught_up:
+            del self._loading[match_id]
+
+    def _all_shown(self, info: TableInfo) -> None:
+        self._matches.note_shown(info.id, info.revision)
+        if not info.status.is_open:
+            self._drop_when_idle(info.id, 0)
+            # Or a crash would have every match of the last hour shown again.
+            self._background.spawn(self._timekeeper.save_heartbeat)
+
+    async def _load(self, match_id: int) -> MatchMessages:
+        if match_id not in self._loaded:
+            await self._matches.require_own(match_id)
+            messages = await self._loader.load(match_id, self._chatter, self._all_shown)
+            if self._loaded.setdefault(match_id, messages) is messages:
+                self._drop_when_idle(match_id, _IDLE_SECONDS)
+        return self._loaded[match_id]
+
+    def _drop_when_idle(self, match_id: int, seconds: float) -> None:
+        async def check() -> None:
+            if (messages := self._loaded.get(match_id)) and messages.is_busy:
+                self._drop_when_idle(match_id, _IDLE_SECONDS)
+            else:
+                self._loaded.pop(match_id, None)
+
+        self._background.later(("messages", match_id), seconds, check)

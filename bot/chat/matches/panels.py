@@ -1,0 +1,200 @@
+"""One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
+
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple, Protocol
+
+import discord
+
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Button, Card, Notice
+from bot.chat.outgoing.secret import Secret, compose_for
+from bot.chat.outgoing.sender import MessageSender, Posted, nonce_for
+from bot.chat.outgoing.tracked_message import TrackedMessage
+from bot.chat.outgoing.waiting_line import Need
+from bot.i18n.languages import Languages
+from bot.i18n.translator import Text, Translator, translatable
+from bot.storage.models import Audience, Status, TableInfo
+from bot.storage.posts import OWED, Post, PostKind, PostStore
+from bot.tables.table import Table
+from bot.wording.shared_buttons import my_hand_button
+
+# Answers a person's last tap privately. False if it is too late for that.
+FollowUp = Callable[[Notice], Awaitable[bool]]
+
+NO_DM = translatable(
+    {
+        PostKind.CLOSED_DM: "I cannot send you DMs, and that is fine: tap **My hand** to play this match.",
+        PostKind.LATE_DM: "Discord will not let me DM you just now: tap **My hand** to play.",
+    }
+)
+
+
+class Wanted(NamedTuple):
+    """A notification that a seat should have now. One with another `number` is sent anew."""
+
+    kind: PostKind
+    seat: int
+    number: int
+    text: Text
+    buttons: tuple[Button, ...]
+    # Discord drops a repeat within a few minutes, unless this differs.
+    occasion: int = 0
+
+
+class MatchCards(Protocol):
+    """What a match's messages should show now."""
+
+    async def table(self, match_id: int) -> Card | Secret: ...
+
+    async def hand(self, match_id: int, seat: int) -> Secret: ...
+
+    async def onlooker(self, tr: Translator, table: Table) -> Card: ...
+
+    async def notices(self, table: Table, *, must_alert: bool = False) -> list[Wanted]: ...
+
+
+@dataclass(eq=False)
+class Panels:
+    _sender: MessageSender
+    _store: PostStore
+    _languages: Languages
+    _seat: int
+    _hand: Callable[[], Awaitable[Secret]]
+    _follow_ups: Mapping[int, FollowUp]
+    dm: TrackedMessage
+    dm_is_closed: bool
+    # Each reason for having no DM that is stored, and whether it is stored as OWED.
+    _is_owed: dict[PostKind, bool]
+    ephemeral: Posted | None = None
+    _gist_shown: Hashable = None
+    _old_ephemerals: list[Posted] = field(default_factory=list)
+    _was_told: set[PostKind] = field(default_factory=set)
+    # Discord would not open the DM yet.
+    _dm_is_late: bool = False
+
+    @property
+    def lacks_dm(self) -> bool:
+        return self.dm_is_closed or self._dm_is_late
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return self.lacks_dm and not (self.ephemeral and self.ephemeral.live_token)
+
+    def need(self, table: Table) -> Need:
+        is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
+        if self._is_owed or not (is_waiting and self.dm.posted):
+            return Need.NOW
+        # After a restart it is not known what a hand shows.
+        is_in_doubt = self._gist_shown is None and not self.dm.posted.live_token
+        return Need.SPARE if is_in_doubt else Need.OFF_TURN
+
+    def take_ephemeral(self, posted: Posted) -> None:
+        if self.ephemeral and self.ephemeral.message_id == posted.message_id:
+            self.ephemeral.token = posted.token
+            return
+        if self.ephemeral:
+            self._old_ephemerals.append(self.ephemeral)
+        self.ephemeral = posted
+
+    def tapped(self, tap: Posted) -> None:
+        if tap.is_ephemeral or self.dm_is_closed:
+            # A panel in closed DMs too is kept fresh only while this token lasts.
+            self.take_ephemeral(replace(tap, is_ephemeral=True))
+        else:
+            # The tap can come before the reply to the post, or after that was lost.
+            self.dm.take(tap)
+
+    def forget_shown(self) -> None:
+        """A stale tap proves that a panel shows something other than what was last sent."""
+        self._gist_shown = None
+        for posted in (self.ephemeral, self.dm.posted):
+            if posted:
+                posted.shown = None
+
+    async def show_dm(self, table: Table) -> None:
+        seat = table.info.seats[self._seat]
+        if seat.user_id is None or seat.is_forgotten or not table.info.venue.in_server:
+            return
+        # First, so that one which a crash left in doubt is repeated while its nonce is known.
+        for why in list(self._is_owed):
+            await self._point_to_my_hand(seat.user_id, table.info, why)
+        user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
+        # Watching others move is worth an edit only when it costs no request and holds up nobody.
+        is_cheap = posted and posted.live_token and not self._sender.is_stretched
+        is_needed = not (posted and posted.shown) or is_cheap or gist != self._gist_shown
+        if is_needed and not self.dm_is_closed:
+            may_post = is_worth_a_post(table.info) and not seat.away
+            find_channel = partial(self._sender.dm_channel, user_id) if may_post else None
+            self._gist_shown = None
+            try:
+                await self.dm.show(self._compose, find_channel, move=False)
+            except discord.HTTPException as error:
+                if error.code == troubles.DMS_OPENED_TOO_FAST:
+                    await self._point_to_my_hand(user_id, table.info, PostKind.LATE_DM)
+                    self._dm_is_late = True
+                if not troubles.is_shut(error):
+                    raise
+                self.dm_is_closed = True
+            self._gist_shown, self._dm_is_late = gist, False
+        if self.dm_is_closed:
+            await self._point_to_my_hand(user_id, table.info, PostKind.CLOSED_DM)
+
+    async def show_ephemeral(self, _table: Table) -> None:
+        if self.ephemeral and self.ephemeral.live_token:
+            audience = Audience.ONE if self.ephemeral.is_ephemeral else Audience.SEVERAL
+            await self._sender.edit(self.ephemeral, partial(compose_for, audience, self._hand))
+        while self._old_ephemerals:
+            old = self._old_ephemerals[0]
+            if not (self.ephemeral and self.ephemeral.message_id == old.message_id):
+                await self._sender.delete(old)
+            del self._old_ephemerals[0]
+
+    async def _compose(self) -> Card:
+        return (await self._hand()).shown_to(Audience.ONE)
+
+    def _gist(self, table: Table) -> Hashable:
+        """Changes whenever the panel has something that its owner must see or act on."""
+        info, match = table.info, table.match or table.running_match()
+        seat = info.seats[self._seat]
+        return (
+            (info.status, info.finish),
+            len(match.rounds),
+            (seat.away, seat.resigned, seat.auto_draw, info.may_claim(self._seat), info.has_table),
+            any(other.wants_stop for other in info.seats),
+            None if seat.away else sum(mover == self._seat for mover, _ in match.round.history),
+            table.on_turn is seat and not seat.away and (table.position, info.since),
+        )
+
+    async def _point_to_my_hand(self, user_id: int, info: TableInfo, why: PostKind) -> None:
+        if not (self._is_owed.get(why, True) and info.status.is_open):
+            return
+        if why not in self._is_owed:
+            await self._store.save(info.id, Post(why, self._seat, turn_number=OWED))
+            self._is_owed[why] = True
+        if why not in self._was_told:
+            await self._tell(user_id, info, why)
+            self._was_told.add(why)
+        await self._store.save(info.id, Post(why, self._seat))
+        self._is_owed[why] = False
+
+    async def _tell(self, user_id: int, info: TableInfo, why: PostKind) -> None:
+        tr = await self._languages.of_person(user_id)
+        text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
+        follow_up = self._follow_ups.get(user_id)
+        # A tournament mentions all such players in one message.
+        if not (info.in_tournament or (follow_up and await follow_up(Notice(text, buttons)))):
+            notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
+            try:
+                await self._sender.notify(
+                    info.venue.channel_id, notice, nonce_for(info.id, notice.text)
+                )
+            except discord.HTTPException as error:
+                if not troubles.is_shut(error):
+                    raise
+
+
+def is_worth_a_post(info: TableInfo) -> bool:
+    """That a table closed unscored is shown only in the messages that it already has."""
+    return info.status.is_open or info.status is Status.FINISHED

@@ -1,0 +1,54 @@
+"""Finds the table that a request is about, if the person has business with it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVarTuple
+
+from bot.chat.incoming.request import Request
+from bot.chat.matches.message_sync import MessageSync
+from bot.storage.errors import ElsewhereError
+from bot.tables.registry import Registry
+from bot.tables.table import Table
+
+Ts = TypeVarTuple("Ts")
+
+
+@dataclass
+class TableAccess:
+    registry: Registry
+    sync: MessageSync
+
+    async def get(self, request: Request, match_id: int) -> Table:
+        """A match that is in this channel, or at which the person sits."""
+        request.match_id = match_id
+        table = await self.registry.get(match_id)
+        if table.info.venue.channel_id != request.venue.channel_id:
+            table.require_seat(request.user_id)
+        elif table.info.venue.is_guest:
+            # Rematch may have gone on to the process of a server that has added the bot since.
+            with suppress(ElsewhereError):
+                await self.sync.heard_from(request, match_id)
+        return table
+
+    async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:
+        """Acknowledge a tap, and hand its token to the match's messages."""
+        tap = await request.reply.acknowledge()
+        table = await self.get(request, match_id)
+        messages = await self.sync.heard_from(request, match_id)
+        if tap:
+            # Whatever its buttons say, a message that several people see is nobody's hand.
+            is_hand = is_hand and (tap.is_ephemeral or request.venue.is_private)
+            messages.tapped(table, tap, table.require_seat(request.user_id) if is_hand else None)
+        return table
+
+    async def change_on_tap(
+        self,
+        request: Request,
+        match_id: int,
+        step: Callable[[Table, int, *Ts], Table],
+        *values: *Ts,
+    ) -> Table:
+        """Apply a step that takes the table, the person and these values."""
+        await self.tapped(request, match_id)
+        return await self.registry.change(match_id, lambda t: step(t, request.user_id, *values))

@@ -1,0 +1,1 @@
+"""What is sent to Discord: cards, replies, kept messages, and their pacing."""

@@ -1,0 +1,159 @@
+"""Turns cards into discord.py's views and files."""
+
+import io
+import logging
+from collections.abc import Hashable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+from cachetools import LRUCache
+from discord import ComponentType, ui
+
+from bot.chat.outgoing.cards import Button, Card, Download, Menu, Notice, Picture, Row
+from bot.chat.outgoing.render_pool import RenderPool
+from bot.runtime.shared_work import SharedWork
+
+V = TypeVar("V", ui.View, ui.LayoutView)
+Component = dict[str, Any]
+
+# A round's last picture is sent to each player and the table, until they have moved on.
+_RECENT_PICTURE_BYTES = 12 * 1024 * 1024
+# The scene that a picture is kept under.
+_KEY_BYTES = 8 * 1024
+_ALT_LENGTH = 1024
+
+_log = logging.getLogger(__name__)
+
+
+class Encoded(NamedTuple):
+    """Good for one send: a file that is sent twice uploads nothing the second time."""
+
+    view: ui.LayoutView
+    files: list[discord.File]
+
+
+class CardEncoder:
+    def __init__(self, pictures: RenderPool) -> None:
+        self._pictures = pictures
+        self._recent: LRUCache[Hashable, bytes] = LRUCache(
+            _RECENT_PICTURE_BYTES, getsizeof=lambda data: len(data) + _KEY_BYTES
+        )
+        self._drawing: SharedWork[bytes] = SharedWork()
+
+    async def encode(self, card: Card) -> Encoded:
+        parts: list[Component] = []
+        files: list[discord.File] = []
+        for block in card:
+            if isinstance(block, str):
+                parts.append(_text(block))
+            elif isinstance(block, Row):
+                parts.append(_row(*map(_button_component, block.buttons)))
+            elif isinstance(block, Menu):
+                parts.append(_row(dict(_select(block).to_component_dict())))
+            elif isinstance(block, Download):
+                files.append(discord.File(io.BytesIO(block.data), block.filename))
+                file = {"url": files[-1].uri}
+                parts.append({"type": ComponentType.file.value, "file": file, "spoiler": False})
+            elif data := await self._draw(block):
+                alt = block.alt[:_ALT_LENGTH]
+                files.append(discord.File(io.BytesIO(data), block.filename, description=alt))
+                item = {"media": {"url": files[-1].uri}, "spoiler": False, "description": alt}
+                parts.append({"type": ComponentType.media_gallery.value, "items": [item]})
+            else:
+                note = block.tr(
+                    "-# Something went wrong with the picture, and has been logged. It would show this:"
+                )
+                parts.append(_text(f"{note}\n{block.alt}"))
+        return Encoded(_unheard(_ReadyView(parts)), files)
+
+    async def _draw(self, picture: Picture) -> bytes | None:
+        try:
+            return await (self._pictures.draw if picture.is_fleeting else self._kept)(picture)
+        except Exception:
+            # The match goes on in words.
+            _log.exception("Could not draw %s", picture.filename)
+            return None
+
+    async def _kept(self, picture: Picture) -> bytes:
+        key = (picture.draw, picture.scene)
+        if (data := self._recent.get(key)) is None:
+            data = await self._drawing.run(key, partial(self._pictures.draw, picture))
+            self._recent[key] = data
+        return data
+
+
+class _ReadyView(ui.LayoutView):
+    """Holds the JSON itself: discord.py's items would be made only to be turned into it."""
+
+    def __init__(self, components: list[Component]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+
+    def to_components(self) -> list[Component]:
+        return self._components
+
+    def has_components_v2(self) -> bool:
+        return True
+
+
+def notice_arguments(notice: Notice) -> dict[str, Any]:
+    """The keyword arguments that send a notice, the same for every kind of send."""
+    pinged = (notice.ping,) if isinstance(notice.ping, int) else notice.ping
+    users = [discord.Object(user_id) for user_id in pinged]
+    roles = [discord.Object(notice.ping_role)] if notice.ping_role else False
+    mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
+    arguments: dict[str, Any] = {"content": notice.text, "allowed_mentions": mentions}
+    if notice.buttons:
+        view = ui.View(timeout=None)
+        for button in notice.buttons:
+            view.add_item(_button(button))
+        arguments["view"] = _unheard(view)
+    return arguments
+
+
+def _unheard(view: V) -> V:
+    # discord.py does not keep a stopped view, so none can time out or pile up in memory.
+    # Taps are routed by their custom id alone.
+    view.stop()
+    return view
+
+
+def _text(content: str) -> Component:
+    return {"type": ComponentType.text_display.value, "content": content}
+
+
+def _row(*components: Component) -> Component:
+    return {"type": ComponentType.action_row.value, "components": list(components)}
+
+
+def _button_component(button: Button) -> Component:
+    target = "url" if button.style is discord.ButtonStyle.link else "custom_id"
+    return {
+        "type": ComponentType.button.value,
+        "style": button.style.value,
+        "disabled": False,
+        "label": button.label,
+        target: button.target,
+    }
+
+
+def _button(button: Button) -> ui.Button[Any]:
+    if button.style is discord.ButtonStyle.link:
+        return ui.Button(label=button.label, url=button.target)
+    return ui.Button(label=button.label, custom_id=button.target, style=button.style)
+
+
+def _select(menu: Menu) -> ui.Select[Any]:
+    return ui.Select(
+        custom_id=menu.custom_id,
+        placeholder=menu.placeholder,
+        min_values=0 if menu.any_number else 1,
+        max_values=len(menu.options) if menu.any_number else 1,
+        # Discord refuses a message whose menu is required and may also be left empty.
+        required=not menu.any_number,
+        options=[
+            discord.SelectOption(label=label, value=str(value), default=selected, description=about)
+            for label, value, selected, about in menu.options
+        ],
+    )

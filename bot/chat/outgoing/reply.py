@@ -1,0 +1,271 @@
+"""Answers one interaction: always within Discord's three seconds, and privately by default.
+
+The first response never carries a file, as nothing else could be sent until its upload ended.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, cast
+
+import discord
+
+from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Card, Download, Notice, Picture
+from bot.chat.outgoing.encoder import CardEncoder, notice_arguments
+from bot.chat.outgoing.first_message import first_message_token
+from bot.chat.outgoing.sender import Posted, Token, is_recent
+from bot.i18n.translator import Text, Translator
+from bot.runtime import metrics
+
+_Callback = discord.InteractionCallbackResponse[discord.Client]
+
+_RESPONSE_ATTEMPTS = 3
+# A guest has five follow-ups. Two are kept for the answer itself.
+_LATER_POSTS = 3
+# Longer than this is one of Discord's limits, which can last for minutes.
+_THREAD_SECONDS = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+class Reply:
+    def __init__(
+        self, interaction: discord.Interaction, encoder: CardEncoder, tr: Translator
+    ) -> None:
+        self._interaction = interaction
+        # The interaction's own `response` would tie the two in a cycle, for the collector to find.
+        self._response = discord.InteractionResponse(interaction)
+        self._encoder = encoder
+        self.tr = tr
+        self.received_at = time.monotonic()
+        # The first response may come from the handler or from its deadline, but only once.
+        self._responding = asyncio.Lock()
+        self._has_responded = False
+        self._first_message_id: int | None = None
+        self._first_is_ephemeral = False
+        self._is_thinking = False
+        self._was_made_private = False
+        self._posts_left = _LATER_POSTS
+
+    @property
+    def is_live(self) -> bool:
+        return is_recent(self.received_at)
+
+    @property
+    def is_forced_private(self) -> bool:
+        """In a server that has not installed the bot, it has only the rights of its user."""
+        interaction, rights = self._interaction, self._interaction.permissions
+        guild_id, in_thread = interaction.guild_id, isinstance(interaction.channel, discord.Thread)
+        if (
+            not guild_id
+            or interaction.is_guild_integration()
+            or interaction.client.get_guild(guild_id)
+        ):
+            return False
+        may_send = rights.send_messages_in_threads if in_thread else rights.send_messages
+        return self._was_made_private or not (
+            may_send and rights.use_external_apps and rights.attach_files
+        )
+
+    @property
+    def can_post(self) -> bool:
+        is_answered = self._has_responded and not self._is_thinking
+        return is_answered and self._posts_left > 0 and self.is_live and not self.is_forced_private
+
+    @property
+    def is_public_tap(self) -> bool:
+        message = self._interaction.message
+        return message is not None and not message.flags.ephemeral
+
+    @property
+    def is_tap(self) -> bool:
+        return self._interaction.type is discord.InteractionType.component
+
+    async def progress(self) -> tuple[bool, bool]:
+        """For another process to `resume` from, once any response on its way has arrived."""
+        async with self._responding:
+            return self._has_responded, self._is_thinking
+
+    def resume(self, has_responded: bool, is_thinking: bool) -> None:
+        self._has_responded, self._is_thinking = has_responded, is_thinking
+
+    async def acknowledge(self) -> Posted | None:
+        """Buy time. For a tap, gives its message with a token that edits it for free.
+
+        A failure is not raised: the person still meant what they tapped.
+        """
+        try:
+            await self._defer(thinking=not self.is_tap)
+        except troubles.DISCORD_ERRORS as error:
+            _log.warning("Could not acknowledge an interaction: %r", error)
+            return None
+        message = self._interaction.message
+        if message is None:
+            return None
+        tapped = self._original(message.id, None, message.flags.ephemeral)
+        tapped.is_notice = not message.flags.components_v2
+        return tapped
+
+    async def tell(self, notice: Text | Notice) -> None:
+        arguments = notice_arguments(Notice(notice) if isinstance(notice, str) else notice)
+        async with self._responding:
+            send = self._response.send_message
+            if await self._respond_first(partial(send, **arguments, ephemeral=True)):
+                return
+            if self._is_thinking:
+                await self._interaction.edit_original_response(**arguments)
+                self._is_thinking = False
+            else:
+                await self._interaction.followup.send(**arguments, ephemeral=True)
+
+    async def announce(self, notice: Notice) -> Posted:
+        """A notice for the whole channel, which needs no permission to send there."""
+        interaction, arguments = self._interaction, notice_arguments(notice)
+        async with self._responding:
+            if await self._respond_first(partial(self._response.send_message, **arguments)):
+                message_id = self._first_message_id or (await interaction.original_response()).id
+                return self._original(message_id, None, self._first_is_ephemeral)
+            await self._stop_thinking()
+            message = await interaction.followup.send(**arguments, wait=True)
+        token = Token(message.edit, message.delete, self.received_at)
+        return Posted(interaction.channel_id or 0, message.id, token, None, message.flags.ephemeral)
+
+    async def follow_up(self, notice: Notice) -> bool:
+        """Tell the person something later on, if this interaction still allows it."""
+        if is_recent(self.received_at) and self._has_responded:
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self.tell(notice)
+                return True
+        return False
+
+    async def post(self, **arguments: Any) -> Posted | None:  # noqa: ANN401
+        """A later message for everyone to see. None if Discord will take no more through this."""
+        try:
+            message = await self._interaction.followup.send(**arguments, wait=True)
+        except discord.HTTPException as error:
+            if not troubles.is_refused_to_guest(error):
+                raise
+            self._posts_left = 0
+            return None
+        if message.flags.ephemeral:
+            self._posts_left = 0
+            return None
+        self._posts_left -= 1
+        token = Token(message.edit, message.delete, self.received_at)
+        return Posted(self._interaction.channel_id or 0, message.id, token)
+
+    async def placeholder(self, *, public: bool = False) -> Posted:
+        """An answer for a match's own job to fill in, so that the message has one writer.
+
+        A response has no nonce. Should this one be lost or repeated, it offers nothing to tap.
+        """
+        return await self.send((self.tr("One moment…"),), public=public)
+
+    async def send(self, card: Card, *, public: bool = False) -> Posted:
+        interaction, private = self._interaction, not public
+        if _has_files(card) and public:
+            posted = await self.placeholder(public=True)
+            view, files = await self._encoder.encode(card)
+            await cast(Token, posted.token).edit(view=view, attachments=files)
+            return posted
+        if _has_files(card):
+            await self._defer(thinking=True)
+        view, files = await self._encoder.encode(card)
+        async with self._responding:
+            send = self._response.send_message
+            if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
+                message_id = self._first_message_id or (await interaction.original_response()).id
+                self._was_made_private = public and self._first_is_ephemeral
+                return self._original(message_id, card, private or self._first_is_ephemeral)
+            if self._is_thinking and private:
+                edited = await interaction.edit_original_response(view=view, attachments=files)
+                self._is_thinking = False
+                return self._original(edited.id, card, private)
+            await self._stop_thinking()
+            message = await interaction.followup.send(
+                view=view, files=files, ephemeral=private, wait=True
+            )
+        token = Token(message.edit, message.delete, self.received_at)
+        return Posted(
+            interaction.channel_id or 0, message.id, token, card, private or message.flags.ephemeral
+        )
+
+    async def update(self, card: Card) -> None:
+        """Replace the private card that was tapped. Anywhere else, send a new private one."""
+        message = self._interaction.message
+        if not (message and message.flags.ephemeral and message.flags.components_v2):
+            await self.send(card)
+            return
+        if _has_files(card):
+            await self._defer(thinking=False)
+        view, files = await self._encoder.encode(card)
+        async with self._responding:
+            edit = self._response.edit_message
+            if not await self._respond_first(partial(edit, view=view, attachments=files)):
+                await self._interaction.edit_original_response(view=view, attachments=files)
+
+    async def dismiss(self) -> None:
+        """Delete the private card that was tapped, which has done its work."""
+        if (tapped := await self.acknowledge()) and tapped.token:
+            with suppress(*troubles.DISCORD_ERRORS):
+                await tapped.token.delete()
+
+    async def open_thread(self, name: str) -> int:
+        channel = cast(discord.TextChannel, self._interaction.channel)
+        kind = discord.ChannelType.public_thread
+        # Never cancelled: discord.py would then not lift a global limit that it was waiting out.
+        opening = asyncio.ensure_future(channel.create_thread(name=name, type=kind))
+        await asyncio.wait([opening], timeout=_THREAD_SECONDS)
+        if not opening.done():
+            text = self.tr(
+                "Discord is making new threads wait. Your table will open as soon as it can."
+            )
+            await self.follow_up(Notice(text))
+        return (await opening).id
+
+    async def _stop_thinking(self) -> None:
+        """The private placeholder must be filled in before anything public can follow it."""
+        if self._is_thinking:
+            await self._interaction.edit_original_response(content=self.tr("Here it is."))
+            self._is_thinking = False
+
+    async def _defer(self, *, thinking: bool) -> None:
+        async with self._responding:
+            defer = partial(self._response.defer, ephemeral=True, thinking=thinking)
+            if await self._respond_first(defer):
+                self._is_thinking = thinking
+
+    async def _respond_first(self, respond: Callable[[], Awaitable[_Callback | None]]) -> bool:
+        """Make this the interaction's one response. False if it has had one."""
+        if self._has_responded:
+            return False
+        for attempt in range(1, _RESPONSE_ATTEMPTS + 1):
+            try:
+                callback = await respond()
+                self._first_message_id = callback.message_id if callback else None
+                self._first_is_ephemeral = bool(callback and callback.is_ephemeral())
+            except discord.HTTPException as error:
+                # Discord took an earlier attempt, whose answer was lost.
+                if error.code != troubles.ALREADY_ACKNOWLEDGED:
+                    raise
+            except troubles.NETWORK_ERRORS:
+                if attempt < _RESPONSE_ATTEMPTS:
+                    continue
+                raise
+            break
+        self._has_responded = True
+        metrics.ANSWER_DELAY.observe(time.monotonic() - self.received_at)
+        return True
+
+    def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
+        interaction = self._interaction
+        token = first_message_token(interaction.client, interaction.token, self.received_at)
+        return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
+
+
+def _has_files(card: Card) -> bool:
+    return any(isinstance(block, Picture | Download) for block in card)

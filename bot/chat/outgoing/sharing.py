@@ -1,0 +1,66 @@
+"""Share buttons: each posts something private for the channel to see, once and where it is welcome."""
+
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+
+import discord
+
+from bot.chat.incoming.channels import AllowedChannels
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Card
+from bot.i18n.translator import Text, Translator
+from bot.storage.shares import Share, ShareStore
+from bot.wording.text import channel_mention, plain
+
+
+@dataclass
+class Sharing:
+    """`subject` is any value that tells one thing from another. Each is posted once a day."""
+
+    channels: AllowedChannels
+    shares: ShareStore
+
+    async def is_offered(self, request: Request, subject: object, day: date | None = None) -> bool:
+        if await self._refusal(request):
+            return False
+        return not await self.shares.is_claimed(_share(request, subject, day))
+
+    async def post(
+        self, request: Request, subject: object, public: Card, rest: Card, day: date | None = None
+    ) -> None:
+        """`rest` takes the place of the tapped card, and has no Share button."""
+        if refusal := await self._refusal(request):
+            raise refusal
+        if not await self.shares.claim(share := _share(request, subject, day)):
+            raise DeclinedError("You have already shared that: look for it further up.")
+        try:
+            await request.reply.update(rest)
+            await request.reply.send(public, public=True)
+        except Exception:
+            await self.shares.release(share)
+            raise
+
+    async def _refusal(self, request: Request) -> DeclinedError | None:
+        if request.venue.is_private:
+            return DeclinedError("Nobody else would see it here: share it in a server.")
+        if elsewhere := await self.channels.instead_of_here(request):
+            return DeclinedError(
+                "This server keeps Bendomino to certain channels: share it in {channels}.",
+                channels=request.tr.listed(map(channel_mention, elsewhere)),
+            )
+        rights = request.permissions
+        may_send = rights.send_messages_in_threads if request.parent_id else rights.send_messages
+        if request.reply.is_forced_private if request.venue.is_guest else not may_send:
+            return DeclinedError("You may not post in this channel: share it in one where you may.")
+        return None
+
+
+def shared_by(tr: Translator, name: str) -> Text:
+    return tr("-# Shared by {name}", name=plain(tr, name))
+
+
+def _share(request: Request, subject: object, day: date | None) -> Share:
+    day = day or discord.utils.utcnow().date()
+    digest = sha256(repr(subject).encode()).hexdigest()[:16]
+    return Share(request.venue.scope_id, request.user_id, day.toordinal(), digest)

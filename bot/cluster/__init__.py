@@ -1,0 +1,1 @@
+"""Shards, peers and forwarding: all that one process on SQLite never needs."""

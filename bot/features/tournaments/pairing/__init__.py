@@ -1,0 +1,1 @@
+"""Swiss and knockout pairings, and standings. Pure."""

@@ -1,0 +1,1 @@
+"""SQLite and PostgreSQL: opening, claiming and copying each."""

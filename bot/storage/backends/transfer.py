@@ -1,0 +1,141 @@
+"""Copies a whole database into an empty one, of either kind, and checks the copy."""
+
+import asyncio
+import hashlib
+import tempfile
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage import migrations
+from bot.storage.backends import sqlite
+from bot.storage.backends.backend import Backend
+from bot.storage.backends.location import Location
+from bot.storage.database import Database, Row
+from bot.storage.errors import DatabaseRefusedError, StorageError
+from bot.storage.schema import metadata
+
+# Told a table's name, how many of its rows are copied, and how many it has.
+Progress = Callable[[str, int, int], None]
+
+_BATCH_ROWS = 5000
+
+
+async def copy(source: Location, target: Location, progress: Progress) -> int:
+    """Returns the number of rows. Refuses a source that a bot is using, as it would play on."""
+    async with _snapshot(source, claim=True) as (backend, reading):
+        return await _fill(target, backend, reading, progress)
+
+
+async def back_up(source: Location, destination: Path) -> None:
+    """Write a SQLite file, while the source may be in use."""
+    if isinstance(source, Path):
+        await asyncio.to_thread(sqlite.copy_file, source, destination)
+        return
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".backup-") as folder:
+        partial = Path(folder) / "partial.db"
+        async with _snapshot(source, claim=False) as (backend, reading):
+            await _fill(partial, backend, reading, lambda *_: None)
+        await asyncio.to_thread(sqlite.copy_file, partial, destination)
+
+
+@asynccontextmanager
+async def _snapshot(
+    source: Location, *, claim: bool
+) -> AsyncIterator[tuple[Backend, AsyncConnection]]:
+    """The source as it is at one moment, in today's schema. Its own schema stays as it is."""
+    async with AsyncExitStack() as resources:
+        if isinstance(source, Path):
+            await asyncio.to_thread(sqlite.checked_version, source, migrations.newest())
+            resources.enter_context(sqlite.held_by_this_process(source))
+            spare = Path(resources.enter_context(tempfile.TemporaryDirectory())) / "source.db"
+            await asyncio.to_thread(sqlite.copy_file, source, spare)
+            source = spare
+        else:
+            _require_newest(source, await Database(source).backend.checked_version())
+        database = await Database.open(source) if claim else Database(source)
+        resources.push_async_callback(database.close)
+        resources.enter_context(database.backend.storage_errors())
+        reading = await database.backend.connect(writes=False)
+        resources.push_async_callback(reading.close)
+        if not isinstance(source, Path):
+            await reading.execution_options(isolation_level="REPEATABLE READ")
+        yield database.backend, reading
+
+
+def _require_newest(source: Location, version: int) -> None:
+    if version == 0:
+        raise DatabaseRefusedError(f"There is nothing in {source} yet.")
+    if version < migrations.newest():
+        raise DatabaseRefusedError(
+            f"{source} is from an earlier version. Copy it with that version, or start the bot "
+            "once to upgrade it."
+        )
+
+
+async def _fill(
+    target: Location, source: Backend, reading: AsyncConnection, progress: Progress
+) -> int:
+    """One transaction, the check included, so that a failure leaves the target empty."""
+    not_empty = DatabaseRefusedError(
+        f"{target} is not empty, and was not touched. Name a new file or an empty database."
+    )
+    # Opening it would upgrade it.
+    if 0 < await Database(target).backend.checked_version() < migrations.newest():
+        raise not_empty
+    copied = 0
+    database = await Database.open(target)
+    try:
+        async with database.transaction(is_long=True) as writing:
+            for table in metadata.sorted_tables:
+                if table.info.get("seeded"):
+                    await writing.execute(table.delete())
+                elif await writing.scalar(sa.select(sa.exists().select_from(table))):
+                    raise not_empty
+            for table in metadata.sorted_tables:
+                try:
+                    with database.backend.storage_errors():
+                        copied += await _copy_table(table, reading, writing, progress)
+                except StorageError as error:
+                    raise StorageError(f"in the table {table.name}, {error}") from None
+                await database.backend.note_filled(writing, table)
+                if table.autoincrement_column is not None:
+                    last_id = await source.last_id(reading, table)
+                    await database.backend.set_last_id(writing, table, last_id)
+    finally:
+        await database.close()
+    return copied
+
+
+async def _copy_table(
+    table: sa.Table,
+    reading: AsyncConnection,
+    writing: AsyncConnection,
+    progress: Progress,
+) -> int:
+    total = (await reading.execute(sa.select(sa.func.count()).select_from(table))).scalar_one()
+    count = digest = 0
+    async with aclosing(_batches(reading, table)) as batches:
+        async for rows in batches:
+            await writing.execute(table.insert(), [row._asdict() for row in rows])
+            count, digest = count + len(rows), digest + _digest(rows)
+            progress(table.name, count, total)
+    if sum([_digest(rows) async for rows in _batches(writing, table)]) != digest or count != total:
+        raise StorageError("the copy differs from the original")
+    return count
+
+
+async def _batches(
+    connection: AsyncConnection, table: sa.Table
+) -> AsyncGenerator[Sequence[Row], None]:
+    async with connection.stream(table.select().order_by(*table.primary_key)) as rows:
+        async for batch in rows.partitions(_BATCH_ROWS):
+            yield batch
+
+
+def _digest(rows: Sequence[Row]) -> int:
+    """A sum, as the two databases need not sort text alike."""
+    return sum(int.from_bytes(hashlib.sha256(ascii(tuple(row)).encode()).digest()) for row in rows)

@@ -1,0 +1,1 @@
+"""Sentences, scenes and buttons about matches that several features share."""

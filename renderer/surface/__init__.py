@@ -1,0 +1,1 @@
+"""How anything is drawn and encoded: geometry, colours, letters and sprites."""
