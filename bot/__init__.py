@@ -6,4 +6,4 @@ The public Python interface is `bot.app.create_bot`, `bot.settings.load_settings
 
 __all__ = ["app", "settings"]
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"
