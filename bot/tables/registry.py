@@ -106,6 +106,19 @@ class Registry:
             async with self._lock(match_id):
                 self._drop(match_id)
 
+    async def reload_tables_of(self, user_id: int) -> None:
+        """As `reload`, for the tables at which one person sits."""
+
+        def is_theirs(match_id: int) -> bool:
+            table = self._cached(match_id)
+            return table is not None and table.info.seat_of(user_id) is not None
+
+        # One that is locked may be on its way from the database, as it was before.
+        for match_id in {*filter(is_theirs, [*self._open, *self._closed]), *self._locks}:
+            async with self._lock(match_id):
+                if is_theirs(match_id):
+                    self._drop(match_id)
+
     async def settle_doubts(self) -> None:
         """Once the database is back, announce whatever it holds of the writes that were cut off."""
         if channels := set(self._channels_in_doubt):

@@ -7,6 +7,7 @@ from functools import partial
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.happenings import Happenings
+from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
 from bot.cluster.peers import ROLL_CALL, Peers
@@ -21,11 +22,14 @@ from bot.wording.shared_buttons import question
 _LEAVE, _FORGOTTEN = "leave everything", "forgotten"
 # Deleting ten hands may have to queue behind other requests.
 _LEAVING_SECONDS = 60.0
+# It works the database hard, and is a fresh start on whatever is counted by person.
+_LIMIT = Limit("forget", 3, per_seconds=86_400)
 
 
 @dataclass
 class Forgetting:
     happenings: Happenings
+    limits: PersonLimits
     people: PeopleStore
     matches: MatchStore
     registry: Registry
@@ -51,12 +55,13 @@ class Forgetting:
             raise DeclinedError(refusals.UNKNOWN_BUTTON)
         # Every process must be there before any begins, or the person might half leave.
         await self.peers.ask_all(ROLL_CALL)
+        self.limits.spend(_LIMIT, request)
         tables = await self._leave_everything(user_id)
         for others in await self.peers.ask_all(_LEAVE, user_id, seconds=_LEAVING_SECONDS):
             tables += others
         await self.people.forget(user_id)
-        self.peers.tell_all(_FORGOTTEN, tables)
-        await self._forgotten(tables)
+        self.peers.tell_all(_FORGOTTEN, user_id, tables)
+        await self._forgotten(user_id, tables)
         done = request.tr("Your data is deleted. You are welcome to play again at any time.")
         await request.reply.update((done,))
 
@@ -74,8 +79,8 @@ class Forgetting:
                 await self.sync.remove_hand(match_id, user_id)
         return tables
 
-    async def _forgotten(self, tables: list[int]) -> None:
-        await self.registry.reload()
+    async def _forgotten(self, user_id: int, tables: list[int]) -> None:
+        await self.registry.reload_tables_of(user_id)
         for match_id in tables:
             with suppress(RefusedError):
                 if await self.matches.scope_elsewhere(match_id) is None:

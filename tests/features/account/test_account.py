@@ -1,8 +1,14 @@
 from pathlib import Path
 
 from bot.storage.schema import metadata
+from bot.tables.registry import Registry
 from tests.e2e.messages import answer, moves, said, text
 from tests.features.practice.test_practice import solve
+
+
+async def forget(world, player):
+    question = answer(await world.command(player, "forget"))
+    return await world.tap(player, question, "Delete my data")
 
 
 async def test_text_mode_plays_a_match_without_pictures(bobs_turn):
@@ -41,7 +47,7 @@ async def test_forget_leaves_no_trace_and_keeps_the_others_whole(world):
     await world.begin(leaver, world.bob, target=1)
     bobs_stats = said(await world.command(world.bob, "stats"))
 
-    await world.tap(leaver, answer(await world.command(leaver, "forget")), "Delete my data")
+    await forget(world, leaver)
 
     assert said(await world.command(world.bob, "stats")) == bobs_stats
     assert "A former player" in said(await world.command(world.bob, "history"))
@@ -55,3 +61,24 @@ async def test_forget_leaves_no_trace_and_keeps_the_others_whole(world):
     for table in metadata.tables:
         assert not any(ids & set(row) for row in world.sql(f"SELECT * FROM {table}")), table
     assert not any(b"Zebedee" in file.read_bytes() for file in Path().glob("*.db*"))  # noqa: ASYNC240
+
+
+async def test_forget_drops_only_that_persons_tables_from_memory(world):
+    await world.quick_match(world.ann, world.bob)
+    await world.begin(world.cy, world.dee)
+    registry = world.env.bot.parts.get(Registry)
+    anns, others = await registry.get(1), await registry.get(2)
+    assert anns.info.seats[0].name == "Ann"
+    await forget(world, world.ann)
+    assert (await registry.get(1)).info.seats[0].name == ""
+    assert await registry.get(2) is others
+
+
+async def test_a_fourth_forget_in_a_day_is_refused_and_changes_nothing(world):
+    for _ in range(3):
+        await forget(world, world.ann)
+    await world.lobby(world.ann, world.bob)
+    assert "try again" in said(await forget(world, world.ann))
+    assert "Ann (host)" in text(world.table())
+    await forget(world, world.bob)
+    assert "Bob" not in text(world.table())
