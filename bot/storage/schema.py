@@ -160,6 +160,8 @@ results = sa.Table(
     number("rings"),
     # By a manager, and the same for all seats of a match. It then counts in no total.
     flag("voided", server_default=sa.false()),
+    # The server's when the match ended, which fixes its month for good.
+    text("time_zone", server_default="UTC"),
     sa.UniqueConstraint("match_id", "seat"),
     sa.Index("results_by_user", "user_id", "scope_id"),
     _partial_index("results_by_scope", "scope_id", IS_FIRST_SEAT),
@@ -172,7 +174,7 @@ standings = sa.Table(
     scope("scope_id", primary_key=True),
     text("board", primary_key=True),
     number("season", primary_key=True),
-    # '' for the whole season, or under season 0 a month in UTC, such as '2026-12'.
+    # '' for the whole season, or under season 0 a month, such as '2026-12'.
     text("month", primary_key=True),
     person("user_id", Forget.ROW, primary_key=True),
     text("name"),
@@ -246,6 +248,9 @@ puzzle_days = sa.Table(
     flag("solved", server_default=sa.false()),
     # The moves that lie on the board, so that starting again cannot hide an undo.
     text("line", server_default=sa.text("''")),
+    # Of the last move, so that a change of zone cannot break a streak. 0 if it is not known.
+    text("time_zone", server_default="UTC"),
+    real("played_at", server_default=sa.text("0")),
 )
 
 # Where a puzzle was solved, for the next daily post there. Older days are deleted.
