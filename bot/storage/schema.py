@@ -123,6 +123,19 @@ kept_tokens = sa.Table(
     real("issued_at"),
 )
 
+# Where a thread stands, which the gateway no longer tells once it has gone to sleep.
+threads = sa.Table(
+    "threads",
+    metadata,
+    thing("thread_id", primary_key=True),
+    thing("guild_id"),
+    # 0 if Discord would not say: it is deleted, or closed to the bot.
+    thing("parent_id"),
+    flag("is_private"),
+    # NULL if the answer is final.
+    real("ask_again_at", nullable=True),
+)
+
 # When the bot was last known to be running, so that downtime is not charged to a clock.
 heartbeat = sa.Table(
     "heartbeat",
