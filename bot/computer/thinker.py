@@ -1,61 +1,59 @@
-"""Thinking outside the bot's process, so that no computer can hold up a table."""
+"""Thinking outside the bot's process, so that no computer can hold up another table."""
 
-import asyncio
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
-from bot.computer.levels import Level, choose_move, plain_move
+from bot.computer.levels import Level, choose_move
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
-from bot.runtime.workers import Lane, WorkerPool, usable_cores
+from bot.runtime.fair_queue import FairQueue
+from bot.runtime.workers import Lane, WorkerError, WorkerPool, usable_cores
 
-# One core is left to the bot: a worker that shares it would only add 45 MB.
-THINKING = Lane("thinking", processes=max(1, min(2, usable_cores() - 1)), niceness=10)
+T = TypeVar("T")
+
+# One core is left to the bot: a worker that shares it would only add 45 MB. The time
+# includes a worker's start, which on a crowded machine is slow.
+THINKING = Lane("thinking", max(1, min(2, usable_cores() - 1)), niceness=10, hang_seconds=30)
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass
 class Thinker:
-    """Gets moves from worker processes, and plays a plain move whenever they fail it.
-
-    A move is waited for `time_cap` seconds. Its worker is given longer before being killed,
-    or else a machine that starts workers slowly would never get to use one.
-    """
+    """A computer is late rather than weak: no other move ever stands in for its own."""
 
     pool: WorkerPool
     seeds: Random
     lane: Lane = THINKING
-    time_cap: float = 3.0
-    queue_size: int = 64
-    think: Callable[[Level, SeatView, int], Move] = choose_move
-    _jobs: set[asyncio.Task[Move]] = field(default_factory=set)
 
-    async def move(self, level: Level, view: SeatView) -> Move:
-        """A legal move for the seat on turn, within the time cap, whatever goes wrong."""
+    def __post_init__(self) -> None:
+        self._queue = FairQueue(self.lane.processes)
+
+    async def move(self, level: Level, view: SeatView, people: Iterable[int]) -> Move:
+        """The level's move for the seat on turn, which these people are waiting for."""
         if len(view.legal) == 1:
-            return plain_move(view)
-        if len(self._jobs) >= self.queue_size:
-            _log.warning("Too many computers are waiting to think: playing a plain move")
-            return plain_move(view)
-        job = asyncio.create_task(self._ask_worker(level, view))
-        self._jobs.add(job)
-        job.add_done_callback(self._jobs.discard)
-        await asyncio.wait([job], timeout=self.time_cap)
-        if not job.done():
-            _log.warning("A computer thought for over %g s: playing a plain move", self.time_cap)
-            return plain_move(view)
-        return job.result()
+            return view.legal[0]
+        return await self.run(people, choose_move, level, view, self.seeds.getrandbits(64))
 
-    async def _ask_worker(self, level: Level, view: SeatView) -> Move:
+    async def run(self, people: Iterable[int], job: Callable[..., T], *arguments: object) -> T:
+        """Do a job when these people's turn comes. Raises WorkerError if it fails twice."""
+        asker = frozenset(people)
         try:
-            return await self.pool.run(
-                self.lane, self.think, level, view, self.seeds.getrandbits(64)
-            )
-        except Exception as error:
-            if not self.pool.is_closed:
+            return await self._attempt(asker, job, arguments)
+        except WorkerError as error:
+            # The worker may have died while idle, or of someone else's job.
+            _log.warning("A computer's worker failed with %s: asking again", error)
+        return await self._attempt(asker, job, arguments)
+
+    async def _attempt(
+        self, asker: frozenset[int], job: Callable[..., T], arguments: tuple[object, ...]
+    ) -> T:
+        async with self._queue.turn(asker):
+            try:
+                return await self.pool.run(self.lane, job, *arguments)
+            except Exception as error:
                 # Only the type: the message of an error could quote a hand.
-                _log.warning("A computer's worker failed with %s", type(error).__name__)
-            return plain_move(view)
+                raise WorkerError(type(error).__name__) from None

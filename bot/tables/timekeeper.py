@@ -52,6 +52,7 @@ class Timekeeper:
         # By match, the number of the turn that is to have its full time again.
         self._to_restart: dict[int, int] = {}
         self._unsaveable: set[int] = set()
+        self._thinking: set[int] = set()
         # By match, the start of the clock that may run out.
         self._confirmed: dict[int, float] = {}
         self._time_up_listeners: list[Listener] = []
@@ -112,6 +113,9 @@ class Timekeeper:
             self._unsaveable.discard(match_id)
             if self._clock.is_due(table):
                 if table.on_turn and not table.on_turn.is_present:
+                    if match_id in self._thinking:
+                        # Whoever is waiting for the answer sets the alarm again.
+                        return
                     await self._move_for_computer(table)
                 elif self._pauses.covers(table.info.venue):
                     self._held.add(match_id)
@@ -151,7 +155,12 @@ class Timekeeper:
     async def _move_for_computer(self, table: Table) -> None:
         match = table.running_match()
         level = Level(table.info.seats[match.round.turn].level or STAND_IN)
-        move = await self._thinker.move(level, seat_view(match, match.round.turn))
+        people = [seat.user_id for seat in table.info.seats if seat.user_id]
+        self._thinking.add(table.info.id)
+        try:
+            move = await self._thinker.move(level, seat_view(match, match.round.turn), people)
+        finally:
+            self._thinking.discard(table.info.id)
         await self._registry.change(
             table.info.id, lambda latest: turns.computer_moves(latest, move, table.position)
         )

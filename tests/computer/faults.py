@@ -11,7 +11,6 @@ ANSWER, FAIL = Level.EASY, Level.HARD
 
 
 def answer(view):
-    """Draw or pass, which no plain move would be while a tile can be laid."""
     return view.legal[-1]
 
 

@@ -50,6 +50,8 @@ class Picture(NamedTuple):
     tr: Translator = ENGLISH
     # Of one position for one reader, and so not worth keeping.
     is_fleeting: bool = False
+    # Slow pictures are drawn for their askers in turn.
+    asker: int | None = None
 
 
 class Download(NamedTuple):

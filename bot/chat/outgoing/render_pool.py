@@ -11,6 +11,7 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
 from bot.chat.outgoing.cards import Picture
+from bot.runtime.fair_queue import FairQueue
 from bot.runtime.tuning import Tuning
 from bot.runtime.workers import Lane, WorkerError, WorkerPool
 from renderer.pictures import free_memory
@@ -27,22 +28,24 @@ class RenderPool:
         # A second thread would spend more on handing over the GIL than it would draw.
         self._thread = ThreadPoolExecutor(1, "boards")
         self._slow_thread = ThreadPoolExecutor(1, "slow-pictures")
+        self._slow_queue = FairQueue()
         self._moving: asyncio.Task[None] | None = None
         self._asked_at: deque[float] = deque(maxlen=tuning.busy_pictures)
         self._busy_seconds = tuning.busy_seconds
 
     async def draw(self, picture: Picture) -> bytes:
+        loop = asyncio.get_running_loop()
         if picture.is_slow:
-            pass
-        elif self._moving is None and self._is_busy():
+            async with self._slow_queue.turn(picture.asker):
+                return await loop.run_in_executor(self._slow_thread, picture.draw, picture.scene)
+        if self._moving is None and self._is_busy():
             self._moving = asyncio.create_task(self._move_out())
         elif self._moving and self._moving.done():
             try:
                 return await self._workers.run(self._lane, picture.draw, picture.scene)
             except WorkerError:
                 self._move_back()
-        thread = self._slow_thread if picture.is_slow else self._thread
-        return await asyncio.get_running_loop().run_in_executor(thread, picture.draw, picture.scene)
+        return await loop.run_in_executor(self._thread, picture.draw, picture.scene)
 
     def close(self) -> None:
         if self._moving:

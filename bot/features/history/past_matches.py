@@ -157,22 +157,24 @@ class History:
                 f"-# {rules_text(tr, info)}",
                 endings.standings_text(tr, view, {}).replace("## ", "### ", 1),
             ),
-            *(self._round(tr, view, round_number, user_id, page) if view.finished else ()),
+            *(self._round(request, view, round_number, user_id, page) if view.finished else ()),
             *([voided] if past.voided else []),
             _record_file(table),
             *rows(buttons),
         )
         await request.reply.update(card)
 
-    def _round(self, tr: Translator, view: TableView, wanted: int, user_id: int, page: int) -> Card:
-        info, rounds = view.info, len(view.finished)
+    def _round(
+        self, request: Request, view: TableView, wanted: int, user_id: int, page: int
+    ) -> Card:
+        tr, info, rounds = request.tr, view.info, len(view.finished)
         shown = min(max(1, wanted), rounds)
         finished = view.finished[shown - 1]
         alt = tr(
             "An animation of round {round}, the chain growing tile by tile, to this.", round=shown
         )
         alt_text = f"{alt} {endings.round_alt(tr, finished)}"
-        filename = f"match-{info.id}-round-{shown}.gif"
+        filename, scene = f"match-{info.id}-round-{shown}.gif", scenes.replay(tr, finished)
         # A long match has more rounds than a menu holds, so it lists those around this one.
         first = max(1, min(shown - _MENU_OPTIONS // 2, rounds - _MENU_OPTIONS + 1))
         options = [
@@ -181,9 +183,7 @@ class History:
         ]
         return (
             endings.round_text(tr, info, finished),
-            Picture(
-                filename, alt_text, draw_replay, scenes.replay(tr, finished), is_slow=True, tr=tr
-            ),
+            Picture(filename, alt_text, draw_replay, scene, True, tr, asker=request.user_id),
             self.watch_round.menu(
                 options, user_id, page, info.id, prompt=tr("Watch another round")
             ),

@@ -1,6 +1,5 @@
 """Hint, in matches against the computer. It shows in the hand until the next move."""
 
-import asyncio
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,12 +12,12 @@ from bot.chat.matches.message_sync import MessageSync
 from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing.cards import Block, Card, Menu, Picture, Row
 from bot.computer.coaching.coach import Hint, find_hint
-from bot.computer.thinker import THINKING
+from bot.computer.thinker import Thinker
 from bot.engine.moves import Lay
-from bot.engine.views import SeatView, seat_view
+from bot.engine.views import seat_view
 from bot.i18n.translator import Translator
 from bot.runtime.shared_work import SharedWork
-from bot.runtime.workers import WorkerError, WorkerPool
+from bot.runtime.workers import WorkerError
 from bot.tables import turns
 from bot.tables.table import Table
 from bot.wording.describe import move_label
@@ -29,8 +28,6 @@ from renderer.scene import HandScene
 
 _HINTS = Limit("hints", 20, per_seconds=60)
 _REMEMBERED = 2000
-# The rest wait here, and not in the queue that the computers need for their own moves.
-_THINKING_AT_ONCE = 2
 
 
 class GivenHints:
@@ -61,14 +58,13 @@ class GivenHints:
 @dataclass
 class Hints:
     tables: TableAccess
-    workers: WorkerPool
+    thinker: Thinker
     sync: MessageSync
     given: GivenHints
     limits: PersonLimits
 
     def __post_init__(self) -> None:
         self._hints: SharedWork[Hint] = SharedWork()
-        self._thinking = asyncio.Semaphore(_THINKING_AT_ONCE)
 
     @button("hint")
     async def hint(self, request: Request, match_id: int, position: int) -> None:
@@ -79,7 +75,8 @@ class Hints:
                 "Hints are for matches against the computer: try one with `/bendomino solo`."
             )
         self.limits.spend(_HINTS, request)
-        think = partial(self._think, seat_view(table.running_match(), seat), position)
+        view = seat_view(table.running_match(), seat)
+        think = partial(self.thinker.run, [request.user_id], find_hint, view, position)
         try:
             hint = await self._hints.run((match_id, position), think)
         except WorkerError:
@@ -87,10 +84,6 @@ class Hints:
         await self.tables.registry.change(match_id, turns.take_hint)
         self.given.hints[match_id, position] = hint
         await self.sync.redraw_hand(match_id, request.user_id)
-
-    async def _think(self, view: SeatView, seed: int) -> Hint:
-        async with self._thinking:
-            return await self.workers.run(THINKING, find_hint, view, seed)
 
 
 def _marked(tr: Translator, block: Block, hint: Hint, used_button: str) -> Block:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from discord import ButtonStyle
 
 from bot.chat.incoming.buttons import button
+from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Block, Button, Card, Picture, rows
 from bot.chat.outgoing.sender import MessageSender, Posted
@@ -31,6 +32,7 @@ from bot.wording.shared_buttons import REVIEW, SIDE_STYLES
 from bot.wording.text import lines
 
 _PROGRESS_SECONDS = 1.5
+_ANALYSES = Limit("analyses", 12, per_seconds=60)
 
 _log = logging.getLogger(__name__)
 
@@ -60,6 +62,7 @@ class Reviews:
     analyses: Analyses
     people: PeopleStore
     sender: MessageSender
+    limits: PersonLimits
 
     @REVIEW.handler
     async def review(self, request: Request, match_id: int) -> None:
@@ -123,8 +126,10 @@ class Reviews:
                 await show((text,))
                 shown_at = time.monotonic()
 
+        if not self.analyses.cached(match_id, len(match.rounds)):
+            self.limits.spend(_ANALYSES, request)
         try:
-            rounds = await self.analyses.rounds(match_id, match, show_progress)
+            rounds = await self.analyses.rounds(request.user_id, match_id, match, show_progress)
         except WorkerError as error:
             _log.warning("Could not review match %d: %r", match_id, error.__cause__)
             again = SUMMARY.button(tr("Analyse again"), match_id, style=ButtonStyle.primary)

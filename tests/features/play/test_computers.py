@@ -1,6 +1,7 @@
 import pytest
 
 from bot.computer.thinker import Thinker
+from bot.runtime.workers import WorkerError, WorkerPool
 from tests.e2e.messages import answer, labels, moves, said, text
 from tests.e2e.world import ANN_OPENS, heaviest
 
@@ -80,13 +81,30 @@ async def test_a_computer_pauses_and_its_turn_survives_a_restart(world, dealer):
 async def test_the_stand_in_is_never_hard(bobs_turn, monkeypatch):
     world, levels, think = bobs_turn, set(), Thinker.move
 
-    async def watched(self, level, view):
+    async def watched(self, level, *rest):
         levels.add(level)
-        return await think(self, level, view)
+        return await think(self, level, *rest)
 
     monkeypatch.setattr(Thinker, "move", watched)
     await world.command(world.bob, "leave")
     assert levels == {"medium"}
+
+
+async def test_a_computer_without_its_worker_is_late_and_never_weak(
+    world, dealer, monkeypatch, errors
+):
+    async def die(*_):
+        raise WorkerError
+
+    dealer.stack(ANN_OPENS)
+    with monkeypatch.context() as broken:
+        broken.setattr(WorkerPool, "run", die)
+        await world.command(world.ann, "solo", level="expert")
+        assert len(world.log()) == 1
+        assert set(errors()) == {"Unexpected error in the clock of match 1"}
+        assert "I will try again" in world.posts()[-1].content
+    await world.env.advance_time(16)
+    assert world.log()[1][1] == "computer"
 
 
 @pytest.mark.parametrize("rule", ["must_lay", "teams", "two_sided", "single_round"])

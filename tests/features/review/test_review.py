@@ -101,6 +101,15 @@ async def test_each_round_is_analysed_once_and_history_offers_it_too(played, job
 
 
 @pytest.mark.long
+async def test_twenty_taps_by_one_person_refuse_nobody_else(played, jobs):
+    taps = [(played.ann, played.table(), "Review")] * 25 + [(played.bob, played.table(), "Review")]
+    *anns, bobs = await played.race(*taps)
+    assert "Your review" in text(answer(anns[0]))
+    assert "Your review" in text(answer(bobs))
+    assert jobs == [1]
+
+
+@pytest.mark.long
 async def test_anyone_can_step_through_every_move_with_all_hands(played, jobs):
     world, cy = played, played.cy
     card = await review(world, cy)
