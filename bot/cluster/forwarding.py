@@ -14,7 +14,7 @@ from bot.chat.incoming.request import Request
 from bot.cluster.peers import Peers
 from bot.runtime import metrics
 from bot.storage.errors import PeerAwayError
-from bot.storage.models import Access, Audience, Venue
+from bot.storage.models import DELIVERIES, Venue
 
 _EVENT = "INTERACTION_CREATE"
 _TOPIC = "interaction"
@@ -70,7 +70,7 @@ class Forwarding:
                 _TOPIC,
                 payload,
                 arrival.hops + 1,
-                (venue.scope_id, venue.channel_id, venue.audience.name, venue.access.name),
+                (venue.scope_id, venue.channel_id, DELIVERIES.index(venue.delivery)),
                 has_responded,
                 is_thinking,
                 seconds=_ANSWERED_SECONDS if has_responded else _UNANSWERED_SECONDS,
@@ -79,12 +79,12 @@ class Forwarding:
             raise PeerAwayError("the other process has not logged in yet")
 
     async def _take(
-        self, payload: dict[str, Any], hops: int, place: tuple[int, int, str, str], *progress: bool
+        self, payload: dict[str, Any], hops: int, place: tuple[int, int, int], *progress: bool
     ) -> bool:
         if self._client.user is None:
             return False
-        scope_id, channel_id, audience, access = place
-        venue = Venue(scope_id, channel_id, Audience[audience], Access[access])
+        scope_id, channel_id, kind = place
+        venue = Venue(scope_id, channel_id, DELIVERIES[kind])
         self._arrive(Arrival(payload, hops, venue, *progress))
         return True
 

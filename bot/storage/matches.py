@@ -1,9 +1,9 @@
 """Queries on matches, their seats and their logs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from cachetools import LRUCache
@@ -15,8 +15,9 @@ from bot.storage.database import Database, Row
 from bot.storage.errors import ConflictError, ElsewhereError, UnreadableMatchError
 from bot.storage.group_commit import GroupCommit
 from bot.storage.models import (
-    Access,
-    Audience,
+    GUEST,
+    OWN_DM,
+    SERVER,
     Cause,
     Entry,
     Finish,
@@ -33,15 +34,26 @@ from bot.storage.models import (
 from bot.storage.rating import Rating, RatingChange
 from bot.storage.schema import (
     IS_OPEN,
+    OTHER_CLOCKS,
     heartbeat,
     holder,
     log,
     matches,
     rating_changes,
     seats,
-    tournaments,
 )
-from bot.storage.tournament_models import Stage
+
+# The fields that any save may change. Reading one by its type finds a damaged row.
+_CHANGING: dict[str, Callable[[Any], Any]] = {
+    "status": Status,
+    "pace": Pace,
+    "stakes": Stakes,
+    "finish": Finish,
+    **dict.fromkeys(("turn_number", "revision", "joins"), int),
+    **dict.fromkeys(("since", "opened_at"), float),
+    **dict.fromkeys(("alerted", "reminded", "told", "has_table", "host_is_quiet"), bool),
+    "is_last_deal": bool,
+}
 
 # What every move or tap runs is built once: building a statement costs more than running it.
 _THIS_MATCH = matches.c.id == sa.bindparam("match")
@@ -241,17 +253,22 @@ class MatchStore:
 
         dated = sa.case((matches.c.pace.in_(reshow), 1), else_=0)
         paused = matches.update().where(IS_OPEN, self._is_own)
-        rounds = tournaments.update().filter_by(stage=Stage.RUNNING)
-        rounds = rounds.where(self._database.owns(tournaments.c.guild_id))
+        others = [
+            (table, table.update().where(runs, self._database.owns(guild_id)), guild_id)
+            for table, guild_id, runs in OTHER_CLOCKS
+        ]
         if shard:
-            rounds = rounds.where(_shard_of(tournaments.c.guild_id, shard) == shard.number)
             number = _shard_of(matches.c.scope_id, shard)
             paused = paused.where(~matches.c.in_dm, matches.c.by_token | (number == shard.number))
         async with self._database.transaction() as connection:
             await connection.execute(
                 paused.values(since=credited(matches.c.since), revision=matches.c.revision + dated)
             )
-            await connection.execute(rounds.values(since=credited(tournaments.c.since)))
+            for table, running, guild_id in others:
+                on_shard = _shard_of(guild_id, shard) == shard.number if shard else sa.true()
+                await connection.execute(
+                    running.where(on_shard).values(since=credited(table.c.since))
+                )
             await connection.execute(self._beat, {"now": now})
 
     async def _ids(self, query: sa.Executable, **parameters: object) -> list[int]:
@@ -262,9 +279,10 @@ def _fixed_columns(info: TableInfo) -> dict[str, object]:
     return {
         "scope_id": info.venue.scope_id,
         "channel_id": info.venue.channel_id,
-        "in_dm": info.venue.is_private,
-        "by_token": info.venue.is_guest,
+        "in_dm": info.venue.delivery == OWN_DM,
+        "by_token": info.venue.delivery == GUEST,
         "source": info.source,
+        "in_contest": info.in_contest,
     }
 
 
@@ -274,22 +292,8 @@ def _shard_of(guild_id: sa.ColumnElement[int], shard: Shard) -> sa.ColumnElement
 
 def _columns(change: Change) -> dict[str, object]:
     info = change.info
-    return {
-        "status": info.status,
-        "rules": json.dumps(info.rules.to_json()),
-        "pace": info.pace,
-        "turn_number": info.turn_number,
-        "since": info.since,
-        "wait": change.wait,
-        "alerted": info.alerted,
-        "revision": info.revision,
-        "has_table": info.has_table,
-        "stakes": info.stakes,
-        "finish": info.finish,
-        "opened_at": info.opened_at,
-        "reminded": info.reminded,
-        "told": info.told,
-    }
+    kept = {name: getattr(info, name) for name in _CHANGING}
+    return kept | {"rules": json.dumps(info.rules.to_json()), "wait": change.wait}
 
 
 async def _write_details(connection: AsyncConnection, changes: Sequence[Change]) -> None:
@@ -318,24 +322,14 @@ def _info(rows: Sequence[Row]) -> TableInfo:
         venue=Venue(
             head.scope_id,
             head.channel_id,
-            Audience.ONE if head.in_dm else Audience.SEVERAL,
-            Access.TOKEN if head.by_token else Access.MEMBER,
+            OWN_DM if head.in_dm else GUEST if head.by_token else SERVER,
         ),
         rules=Rules.from_json(json.loads(head.rules)),
-        pace=Pace(head.pace),
         seats=tuple(_seat(row) for row in rows if row.seat is not None),
-        status=Status(head.status),
-        turn_number=int(head.turn_number),
-        since=float(head.since),
-        alerted=head.alerted,
-        revision=int(head.revision),
-        has_table=head.has_table,
         source=head.source,
-        stakes=Stakes(head.stakes),
-        finish=Finish(head.finish),
-        opened_at=float(head.opened_at),
-        reminded=head.reminded,
-        told=head.told,
+        in_contest=head.in_contest,
+        is_rated_unplayed=head.is_rated_unplayed,
+        **{name: kind(getattr(head, name)) for name, kind in _CHANGING.items()},
     )
 
 

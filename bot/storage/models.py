@@ -35,9 +35,8 @@ class Finish(StrEnum):
     PLAYED_OUT = "played-out"
     RESIGNED = "resigned"
     WALKOUT = "walkout"
-    # A tournament's player never came, or was removed.
+    # A contest's player never came, or was removed.
     FORFEIT = "forfeit"
-    # While the match is still being played: the deal in hand is its last.
     TIME_LIMIT = "time-limit"
 
 
@@ -77,12 +76,30 @@ class Audience(Enum):
     SEVERAL = auto()
 
 
-class Access(Enum):
-    """How the bot can write in a place."""
+class Delivery(NamedTuple):
+    """What the bot can do in a kind of place. Ask this, and never which kind it is."""
 
-    MEMBER = auto()
-    # Only by answering a command or a tap, for 15 minutes after it.
-    TOKEN = auto()
+    audience: Audience
+    # The bot is a member, so there are managers, settings and channels that can be named.
+    has_server: bool = False
+    # Otherwise it writes only by answering a command or a tap, for 15 minutes after it.
+    may_post: bool = True
+    # Otherwise alerts stand in the chat itself, and hands do too.
+    hands_by_dm: bool = False
+    table_is_hand: bool = False
+    # Time runs out only on someone whom an alert has reached.
+    clock_needs_telling: bool = False
+
+    @property
+    def has_company(self) -> bool:
+        return self.audience is Audience.SEVERAL
+
+
+SERVER = Delivery(Audience.SEVERAL, has_server=True, hands_by_dm=True)
+OWN_DM = Delivery(Audience.ONE, table_is_hand=True)
+# A friend's DM, a group DM, or a server that the bot is not in.
+GUEST = Delivery(Audience.SEVERAL, may_post=False, clock_needs_telling=True)
+DELIVERIES = (SERVER, OWN_DM, GUEST)
 
 
 class Venue(NamedTuple):
@@ -90,32 +107,29 @@ class Venue(NamedTuple):
 
     scope_id: int
     channel_id: int
-    audience: Audience = Audience.SEVERAL
-    access: Access = Access.MEMBER
+    delivery: Delivery = SERVER
 
     @classmethod
     def private(cls, user_id: int, channel_id: int) -> "Venue":
-        return cls(user_id, channel_id, Audience.ONE)
+        return cls(user_id, channel_id, OWN_DM)
 
     @classmethod
     def guest(cls, channel_id: int) -> "Venue":
         # Negative, as an old server shares its id with its first channel.
-        return cls(-channel_id, channel_id, access=Access.TOKEN)
+        return cls(-channel_id, channel_id, GUEST)
 
     @property
     def is_private(self) -> bool:
-        """A person's own DM with the bot."""
-        return self.audience is Audience.ONE
+        return self.delivery == OWN_DM
 
     @property
     def is_guest(self) -> bool:
-        """A friend's DM, a group DM, or a server that the bot is not in."""
-        return self.access is Access.TOKEN
+        return self.delivery == GUEST
 
     @property
     def in_server(self) -> bool:
-        """A server that the bot is in. Only then is `scope_id` a server's id."""
-        return not (self.is_private or self.is_guest)
+        """Only then is `scope_id` a server's id."""
+        return self.delivery.has_server
 
 
 class Shard(NamedTuple):
@@ -129,7 +143,7 @@ class Shard(NamedTuple):
 
     def may_carry(self, venue: Venue) -> bool:
         """Discord does not say which shard brings the taps of a server that the bot is not in."""
-        return venue.is_guest or self.holds(venue)
+        return not venue.delivery.may_post or self.holds(venue)
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +187,6 @@ class TableInfo:
     status: Status = Status.LOBBY
     turn_number: int = 0
     since: float = 0.0
-    # In a lobby, that the host has gone quiet.
     alerted: bool = False
     revision: int = 0
     # Without a table, a match holds no channel and lives in its players' hands.
@@ -186,6 +199,14 @@ class TableInfo:
     reminded: bool = False
     # Where the bot is a guest, that whoever is on turn has been told so.
     told: bool = False
+    # In a lobby.
+    host_is_quiet: bool = False
+    joins: int = 0
+    # One match of many, which needs a winner, and whose players are called to it together.
+    in_contest: bool = False
+    is_last_deal: bool = False
+    # True only of stored matches that began before a rating needed a move from everyone.
+    is_rated_unplayed: bool = False
 
     def seat_of(self, user_id: int) -> int | None:
         return next((at for at, seat in enumerate(self.seats) if seat.user_id == user_id), None)
@@ -210,10 +231,6 @@ class TableInfo:
     def is_practice(self) -> bool:
         """One person's own match against computers, for which nobody else is waiting."""
         return self.is_solo and self.source is None and self.status is not Status.LOBBY
-
-    @property
-    def in_tournament(self) -> bool:
-        return self.source is not None and self.source.startswith("tournament:")
 
     def rivals_of(self, at: int) -> tuple[Seat, ...]:
         team = self.rules.team_of(at)

@@ -10,8 +10,6 @@ from bot.storage.schema import matches, posts, seats
 from bot.storage.statements import upsert
 
 NO_SEAT = -1
-# The number of a hand, or of a notice that there is no DM, which is not known to have been sent.
-OWED = 1
 
 
 class PostKind(StrEnum):
@@ -22,7 +20,7 @@ class PostKind(StrEnum):
     MISSED = "missed"
     JOINED = "joined"
     STOP_REQUEST = "stop-request"
-    # Not a message: marks a seat whose DMs are closed. Its number is 0 once they are told so.
+    # Not a message: marks a seat whose DMs are closed. It is owed until they are told so.
     CLOSED_DM = "closed-dm"
     # Likewise for one whose DM Discord would not open yet.
     LATE_DM = "late-dm"
@@ -37,7 +35,8 @@ class Post(NamedTuple):
     seat: int = NO_SEAT
     channel_id: int = 0
     message_id: int = 0
-    turn_number: int = 0
+    number: int = 0
+    is_owed: bool = False
 
 
 _GIVEN = {column.name: sa.bindparam(column.name, type_=column.type) for column in posts.columns}
@@ -50,7 +49,7 @@ _MATCH_WITH = sa.select(posts.c.match_id).where(
 _IS_FORGOTTEN = sa.exists().where(
     seats.c.match_id == _GIVEN["match_id"], seats.c.seat == _GIVEN["seat"], seats.c.user_id < 0
 )
-_SAVE = upsert(posts, replace=["channel_id", "message_id", "turn_number"]).from_select(
+_SAVE = upsert(posts, replace=Post._fields[2:]).from_select(
     list(_GIVEN),
     sa.select(*_GIVEN.values()).where(matches.c.id == _GIVEN["match_id"], ~_IS_FORGOTTEN),
 )

@@ -55,6 +55,11 @@ matches = sa.Table(
     flag("reminded", server_default=sa.false()),
     flag("by_token", server_default=sa.false()),
     flag("told", server_default=sa.false()),
+    flag("host_is_quiet", server_default=sa.false()),
+    number("joins", server_default=sa.text("0")),
+    flag("in_contest", server_default=sa.false()),
+    flag("is_last_deal", server_default=sa.false()),
+    flag("is_rated_unplayed", server_default=sa.false()),
     _partial_index("one_open_match_per_channel", "channel_id", HOLDS_CHANNEL, unique=True),
     sa.Index("one_match_per_source", "source", unique=True),
     _partial_index("open_matches_by_scope", "scope_id", IS_OPEN),
@@ -109,8 +114,29 @@ posts = sa.Table(
     number("seat", primary_key=True),
     thing("channel_id"),
     thing("message_id"),
-    number("turn_number"),
+    # Of a notification: one with another number is sent anew.
+    number("number"),
+    # It was about to be sent, in place of any message named here, and may or may not have been.
+    flag("is_owed", server_default=sa.false()),
     sa.Index("posts_by_message", "message_id"),
+)
+
+# What `notify_once` has sent lately, by its nonce. The message is 0 while that is in doubt.
+notifications = sa.Table(
+    "notifications",
+    metadata,
+    text("nonce", primary_key=True),
+    thing("message_id"),
+    real("tried_at"),
+    sa.Index("notifications_by_age", "tried_at"),
+)
+
+# Discord limits how fast DMs are opened, so each is opened once.
+dm_channels = sa.Table(
+    "dm_channels",
+    metadata,
+    person("user_id", Forget.ROW, primary_key=True),
+    thing("channel_id"),
 )
 
 # Has rows only between a clean stop and the next start, so `forget` never meets one.
@@ -330,9 +356,14 @@ tournaments = sa.Table(
     real("since"),
     # It is over, and nothing is left to show, send or hand over.
     flag("settled", server_default=sa.false()),
+    # As in `posts`.
+    flag("message_is_owed", server_default=sa.false()),
     sa.Index("tournaments_by_server", "guild_id"),
     sqlite_autoincrement=True,
 )
+
+# Besides matches, whose `since` is given downtime back: the table, its server, and which rows.
+OTHER_CLOCKS = [(tournaments, tournaments.c.guild_id, tournaments.c.stage == "running")]
 
 tournament_entries = sa.Table(
     "tournament_entries",

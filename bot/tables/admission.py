@@ -47,6 +47,7 @@ class MatchSpec(NamedTuple):
     stakes: Stakes = Stakes.RATED
     source: str | None = None
     placing: Placing = Placing.TABLE
+    in_contest: bool = False
 
 
 @dataclass
@@ -151,7 +152,7 @@ class Admission:
         info = TableInfo(
             0, spec.venue, spec.rules, spec.pace, seats, stakes=spec.stakes, source=spec.source
         )
-        return Table(info)
+        return Table(info).amended(in_contest=spec.in_contest)
 
     async def _create(self, spec: MatchSpec, table: Table) -> Table:
         info = table.info
@@ -168,8 +169,8 @@ class Admission:
             and holder.seat_of(info.people[0].user_id or 0) is not None
         ):
             raise RefusedError(Refusal.OWN_PRACTICE)
-        # A tournament cannot wait for room, and has limits of its own.
-        if not info.in_tournament:
+        # A contest cannot wait for room, and has limits of its own.
+        if not info.in_contest:
             people = (seat.user_id or 0 for seat in info.people)
             await self.require_room(info.venue.scope_id, *people)
         if holder and not is_taken:
@@ -179,7 +180,7 @@ class Admission:
 
     def _gives_way(self, holder: TableInfo) -> bool:
         is_idle = self._clock.now() - holder.since > _GUEST_IDLE_SECONDS
-        return holder.is_practice or (holder.venue.is_guest and is_idle)
+        return holder.is_practice or (is_idle and not holder.venue.delivery.may_post)
 
     async def _with_settings(self, seat: Seat) -> Seat:
         if seat.user_id is None:

@@ -35,7 +35,7 @@ def self_start(info: TableInfo) -> float | None:
         return None
     grace = FULL_TEAMS_SECONDS if info.rules.teams else FULL_SECONDS
     # Each change puts it off, but not for ever.
-    return info.since + (grace if info.alerted else min(grace, _patience(info)))
+    return info.since + (grace if info.host_is_quiet else min(grace, _patience(info)))
 
 
 def noticeable_seconds(pace: Pace) -> float:
@@ -55,7 +55,7 @@ class Clock(NamedTuple):
             return starts_at - info.since
         if info.status is Status.LOBBY:
             soonest = min(QUIET_SECONDS[info.pace], _patience(info))
-            return LOBBY_SECONDS[info.pace] if info.alerted else soonest
+            return LOBBY_SECONDS[info.pace] if info.host_is_quiet else soonest
         if table.on_turn is None:
             return None
         if not table.on_turn.is_present:
@@ -88,7 +88,7 @@ class Clock(NamedTuple):
     def stamped(self, table: Table, before: Table) -> Table:
         """The next revision. Its clock restarts with a new turn, or with any life in a lobby."""
         info, was, now = table.info, before.info, self.now()
-        is_life = info.status is Status.LOBBY and not (info.alerted and not was.alerted)
+        is_life = info.status is Status.LOBBY and (was.host_is_quiet or not info.host_is_quiet)
         begins = was.status is Status.LOBBY and info.status is Status.PLAYING
         return table.amended(
             revision=info.revision + 1,
@@ -110,10 +110,12 @@ class Clock(NamedTuple):
             return presence.abandon_practice(table)
         if table.awaits_telling:
             return presence.abandon_untold(table)
+        if table.on_turn is None and info.host_is_quiet:
+            return presence.end(table, Status.EXPIRED)
+        if table.on_turn is None:
+            return table.amended(host_is_quiet=True)
         if not info.alerted:
             return table.amended(alerted=True)
-        if table.on_turn is None:
-            return presence.end(table, Status.EXPIRED)
         return table.amended(reminded=True) if _awaits_reminder(info) else turns.time_out(table)
 
 

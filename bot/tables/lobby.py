@@ -22,8 +22,7 @@ def join(table: Table, person: Seat) -> Table:
     require_lobby(table)
     if person.user_id in (seat.user_id for seat in table.info.seats):
         raise RefusedError(Refusal.ALREADY_SEATED)
-    # A lobby has no turns, so this number counts its joins.
-    return _seated(table, person).amended(turn_number=table.info.turn_number + 1)
+    return _seated(table, person).amended(joins=table.info.joins + 1)
 
 
 def leave(table: Table, user_id: int) -> Table:
@@ -74,7 +73,7 @@ def choose_stakes(table: Table, user_id: int, stakes: Stakes) -> Table:
 def close(table: Table, user_id: int) -> Table:
     """The host may at any time. Once they have gone quiet, anyone who wants the channel may."""
     require_lobby(table)
-    if not (table.info.alerted or table.info.people[0].user_id == user_id):
+    if not (table.info.host_is_quiet or table.info.people[0].user_id == user_id):
         raise RefusedError(Refusal.HOST_IS_HERE)
     return presence.end(table, Status.STOPPED)
 
@@ -82,7 +81,7 @@ def close(table: Table, user_id: int) -> Table:
 def start(table: Table, user_id: int, judge: Judge) -> Table:
     require_lobby(table)
     table.require_seat(user_id)
-    if not table.info.alerted:
+    if not table.info.host_is_quiet:
         require_host(table, user_id)
     return begin(table, judge)
 
@@ -140,7 +139,7 @@ def _last_seat_of(table: Table, wanted: str) -> int:
 def _hosted(table: Table, user_id: int) -> Table:
     """The table after a sign of life from its host."""
     require_host(table, user_id)
-    return table.amended(alerted=False)
+    return table.amended(host_is_quiet=False)
 
 
 def _with_same_computers(table: Table, user_id: int, computers_seen: int) -> Table:

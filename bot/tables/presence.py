@@ -14,8 +14,8 @@ def leave(table: Table, user_id: int) -> Table:
     at, seats = _present_seat(table, user_id), table.info.seats
     if table.info.status is Status.LOBBY:
         # A new host has not gone quiet.
-        is_quiet = table.info.alerted and seats[at] != table.info.host
-        return settled(table.amended(seats=seats[:at] + seats[at + 1 :], alerted=is_quiet))
+        is_quiet = table.info.host_is_quiet and seats[at] != table.info.host
+        return settled(table.amended(seats=seats[:at] + seats[at + 1 :], host_is_quiet=is_quiet))
     return settled(sent_away(table, at))
 
 
@@ -54,7 +54,7 @@ def claim_win(table: Table, user_id: int) -> Table:
 
 def vote_to_stop(table: Table, user_id: int, agree: bool) -> Table:
     at = _present_seat(table, user_id)
-    if table.info.in_tournament:
+    if table.info.in_contest:
         raise RefusedError(Refusal.NEEDS_A_WINNER)
     return settled(table.with_seat(at, wants_stop=True)) if agree else without_stop_votes(table)
 
@@ -82,7 +82,7 @@ def forfeit(table: Table, seats: Collection[int]) -> Table:
 
 
 def call_last_deal(table: Table) -> Table:
-    return table.amended(finish=Finish.TIME_LIMIT) if table.info.status.is_open else table
+    return table.amended(is_last_deal=True) if table.info.status.is_open else table
 
 
 def abandon_practice(table: Table) -> Table:

@@ -43,10 +43,9 @@ def result_of(info: TableInfo, match: Match, log: tuple[Entry, ...]) -> Result:
                 rings=sum(each.chain.is_ring and each.history[-1].seat == at for each in rounds),
             )
         )
-    # Release 1.0.0 marked no match as unrated, and asked for no move.
     all_chose = all(any(Cause.CHOSEN in why[at] for why in causes) for at in range(match.players))
     is_standard = info.stakes is Stakes.RATED and not (info.computers or info.rules.house_rules)
-    was_contested = info.finish is not Finish.FORFEIT and (all_chose or not info.rules.no_stalling)
+    was_contested = info.finish is not Finish.FORFEIT and (all_chose or info.is_rated_unplayed)
     rated = is_standard and was_contested
     return Result(_board(info), rated, tuple(seats))
 

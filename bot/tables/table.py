@@ -65,7 +65,8 @@ class Table:
     def awaits_telling(self) -> bool:
         """A guest has yet to get the turn's alert through, so its time cannot run out."""
         info = self.info
-        return info.venue.is_guest and bool(self.on_turn) and info.alerted and not info.told
+        is_untold = bool(self.on_turn) and info.alerted and not info.told
+        return is_untold and info.venue.delivery.clock_needs_telling
 
     def is_turn_of(self, user_id: int) -> bool:
         return self.on_turn is not None and self.on_turn.user_id == user_id

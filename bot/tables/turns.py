@@ -69,7 +69,7 @@ def time_out(table: Table) -> Table:
     seat, turn_number = table.running_match().round.turn, table.info.turn_number
     missed_turns = table.info.seats[seat].missed_turns + 1
     table = presence.without_stop_votes(table.with_seat(seat, missed_turns=missed_turns))
-    if table.info.in_tournament and missed_turns >= NO_SHOW_TURNS:
+    if table.info.in_contest and missed_turns >= NO_SHOW_TURNS:
         absent = _never_came(table)
         if seat in absent:
             return presence.forfeit(table, absent)
@@ -94,7 +94,7 @@ def _play(table: Table, move: Move, cause: Cause) -> Table:
     table = table.logged(match, str(match.round.history[-1].move), cause)
     if match.is_over:
         return presence.finish(table, Finish.PLAYED_OUT)
-    is_last_deal_over = table.info.finish is Finish.TIME_LIMIT and match.needs_deal
+    is_last_deal_over = table.info.is_last_deal and match.needs_deal
     # Level scores are settled by one more deal.
     if is_last_deal_over and match.scores.count(max(match.scores)) == 1:
         return presence.finish(table, Finish.TIME_LIMIT)

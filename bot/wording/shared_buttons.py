@@ -37,7 +37,7 @@ def my_hand_button(tr: Translator, match_id: int) -> Button:
 
 def table_link(tr: Translator, info: TableInfo) -> list[Button]:
     url = f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
-    if info.in_tournament:
+    if info.in_contest:
         return [Button(tr("Go to tournament"), url)]
     return [Button(tr("Go to table"), url)] if info.has_table and info.venue.in_server else []
 

@@ -19,7 +19,7 @@ def test_a_turn_is_alerted_and_then_timed_out():
 
 def test_a_lobby_expires_unless_something_happens_in_it():
     quiet = at(180).stamped(at(180).run_down(waiting()), waiting())
-    assert quiet.info.alerted
+    assert quiet.info.host_is_quiet
     assert at(900).run_down(quiet).info.status is Status.EXPIRED
     stirred = at(800).stamped(lobby.join(quiet, Seat(9)), quiet)
     assert at(900).run_down(stirred) is stirred
@@ -29,8 +29,8 @@ def test_a_host_cannot_hold_a_channel_by_fiddling():
     table = waiting()
     for now in range(100, 900, 100):
         table = at(now).stamped(lobby.choose_target(table, 1, now), table)
-        assert not at(now + 99).run_down(table).info.alerted
-    assert at(900).run_down(table).info.alerted
+        assert not at(now + 99).run_down(table).info.host_is_quiet
+    assert at(900).run_down(table).info.host_is_quiet
 
 
 def test_the_pause_before_a_draw_is_uneven_and_leaves_the_clock_alone():

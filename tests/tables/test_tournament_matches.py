@@ -12,7 +12,7 @@ from tests.tables.steps import playing, refusal, start, waiting
 
 @pytest.fixture
 def table():
-    return playing().amended(source="tournament:1:1:1")
+    return playing().amended(source="tournament:1:1:1", in_contest=True)
 
 
 def moved(table):

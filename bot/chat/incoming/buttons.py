@@ -6,7 +6,18 @@ Buttons already posted must keep working: add verbs, but never change one or its
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import date
-from typing import Any, Generic, Literal, Self, TypeVar, TypeVarTuple, get_origin, get_type_hints
+from functools import cached_property
+from typing import (
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    Self,
+    TypeVar,
+    TypeVarTuple,
+    get_origin,
+    get_type_hints,
+)
 
 from discord import ButtonStyle
 
@@ -19,6 +30,9 @@ Ts = TypeVarTuple("Ts")
 V = TypeVar("V")
 Handles = Callable[[Any, Request, *Ts], Awaitable[None]]
 
+# As a handler's first argument, it takes the tap to the process that runs that match.
+MatchId = Annotated[int, "match"]
+
 PREFIX = "bd"
 VERBS: dict[str, "_Verb"] = {}
 
@@ -27,6 +41,8 @@ _READERS: dict[object, Callable[[str], object]] = {
     bool: "1".__eq__,
     date: date.fromisoformat,
     int | None: int,
+    MatchId: int,
+    MatchId | None: int,
     Lay | None: parse_lay,
     Move: parse_move,
 }
@@ -40,7 +56,7 @@ class _Verb(Handler):
 
     def read(self, texts: Sequence[str], chosen: Sequence[str] = ()) -> list[object]:
         """The handler's arguments, from an id and what was chosen in a menu, or a ValueError."""
-        types = list(get_type_hints(self.function).values())[1:-1]
+        types = self._types
         if types and get_origin(types[-1]) is list:
             return [*map(_read, types[:-1], texts), list(chosen)]
         texts = [*texts, *chosen]
@@ -48,10 +64,15 @@ class _Verb(Handler):
             raise ValueError("wrong number of arguments")
         return list(map(_read, types, texts))
 
+    @cached_property
+    def _types(self) -> list[Any]:
+        """Of the arguments after the request."""
+        return list(get_type_hints(self.function, include_extras=True).values())[1:-1]
+
     @property
     def names_match(self) -> bool:
         """Whether its first argument is a match, whose process is then the one to handle it."""
-        return bool(self.function.__code__.co_varnames[2:3] == ("match_id",))
+        return self._types[:1] in ([MatchId], [MatchId | None])
 
     def _custom_id(self, arguments: Iterable[object]) -> str:
         given = (

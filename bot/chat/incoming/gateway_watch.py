@@ -80,7 +80,7 @@ class GatewayWatch:
     async def _peers_hear(self, venue: Venue) -> bool:
         shards, seconds = self._peers.shards, 2 * self._tuning.gateway_answer_seconds
         try:
-            if venue.is_guest:
+            if not venue.delivery.may_post:
                 return all(await self._peers.ask_all(_TOPIC, True, seconds=seconds))
             if shards and 0 not in shards.numbers:
                 return bool(await self._peers.ask(0, _TOPIC, False, seconds=seconds))

@@ -97,7 +97,7 @@ class Router:
                     await self._require_home(request, match_id)
                 await self._set_languages(request, interaction)
                 await self.names.heard(request.venue.scope_id, request.user_id, request.name)
-                if request.venue.is_guest and request.reply.is_public_tap:
+                if request.reply.is_public_tap and not request.venue.delivery.may_post:
                     await self.sync.before_guest_tap(request)
                 await handle(request)
             except ElsewhereError as elsewhere:

@@ -40,7 +40,12 @@ class Alerts:
     def is_only_sign_of_turn(self, table: Table) -> bool:
         """With no table and no hand to edit, the alert is sent even to one who turned them off."""
         info = table.info
-        if info.has_table or info.is_practice or not info.venue.in_server or table.match is None:
+        if (
+            info.has_table
+            or info.is_practice
+            or not info.venue.delivery.hands_by_dm
+            or table.match is None
+        ):
             return False
         is_awaited = table.on_turn is not None and table.on_turn.is_present
         return is_awaited and self._panels[table.match.round.turn].is_out_of_reach
@@ -81,7 +86,9 @@ class Alerts:
         if panels.dm.posted and not panels.lacks_dm:
             places.insert(0, panels.dm.posted.channel_id)
         expects_panel = (
-            table.match and info.seats[wanted.seat].is_present and not info.venue.is_private
+            table.match
+            and info.seats[wanted.seat].is_present
+            and not info.venue.delivery.table_is_hand
         )
         if expects_panel and not (panels.dm.posted or panels.lacks_dm):
             self.awaits_panel = True

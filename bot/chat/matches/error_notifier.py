@@ -38,7 +38,10 @@ class ErrorNotifier:
         try:
             table = await self._registry.get(match_id)
             tr, info = await self._languages.of_table(table.info), table.info
-            if not info.venue.is_guest and self._told_at_revision.get(match_id) != info.revision:
+            if (
+                info.venue.delivery.may_post
+                and self._told_at_revision.get(match_id) != info.revision
+            ):
                 self._told_at_revision[match_id] = info.revision
                 text = tr(
                     "Something went wrong on my side in match {match} and has been logged. Every move is saved, and I will try again.",

@@ -78,7 +78,7 @@ class GuestMessages(MatchMessages):
         info, called = table.info, call and table.info.seats[call.seat].user_id
 
         async def compose() -> Card:
-            card = await compose_for(info.venue.audience, self._compose_table)
+            card = await compose_for(info.venue.delivery.audience, self._compose_table)
             return (f"<@{called}> {call.text}", *card, *rows(call.buttons)) if call else card
 
         wants_table = is_worth_a_post(info) and (info.has_table or not info.is_practice)

@@ -19,7 +19,7 @@ from bot.chat.outgoing.tracked_message import TrackedMessage
 from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
 from bot.storage.models import TableInfo
-from bot.storage.posts import NO_SEAT, OWED, Post, PostKind, PostStore
+from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.timekeeper import Timekeeper
@@ -47,7 +47,7 @@ class MessageLoader:
         follow_ups: dict[int, FollowUp] = {}
 
         info = (await self.registry.get(match_id)).info
-        chat = GuestSender(self.sender) if info.venue.is_guest else None
+        chat = GuestSender(self.sender) if not info.venue.delivery.may_post else None
         sender = chat or self.sender
 
         def tracked(kind: PostKind, seat: int) -> TrackedMessage:
@@ -60,7 +60,7 @@ class MessageLoader:
         def panels_of(seat: int) -> Panels:
             compose, dm = partial(self.cards.hand, match_id, seat), tracked(PostKind.PANEL, seat)
             no_dm = [stored[why, seat] for why in NO_DM if (why, seat) in stored]
-            is_owed = {post.kind: post.turn_number == OWED for post in no_dm}
+            is_owed = {post.kind: post.is_owed for post in no_dm}
             return Panels(
                 self.sender,
                 self.posts,
@@ -69,14 +69,12 @@ class MessageLoader:
                 compose,
                 follow_ups,
                 dm,
-                info.venue.is_guest or PostKind.CLOSED_DM in is_owed,
+                chat is not None or PostKind.CLOSED_DM in is_owed,
                 is_owed,
             )
 
         panels = [panels_of(seat) for seat in range(MAX_PLAYERS)]
-        posted = {
-            (*at, post.turn_number): post for at, post in stored.items() if post.kind.notifies
-        }
+        posted = {(*at, post.number): post for at, post in stored.items() if post.kind.notifies}
         make: Callable[..., MatchMessages] = MatchMessages
         if chat:
             make = partial(

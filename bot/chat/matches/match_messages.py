@@ -113,7 +113,7 @@ class MatchMessages:
         if table.match is None:
             return
         self.panels[seat].forget_shown()
-        if table.info.venue.is_private:
+        if table.info.venue.delivery.table_is_hand:
             self.forget_shown()
             self._show(self._show_table)
         if table.info.status.is_open:
@@ -124,7 +124,9 @@ class MatchMessages:
     def tapped(self, table: Table, tap: Posted, seat: int | None) -> None:
         """Use a tap's token for the message it was on. `seat` is given for a hand's buttons."""
         # In a match played in a DM, the one lasting hand is the table.
-        is_own_hand = seat is not None and table.info.venue.is_private and not tap.is_ephemeral
+        is_own_hand = (
+            seat is not None and table.info.venue.delivery.table_is_hand and not tap.is_ephemeral
+        )
         if is_own_hand or self.table.holds(tap.message_id):
             self.table.take(tap)
         elif seat is not None:
@@ -133,7 +135,7 @@ class MatchMessages:
     def detach_hand(self, table: Table, seat: int) -> list[Posted]:
         """A person's private messages, which from now on are not followed."""
         panels = self.panels[seat]
-        lasting = self.table if table.info.venue.is_private else panels.dm
+        lasting = self.table if table.info.venue.delivery.table_is_hand else panels.dm
         found = [posted for posted in (lasting.posted, panels.ephemeral) if posted]
         lasting.posted = panels.ephemeral = None
         return found
@@ -174,7 +176,7 @@ class MatchMessages:
     def _table_need(self) -> Need:
         """A public table can wait only while everyone plays from a hand that is kept current."""
         table, posted = self._latest, self.table.posted
-        if not (table and table.match and table.info.venue.in_server and posted):
+        if not (table and table.match and table.info.venue.delivery.hands_by_dm and posted):
             return Need.NOW
         panels = self._panels_on_turn(table)
         is_current = posted.shown and not (self._table_behind_since or self._is_buried(table))
@@ -214,7 +216,7 @@ class MatchMessages:
 
     def _panels_on_turn(self, table: Table) -> Panels | None:
         """None where the table's own message is all that there is to see."""
-        if table.match and table.on_turn and not table.info.venue.is_private:
+        if table.match and table.on_turn and not table.info.venue.delivery.table_is_hand:
             return self.panels[table.match.round.turn]
         return None
 
@@ -239,9 +241,9 @@ class MatchMessages:
 
         is_buried, before = self._is_buried(table), self.table.posted
         # A match that has given up its table only edits the message that it had.
-        may_post = is_worth_a_post(info) and (info.has_table or info.venue.is_private)
+        may_post = is_worth_a_post(info) and (info.has_table or info.venue.delivery.table_is_hand)
         try:
-            compose = partial(compose_for, info.venue.audience, self._compose_table)
+            compose = partial(compose_for, info.venue.delivery.audience, self._compose_table)
             await self.table.show(compose, find_channel if may_post else None, move=is_buried)
         except discord.HTTPException as error:
             if error.code == troubles.TOO_MANY_THREADS:

@@ -46,7 +46,7 @@ class NewTables:
     ) -> None:
         """The request may come from elsewhere, as Rematch does from a hand."""
         is_here = venue == request.venue
-        if venue.is_guest and not is_here:
+        if not (is_here or venue.delivery.may_post):
             raise DeclinedError("I can answer only in the chat where you played: do that there.")
         if is_here and request.reply.is_forced_private and not is_solo:
             raise DeclinedError(refusals.FORCED_PRIVATE)
@@ -90,7 +90,7 @@ class NewTables:
                     return
                 if info.has_table and info.venue == request.venue:
                     await self.sync.answer_with_table(request, table)
-                if table.match and not request.venue.is_private:
+                if table.match and not request.venue.delivery.table_is_hand:
                     await self.sync.answer_with_hand(request, table)
         finally:
             # Whatever became of the answer, the table is saved and its messages must follow.

@@ -16,7 +16,7 @@ from bot.chat.outgoing.waiting_line import Need
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import Audience, Status, TableInfo
-from bot.storage.posts import OWED, Post, PostKind, PostStore
+from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 
@@ -65,7 +65,7 @@ class Panels:
     _follow_ups: Mapping[int, FollowUp]
     dm: TrackedMessage
     dm_is_closed: bool
-    # Each reason for having no DM that is stored, and whether it is stored as OWED.
+    # Each reason for having no DM that is stored, and whether it is still to be told.
     _is_owed: dict[PostKind, bool]
     ephemeral: Posted | None = None
     _gist_shown: Hashable = None
@@ -115,7 +115,7 @@ class Panels:
 
     async def show_dm(self, table: Table) -> None:
         seat = table.info.seats[self._seat]
-        if seat.user_id is None or seat.is_forgotten or not table.info.venue.in_server:
+        if seat.user_id is None or seat.is_forgotten or not table.info.venue.delivery.hands_by_dm:
             return
         # First, so that one which a crash left in doubt is repeated while its nonce is known.
         for why in list(self._is_owed):
@@ -159,7 +159,7 @@ class Panels:
         info, match = table.info, table.match or table.running_match()
         seat = info.seats[self._seat]
         return (
-            (info.status, info.finish),
+            (info.status, info.is_last_deal),
             len(match.rounds),
             (seat.away, seat.resigned, seat.auto_draw, info.may_claim(self._seat), info.has_table),
             any(other.wants_stop for other in info.seats),
@@ -171,7 +171,7 @@ class Panels:
         if not (self._is_owed.get(why, True) and info.status.is_open):
             return
         if why not in self._is_owed:
-            await self._store.save(info.id, Post(why, self._seat, turn_number=OWED))
+            await self._store.save(info.id, Post(why, self._seat, is_owed=True))
             self._is_owed[why] = True
         if why not in self._was_told:
             await self._tell(user_id, info, why)
@@ -183,8 +183,8 @@ class Panels:
         tr = await self._languages.of_person(user_id)
         text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
-        # A tournament mentions all such players in one message.
-        if not (info.in_tournament or (follow_up and await follow_up(Notice(text, buttons)))):
+        # A contest mentions all such players in one message.
+        if not (info.in_contest or (follow_up and await follow_up(Notice(text, buttons)))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
             try:
                 await self._sender.notify(

@@ -25,7 +25,7 @@ class TableAccess:
         table = await self.registry.get(match_id)
         if table.info.venue.channel_id != request.venue.channel_id:
             table.require_seat(request.user_id)
-        elif table.info.venue.is_guest:
+        elif not table.info.venue.delivery.may_post:
             # Rematch may have gone on to the process of a server that has added the bot since.
             with suppress(ElsewhereError):
                 await self.sync.heard_from(request, match_id)
@@ -38,7 +38,7 @@ class TableAccess:
         messages = await self.sync.heard_from(request, match_id)
         if tap:
             # Whatever its buttons say, a message that several people see is nobody's hand.
-            is_hand = is_hand and (tap.is_ephemeral or request.venue.is_private)
+            is_hand = is_hand and (tap.is_ephemeral or request.venue.delivery.table_is_hand)
             messages.tapped(table, tap, table.require_seat(request.user_id) if is_hand else None)
         return table
 

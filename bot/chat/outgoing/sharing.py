@@ -42,7 +42,7 @@ class Sharing:
             raise
 
     async def _refusal(self, request: Request) -> DeclinedError | None:
-        if request.venue.is_private:
+        if not request.venue.delivery.has_company:
             return DeclinedError("Nobody else would see it here: share it in a server.")
         if elsewhere := await self.channels.instead_of_here(request):
             return DeclinedError(
@@ -51,7 +51,7 @@ class Sharing:
             )
         rights = request.permissions
         may_send = rights.send_messages_in_threads if request.parent_id else rights.send_messages
-        if request.reply.is_forced_private if request.venue.is_guest else not may_send:
+        if not may_send if request.venue.delivery.may_post else request.reply.is_forced_private:
             return DeclinedError("You may not post in this channel: share it in one where you may.")
         return None
 

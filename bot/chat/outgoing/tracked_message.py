@@ -12,7 +12,7 @@ import discord
 
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.sender import Compose, Posted, Sender, nonce_for
-from bot.storage.posts import OWED, Post, PostKind
+from bot.storage.posts import Post, PostKind
 
 
 class PostKeeper(Protocol):
@@ -27,7 +27,7 @@ class TrackedMessage:
         self._store = store
         self._leftovers: list[Posted] = []
         self._unanswered_nonce: str | None = None
-        is_posted = stored.message_id and stored.turn_number != OWED
+        is_posted = stored.message_id and not stored.is_owed
         self.posted = Posted(stored.channel_id, stored.message_id) if is_posted else None
 
     def holds(self, message_id: int) -> bool:
@@ -72,11 +72,11 @@ class TrackedMessage:
 
         Behind a failed edit and the opening of a DM, it could come too late for its nonce.
         """
-        if self._stored.turn_number == OWED:
+        if self._stored.is_owed:
             return self._stored.channel_id
         channel_id = await find_channel()
         if self._stored.kind is PostKind.PANEL and self.posted is None:
-            owed = self._stored._replace(channel_id=channel_id, turn_number=OWED)
+            owed = self._stored._replace(channel_id=channel_id, is_owed=True)
             await self._store.save(self._match_id, owed)
             self._stored = owed
         return channel_id
@@ -86,10 +86,10 @@ class TrackedMessage:
             if not self.holds(self._leftovers[0].message_id):
                 await self._sender.delete(self._leftovers[0])
             del self._leftovers[0]
-        is_stored = self.holds(self._stored.message_id) and self._stored.turn_number != OWED
+        is_stored = self.holds(self._stored.message_id) and not self._stored.is_owed
         if self.posted and not is_stored:
             post = self._stored._replace(
-                channel_id=self.posted.channel_id, message_id=self.posted.message_id, turn_number=0
+                channel_id=self.posted.channel_id, message_id=self.posted.message_id, is_owed=False
             )
             await self._store.save(self._match_id, post)
             self._stored = post

@@ -64,7 +64,7 @@ def _require_opponent(request: Request, opponent: Person) -> None:
         )
     if opponent.is_bot:
         raise DeclinedError("A bot cannot accept a challenge: to play me, use `/bendomino solo`.")
-    if request.venue.is_private:
+    if not request.venue.delivery.has_company:
         raise DeclinedError(
             "They would not see a challenge here: send it in a server or a chat that you share."
         )

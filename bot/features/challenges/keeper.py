@@ -122,7 +122,7 @@ class OfferKeeper(Listener):
 
     async def _show(self, offer: Offer) -> None:
         posted = self._held.get(offer.id) or Posted(offer.venue.channel_id, offer.message_id)
-        if not posted.message_id or (offer.venue.is_guest and not posted.live_token):
+        if not posted.message_id or not (offer.venue.delivery.may_post or posted.live_token):
             return
         if notice := await self._notice(offer):
             await self._sender.reword(posted, notice)

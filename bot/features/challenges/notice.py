@@ -58,7 +58,7 @@ def started_notice(tr: Translator, offer: Offer, info: TableInfo) -> Notice | No
     """None where the match's table has taken the offer's place."""
     names = tr.listed(seat_names(tr, info.people))
     # A guest has no DMs to play in, so there each match has a table, even in a taken chat.
-    if not (info.has_table or info.venue.is_guest):
+    if info.venue.delivery.hands_by_dm and not info.has_table:
         text = tr("-# This channel is taken, so {names} are playing in private.", names=names)
         return Notice(text, (my_hand_button(tr, info.id),))
     if info.venue != offer.venue:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.engine.rules import Rules
 from bot.features.challenges.offer import Answer, Offer, Party, State
 from bot.storage.database import Database, Row
-from bot.storage.models import Access, Pace, Seat, Stakes, Venue
+from bot.storage.models import GUEST, SERVER, Pace, Seat, Stakes, Venue
 from bot.storage.schema import offer_seats, offers, results
 
 _ALL = sa.select(offers.join(offer_seats)).order_by(offers.c.id, offer_seats.c.seat)
@@ -49,7 +49,7 @@ class OfferStore:
         head = _changing(offer) | {
             "scope_id": offer.venue.scope_id,
             "channel_id": offer.venue.channel_id,
-            "by_token": offer.venue.is_guest,
+            "by_token": offer.venue.delivery == GUEST,
             "rules": json.dumps(offer.rules.to_json()),
             "pace": offer.pace,
             "stakes": offer.stakes,
@@ -89,9 +89,8 @@ def _changing(offer: Offer) -> dict[str, object]:
 
 def _offer(rows: list[Row]) -> Offer:
     head = rows[0]
-    access = Access.TOKEN if head.by_token else Access.MEMBER
     return Offer(
-        Venue(head.scope_id, head.channel_id, access=access),
+        Venue(head.scope_id, head.channel_id, GUEST if head.by_token else SERVER),
         Rules.from_json(json.loads(head.rules)),
         Pace(head.pace),
         tuple(Party(Seat(row.user_id, row.name, row.level), Answer(row.answer)) for row in rows),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.chat.incoming.buttons import MatchId
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.new_tables import NewTables
 from bot.chat.matches.table_access import TableAccess
@@ -21,7 +22,7 @@ class Rematching:
     tables: TableAccess
 
     @REMATCH.handler
-    async def rematch(self, request: Request, match_id: int) -> None:
+    async def rematch(self, request: Request, match_id: MatchId) -> None:
         old = await self.tables.get(request, match_id)
         old.require_seat(request.user_id)
         info = old.info

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.chat.incoming.buttons import menu
+from bot.chat.incoming.buttons import MatchId, menu
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.current_names import CurrentNames
 from bot.chat.incoming.managers import is_manager
@@ -66,15 +66,15 @@ class History:
 
     # This menu and the one called "round" are only on cards posted by release 1.0.0.
     @menu("past")
-    async def pick_match(self, request: Request, match_id: int) -> None:
+    async def pick_match(self, request: Request, match_id: MatchId) -> None:
         await self._replay(request, match_id, 1)
 
     @REPLAY.handler
-    async def replay(self, request: Request, match_id: int) -> None:
+    async def replay(self, request: Request, match_id: MatchId) -> None:
         await self._replay(request, match_id, 1)
 
     @menu("round")
-    async def pick_round(self, request: Request, match_id: int, round_number: int) -> None:
+    async def pick_round(self, request: Request, match_id: MatchId, round_number: int) -> None:
         await self._replay(request, match_id, round_number)
 
     @Command("export", "The record of this channel's last finished match, as a file")

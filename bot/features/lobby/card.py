@@ -57,7 +57,7 @@ class LobbyCard:
             Seating.start.button(tr("Start"), info.id, style=ButtonStyle.success),
             RULES.button(tr("Rules"), info.id),
         ]
-        if info.alerted:
+        if info.host_is_quiet:
             main.append(Hosting.close.button(tr("Close"), info.id, style=ButtonStyle.danger))
         stop_text, stop_buttons = stop_request(tr, info)
         return (
@@ -91,7 +91,7 @@ def _prompt(tr: Translator, info: TableInfo) -> str:
             when=time_until(starts_at),
             host=host,
         )
-    if info.alerted:
+    if info.host_is_quiet:
         return tr(
             "{host} has gone quiet, so any player can **Start**, and anyone can **Close** the lobby.",
             host=host,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.buttons import MatchId, button, menu
 from bot.chat.incoming.request import Request
 from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing.cards import Option
@@ -19,7 +19,7 @@ class Hosting:
     tables: TableAccess
 
     @menu("host")
-    async def choose(self, request: Request, match_id: int, chosen: str) -> None:
+    async def choose(self, request: Request, match_id: MatchId, chosen: str) -> None:
         deed, _, whom = chosen.partition(" ")
         if deed == "remove":
             await self.tables.tapped(request, match_id)
@@ -32,7 +32,7 @@ class Hosting:
             await self.tables.change_on_tap(request, match_id, lobby.choose_stakes, Stakes(deed))
 
     @button("close")
-    async def close(self, request: Request, match_id: int) -> None:
+    async def close(self, request: Request, match_id: MatchId) -> None:
         await self.tables.change_on_tap(request, match_id, lobby.close)
 
 

@@ -24,4 +24,4 @@ def join_notices(tr: Translator, info: TableInfo, at: int) -> Iterator[Wanted]:
             names=names,
             when=time_until(starts_at),
         )
-    yield Wanted(PostKind.JOINED, at, min(info.turn_number, _JOINS_NOTIFIED), text, ())
+    yield Wanted(PostKind.JOINED, at, min(info.joins, _JOINS_NOTIFIED), text, ())

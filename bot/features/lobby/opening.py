@@ -29,7 +29,7 @@ class Opening:
     async def start(
         self, request: Request, target: Target | None = None, pace: Pace | None = None
     ) -> None:
-        if request.venue.is_private:
+        if not request.venue.delivery.has_company:
             raise DeclinedError(
                 "Nobody else can join in my DMs: use `/bendomino solo` here, or `/bendomino start` in a server or a chat with friends."
             )

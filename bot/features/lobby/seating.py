@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.buttons import MatchId, button, menu
 from bot.chat.incoming.request import Request
 from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing.cards import rows
@@ -21,21 +21,21 @@ class Seating:
     tables: TableAccess
 
     @button("join")
-    async def join(self, request: Request, match_id: int) -> None:
+    async def join(self, request: Request, match_id: MatchId) -> None:
         await self.tables.tapped(request, match_id)
         await self.admission.join(match_id, request.person)
 
     @button("leave")
-    async def leave(self, request: Request, match_id: int) -> None:
+    async def leave(self, request: Request, match_id: MatchId) -> None:
         await self.tables.change_on_tap(request, match_id, lobby.leave)
 
     @button("start")
-    async def start(self, request: Request, match_id: int) -> None:
+    async def start(self, request: Request, match_id: MatchId) -> None:
         await self.tables.tapped(request, match_id)
         await self.admission.start_lobby(match_id, request.user_id)
 
     @button("levels")
-    async def pick_level(self, request: Request, match_id: int) -> None:
+    async def pick_level(self, request: Request, match_id: MatchId) -> None:
         tr, table = request.tr, await self.tables.get(request, match_id)
         lobby.require_host(table, request.user_id)
         lobby.require_free_seat(table)
@@ -49,7 +49,9 @@ class Seating:
         await request.reply.send((text, *rows(levels)))
 
     @button("add")
-    async def add_computer(self, request: Request, match_id: int, level: Level, seen: int) -> None:
+    async def add_computer(
+        self, request: Request, match_id: MatchId, level: Level, seen: int
+    ) -> None:
         await self.tables.get(request, match_id)
         step = partial(
             lobby.add_computer, user_id=request.user_id, level=level, computers_seen=seen
@@ -59,14 +61,16 @@ class Seating:
 
     @button("remove")
     async def remove_computer(
-        self, request: Request, match_id: int, level: Level, seen: int
+        self, request: Request, match_id: MatchId, level: Level, seen: int
     ) -> None:
         await self.tables.change_on_tap(request, match_id, lobby.remove_computer, level, seen)
 
     @menu("house")
-    async def choose_house_rules(self, request: Request, match_id: int, chosen: list[str]) -> None:
+    async def choose_house_rules(
+        self, request: Request, match_id: MatchId, chosen: list[str]
+    ) -> None:
         await self.tables.change_on_tap(request, match_id, lobby.choose_house_rules, chosen)
 
     @menu("target")
-    async def choose_target(self, request: Request, match_id: int, target: int) -> None:
+    async def choose_target(self, request: Request, match_id: MatchId, target: int) -> None:
         await self.tables.change_on_tap(request, match_id, lobby.choose_target, target)

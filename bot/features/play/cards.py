@@ -36,14 +36,14 @@ class PlayCards:
     async def table(self, match_id: int) -> Card | Secret:
         table = await self.registry.get(match_id)
         info = table.info
-        if info.venue.is_private:
+        if info.venue.delivery.table_is_hand:
             # There the one player's hand is the table.
             return await self.hand(match_id, table.require_seat(info.venue.scope_id))
         tr = await self.languages.of_table(info)
         if info.status is Status.LOBBY:
             return await self.lobby_card(tr, info)
         # A guest has no DMs to move a match to, so people keep their table in the chat.
-        keeps_table = info.has_table or (info.venue.is_guest and not info.is_practice)
+        keeps_table = info.has_table or not (info.venue.delivery.hands_by_dm or info.is_practice)
         if not keeps_table and info.status.is_open:
             names = tr.listed(seat_names(tr, info.people))
             text = tr(

@@ -45,7 +45,7 @@ def closed_card(
 
 def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
     rematch = REMATCH.button(tr("Rematch"), view.info.id, style=ButtonStyle.primary)
-    again = [rematch] if view.public and not view.info.in_tournament else []
+    again = [rematch] if view.public and not view.info.in_contest else []
     looking_back = [
         REVIEW.button(tr("Review"), view.info.id),
         REPLAY.button(tr("Replay"), view.info.id),

@@ -32,7 +32,7 @@ def hand_card(
         return (
             _heading(tr, view),
             *closed,
-            *([_after_tournament_match(tr, view)] if info.in_tournament else []),
+            *([_after_tournament_match(tr, view)] if info.in_contest else []),
             *rows(closing_buttons(tr, view.table) + table_link(tr, info)),
         )
     is_away = info.seats[view.seat.seat].away
@@ -78,10 +78,10 @@ def _after_tournament_match(tr: Translator, view: HandView) -> str:
 def _heading(tr: Translator, view: HandView) -> str:
     info, number = view.table.info, tr("round {round}", round=view.seat.public.round_number)
     where: str = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
-    if info.in_tournament:
+    if info.in_contest:
         where = dotted(tr("🏆 Tournament match"), where)
     return "-# " + dotted(
-        where if info.venue.in_server else "Bendomino", number, rules_text(tr, info)
+        where if info.venue.delivery.hands_by_dm else "Bendomino", number, rules_text(tr, info)
     )
 
 

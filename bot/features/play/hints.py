@@ -5,7 +5,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
@@ -67,7 +67,7 @@ class Hints:
         self._hints: SharedWork[Hint] = SharedWork()
 
     @button("hint")
-    async def hint(self, request: Request, match_id: int, position: int) -> None:
+    async def hint(self, request: Request, match_id: MatchId, position: int) -> None:
         table = await self.tables.tapped(request, match_id, is_hand=True)
         seat = turns.require_turn(table, request.user_id, position)
         if not table.info.is_practice:

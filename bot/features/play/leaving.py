@@ -5,7 +5,7 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.matches.message_sync import MessageSync
@@ -33,13 +33,13 @@ class Leaving:
             await self._leave(request, match_id)
 
     @button("quit")
-    async def leave_match(self, request: Request, match_id: int) -> None:
+    async def leave_match(self, request: Request, match_id: MatchId) -> None:
         await self._leave(request, match_id)
 
     @button("back")
-    async def come_back(self, request: Request, match_id: int) -> None:
+    async def come_back(self, request: Request, match_id: MatchId) -> None:
         table = await self.tables.change_on_tap(request, match_id, presence.come_back)
-        if not request.venue.is_private:
+        if not request.venue.delivery.table_is_hand:
             await self.sync.answer_with_hand(request, table)
 
     @Command("resign", "Give up your match: it counts as a loss")
@@ -49,17 +49,17 @@ class Leaving:
             await self._ask(request, match_id)
 
     @button("resign")
-    async def offer_to_resign(self, request: Request, match_id: int) -> None:
+    async def offer_to_resign(self, request: Request, match_id: MatchId) -> None:
         await self._ask(request, match_id)
 
     @button("resigned")
-    async def confirm(self, request: Request, match_id: int) -> None:
+    async def confirm(self, request: Request, match_id: MatchId) -> None:
         await self.tables.get(request, match_id)
         await self.registry.change(match_id, partial(presence.resign, user_id=request.user_id))
         await request.reply.dismiss()
 
     @button("claim")
-    async def claim(self, request: Request, match_id: int) -> None:
+    async def claim(self, request: Request, match_id: MatchId) -> None:
         await self.tables.change_on_tap(request, match_id, presence.claim_win)
 
     async def _ask(self, request: Request, match_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
@@ -26,7 +26,7 @@ class Looking:
 
     @Command("table", "Bring this channel's table to the bottom")
     async def table(self, request: Request) -> None:
-        here = None if request.venue.is_private else await self.own.here(request)
+        here = await self.own.here(request) if request.venue.delivery.has_company else None
         question = request.tr("You are at several tables. Which do you want to see?")
         match_id = (
             here.info.id
@@ -37,7 +37,7 @@ class Looking:
             await self._show_table(request, match_id)
 
     @button("table")
-    async def look(self, request: Request, match_id: int) -> None:
+    async def look(self, request: Request, match_id: MatchId) -> None:
         await self._show_table(request, match_id)
 
     @Command("hand", "Show your tiles and moves, only to you")
@@ -47,18 +47,18 @@ class Looking:
             await self.sync.answer_with_hand(request, await self.tables.get(request, match_id))
 
     @MY_HAND.handler
-    async def my_hand(self, request: Request, match_id: int) -> None:
-        if request.venue.is_guest and request.reply.is_public_tap:
+    async def my_hand(self, request: Request, match_id: MatchId) -> None:
+        if request.reply.is_public_tap and not request.venue.delivery.may_post:
             await self.tables.tapped(request, match_id)
         await self.sync.answer_with_hand(request, await self.tables.get(request, match_id))
 
     @button("refresh")
-    async def refresh(self, request: Request, match_id: int) -> None:
+    async def refresh(self, request: Request, match_id: MatchId) -> None:
         await self.tables.tapped(request, match_id, is_hand=True)
         await self.sync.redraw_hand(match_id, request.user_id)
 
     @button("last")
-    async def last_round(self, request: Request, match_id: int) -> None:
+    async def last_round(self, request: Request, match_id: MatchId) -> None:
         table = await self.tables.get(request, match_id)
         finished = finished_rounds(table.match) if table.match else ()
         if not finished:
@@ -73,7 +73,7 @@ class Looking:
         info = table.info
         is_here = info.venue.channel_id == request.venue.channel_id
         is_public = info.has_table and not request.reply.is_forced_private
-        if is_here and (is_public or info.venue.is_private):
+        if is_here and (is_public or info.venue.delivery.table_is_hand):
             await self.sync.answer_with_table(request, table)
             await self.sync.refresh_match(match_id)
         else:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.buttons import MatchId, button, menu
 from bot.chat.incoming.commands import Command, Field, Suggestions
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
@@ -27,12 +27,14 @@ class Moving:
     tables: TableAccess
 
     @button("move")
-    async def tap_move(self, request: Request, match_id: int, position: int, move: Move) -> None:
+    async def tap_move(
+        self, request: Request, match_id: MatchId, position: int, move: Move
+    ) -> None:
         await self._tap(request, match_id, position, move)
 
     @menu("pick")
     async def pick_move(
-        self, request: Request, match_id: int, position: int, _end: str, move: Move
+        self, request: Request, match_id: MatchId, position: int, _end: str, move: Move
     ) -> None:
         await self._tap(request, match_id, position, move)
 

@@ -28,7 +28,7 @@ class OwnMatches:
     async def meant(self, request: Request) -> list[Table]:
         """The one that the person sits at in this server channel, or else all, their turns first."""
         user_id, venue, here = request.user_id, request.venue, await self.here(request)
-        if here and not venue.is_private and here.info.seat_of(user_id) is not None:
+        if here and venue.delivery.has_company and here.info.seat_of(user_id) is not None:
             return [here]
         tables = []
         for match_id in await self.matches.open_for(user_id):
@@ -40,7 +40,7 @@ class OwnMatches:
         tables = [
             each
             for each in tables
-            if each.info.venue.scope_id == venue.scope_id and not venue.is_private
+            if each.info.venue.scope_id == venue.scope_id and venue.delivery.has_company
         ] or tables
         if not (tables or here):
             raise DeclinedError(refusals.NO_MATCH_HERE)
@@ -58,7 +58,9 @@ class OwnMatches:
         info, holder = tables[0].info, self.registry.open_at(venue.channel_id)
         is_alone_in_server = info.venue.scope_id == venue.scope_id and holder is None
         is_near = (
-            venue.is_private or info.venue.channel_id == venue.channel_id or is_alone_in_server
+            not venue.delivery.has_company
+            or info.venue.channel_id == venue.channel_id
+            or is_alone_in_server
         )
         if len(tables) == 1 and (is_harmless or is_near):
             return info.id

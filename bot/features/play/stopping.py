@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.table_access import TableAccess
@@ -29,11 +29,11 @@ class Stopping:
             await self._stop(request, match_id)
 
     @button("halt")
-    async def ask(self, request: Request, match_id: int) -> None:
+    async def ask(self, request: Request, match_id: MatchId) -> None:
         await self._stop(request, match_id)
 
     @STOP_VOTE.handler
-    async def vote(self, request: Request, match_id: int, answer: Literal["yes", "no"]) -> None:
+    async def vote(self, request: Request, match_id: MatchId, answer: Literal["yes", "no"]) -> None:
         await self.tables.change_on_tap(request, match_id, presence.vote_to_stop, answer == "yes")
 
     async def _stop(self, request: Request, match_id: int) -> None:
@@ -59,11 +59,11 @@ def _stopped(table: Table, request: Request) -> Table:
     # A moderator who is playing has one vote like anyone else, or they could never lose.
     if (
         request.permissions.manage_messages
-        and not request.venue.is_private
+        and request.venue.delivery.has_company
         and (is_lobby or not is_seated)
     ):
         return presence.end(table, Status.STOPPED)
-    if is_lobby and (info.alerted or info.people[0].user_id == user_id):
+    if is_lobby and (info.host_is_quiet or info.people[0].user_id == user_id):
         return lobby.close(table, user_id)
     if not is_seated:
         raise DeclinedError(

@@ -6,7 +6,7 @@ from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.leaving import come_back_button
 from bot.features.play.looking import Looking
 from bot.i18n.translator import Translator
-from bot.storage.models import Finish, TableInfo
+from bot.storage.models import TableInfo
 from bot.tables.views import TableView
 from bot.wording import describe, endings, scenes
 from bot.wording.shared_buttons import RULES, my_hand_button, stop_request
@@ -46,7 +46,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
         buttons.append(come_back_button(tr, info.id))
     alt, is_first = (
         describe.board_alt(tr, public, view.turns),
-        is_fresh and not (view.finished or info.in_tournament),
+        is_fresh and not (view.finished or info.in_contest),
     )
     ended = view.finished[-1] if view.finished and is_fresh else None
     scene = scenes.table(tr, public)
@@ -71,7 +71,7 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
 
 
 def _where_to_play(tr: Translator, info: TableInfo) -> str:
-    if info.venue.is_guest:
+    if not info.venue.delivery.hands_by_dm:
         return tr("-# Tap **My hand** to play. Only you can see your tiles.")
     return tr("-# Play from your DMs, or tap **My hand**.")
 
@@ -90,7 +90,7 @@ def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]
 
 
 def last_deal_text(tr: Translator, info: TableInfo) -> str | None:
-    if info.finish is not Finish.TIME_LIMIT:
+    if not info.is_last_deal:
         return None
     return tr(
         "⏰ **Time is up: whoever leads after this deal wins.** Level scores get one more deal."

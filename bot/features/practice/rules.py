@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import MatchId
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Picture, rows
@@ -37,7 +38,7 @@ class RulesPage:
         await self._show(request, None)
 
     @RULES.handler
-    async def tap(self, request: Request, match_id: int | None = None) -> None:
+    async def tap(self, request: Request, match_id: MatchId | None = None) -> None:
         await self._show(request, match_id)
 
     async def _show(self, request: Request, match_id: int | None) -> None:

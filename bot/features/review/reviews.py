@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Block, Button, Card, Picture, rows
@@ -65,7 +65,7 @@ class Reviews:
     limits: PersonLimits
 
     @REVIEW.handler
-    async def review(self, request: Request, match_id: int) -> None:
+    async def review(self, request: Request, match_id: MatchId) -> None:
         """In a message of its own, so that the result stays where it is."""
         posted: Posted | None = None
 
@@ -83,19 +83,19 @@ class Reviews:
         await self._show(request, match_id, _summary_card, show)
 
     @SUMMARY.handler
-    async def summary(self, request: Request, match_id: int) -> None:
+    async def summary(self, request: Request, match_id: MatchId) -> None:
         await self._show(request, match_id, _summary_card, request.reply.update)
 
     @button("choice")
-    async def choice(self, request: Request, match_id: int, rank: int) -> None:
+    async def choice(self, request: Request, match_id: MatchId, rank: int) -> None:
         await self._show(request, match_id, lambda p: _choice_card(p, rank), request.reply.update)
 
     @button("retry")
-    async def retry(self, request: Request, match_id: int, rank: int) -> None:
+    async def retry(self, request: Request, match_id: MatchId, rank: int) -> None:
         await self._show(request, match_id, lambda p: _puzzle_card(p, rank), request.reply.update)
 
     @button("tried")
-    async def tried(self, request: Request, match_id: int, rank: int, move: Move) -> None:
+    async def tried(self, request: Request, match_id: MatchId, rank: int, move: Move) -> None:
         await self._show(
             request, match_id, lambda page: _puzzle_card(page, rank, move), request.reply.update
         )

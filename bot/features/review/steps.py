@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.chat.incoming.buttons import ButtonVerb, button, menu
+from bot.chat.incoming.buttons import ButtonVerb, MatchId, button, menu
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Option, rows
 from bot.engine.match import Match
@@ -38,11 +38,11 @@ class Steps:
     people: PeopleStore
 
     @button("step")
-    async def step(self, request: Request, match_id: int, step: int) -> None:
+    async def step(self, request: Request, match_id: MatchId, step: int) -> None:
         await self._show(request, match_id, step)
 
     @menu("steps")
-    async def pick_round(self, request: Request, match_id: int, step: int) -> None:
+    async def pick_round(self, request: Request, match_id: MatchId, step: int) -> None:
         await self._show(request, match_id, step)
 
     async def _show(self, request: Request, match_id: int, step: int) -> None:

@@ -16,7 +16,7 @@ from bot.features.tournaments.pairing.pairings import Pairing
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.storage.database import Database
-from bot.storage.posts import OWED, PostKind
+from bot.storage.posts import PostKind
 from bot.storage.schema import posts
 from bot.storage.schema import tournament_calls as calls
 from bot.storage.schema import tournament_pairings as pairings
@@ -94,7 +94,7 @@ class Calls:
             sa.select(*posts.c["match_id", "seat", "kind"]).where(
                 posts.c.match_id.in_(matches.values()),
                 posts.c.kind.in_(_TRIED),
-                (posts.c.kind != PostKind.PANEL) | (posts.c.turn_number != OWED),
+                (posts.c.kind != PostKind.PANEL) | ~posts.c.is_owed,
             )
         )
         in_order = sorted(rows, key=lambda row: _TRIED.index(row.kind))

@@ -211,7 +211,7 @@ class Director:
         )
         spec = MatchSpec(tournament.venue, seats, Rules(plan.target), plan.pace)
         table = await self._admission.start_match(
-            spec._replace(source=tournament.source(pairing), placing=Placing.HANDS)
+            spec._replace(source=tournament.source(pairing), placing=Placing.HANDS, in_contest=True)
         )
         return table.info.id
 

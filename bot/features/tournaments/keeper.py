@@ -156,7 +156,7 @@ class TournamentKeeper(Listener):
 
     def _table_changed(self, table: Table) -> None:
         info = table.info
-        if info.in_tournament and (followed := self._followed.get(id_in(info.source or ""))):
+        if info.in_contest and (followed := self._followed.get(id_in(info.source or ""))):
             if not info.status.is_open:
                 followed.step.request()
             elif table.match and len(table.match.rounds) > 1 and not table.match.round.history:

@@ -104,7 +104,7 @@ class Watching:
 
     def _table_changed(self, table: Table) -> None:
         # Players come before onlookers, who catch up with a later move.
-        if table.info.in_tournament and not (self.sender.is_stretched and table.on_turn):
+        if table.info.in_contest and not (self.sender.is_stretched and table.on_turn):
             for watcher in list(self._watchers.values()):
                 if watcher.match_id == table.info.id:
                     watcher.job.request()
