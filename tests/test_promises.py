@@ -47,7 +47,7 @@ BUTTONS = """
     share:2027-01-04 lesson:1 lesson:1:2-4B
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
     challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping
-    rules:1 today open:0:1:1 watch:0:1:1:2
+    rules:1 today puzzle-of:2027-01-04 open:0:1:1 watch:0:1:1:2
     t-join:1 t-leave:1 t-withdraw:1 t-match:1 t-start:1 t-early:1 t-organise:1 t-panel:1:2
     t-fill:1:8 t-remove:1:3 t-removed:1:3:5 t-cancel:1 t-cancelled:1:1 t-standings:1 t-page:1:2
     t-watch:1 t-tables:1:2 t-table:1:7 t-look:1:7 t-history:1 t-past:1:1

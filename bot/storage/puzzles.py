@@ -1,16 +1,24 @@
 """Who has solved which puzzle, and where. A day is its date's ordinal."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
+from bot.storage.database import Database, Row
 from bot.storage.schema import exclusions, preferences, puzzle_days, puzzle_solvers
+from bot.storage.shares import DAYS_KEPT
 from bot.storage.statements import upsert
 
-_NOTE = upsert(puzzle_days, replace=["solved", "line"], add=["undos"], where=~puzzle_days.c.solved)
+_NOTE = upsert(
+    puzzle_days,
+    replace=["solved", "line", "time_zone", "played_at"],
+    add=["undos"],
+    where=~puzzle_days.c.solved,
+)
 _NOTE_SOLVER = upsert(puzzle_solvers, replace=["name"])
 
 
@@ -37,7 +45,9 @@ class PuzzleStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def note_line(self, user_id: int, day: int, line: Sequence[str], *, solved: bool) -> None:
+    async def note_line(
+        self, user_id: int, day: int, line: Sequence[str], now: datetime, *, solved: bool
+    ) -> None:
         """Each move that has left the board is one undo, by whichever button it went.
 
         The first solution stands: playing a solved puzzle again changes nothing.
@@ -47,21 +57,29 @@ class PuzzleStore:
             before = _moves(await connection.scalar(sa.select(puzzle_days.c.line).filter_by(**key)))
             undos = sum(before[:at] != list(line[:at]) for at in range(1, len(before) + 1))
             state = {"undos": undos, "solved": solved, "line": "" if solved else ",".join(line)}
-            await connection.execute(_NOTE, key | state)
+            when = {"time_zone": str(now.tzinfo), "played_at": now.timestamp()}
+            await connection.execute(_NOTE, key | state | when)
 
-    async def progress(self, user_id: int, day: int) -> PuzzleProgress:
+    async def last_zone(self, user_id: int) -> ZoneInfo:
+        theirs = sa.select(puzzle_days.c.time_zone).filter_by(user_id=user_id)
+        rows = await self._database.rows(theirs.order_by(puzzle_days.c.played_at.desc()).limit(1))
+        return ZoneInfo(rows[0].time_zone if rows else "UTC")
+
+    async def progress(self, user_id: int, day: int, now: datetime) -> PuzzleProgress:
         rows = await self._database.rows(
             sa.select(puzzle_days).where(puzzle_days.c.user_id == user_id, puzzle_days.c.day <= day)
         )
-        solved_days = {row.day for row in rows if row.solved}
-        streak = _streak(solved_days, day if day in solved_days else day - 1)
+        solved = {row.day: row for row in rows if row.solved}
+        streak = _streak(solved.values(), day, now.timestamp())
         undos, line = next(((row.undos, row.line) for row in rows if row.day == day), (0, ""))
-        return PuzzleProgress(day in solved_days, undos, streak, _moves(line))
+        return PuzzleProgress(day in solved, undos, streak, _moves(line))
 
     async def note_solver(self, guild_id: int, day: int, user_id: int, name: str) -> None:
         solver = {"guild_id": guild_id, "day": day, "user_id": user_id, "name": name}
         async with self._database.transaction() as connection:
-            await connection.execute(puzzle_solvers.delete().where(puzzle_solvers.c.day < day - 1))
+            await connection.execute(
+                puzzle_solvers.delete().where(puzzle_solvers.c.day < day - DAYS_KEPT)
+            )
             await connection.execute(_NOTE_SOLVER, solver)
 
     async def solvers(self, guild_id: int, day: int) -> list[Solver]:
@@ -76,21 +94,29 @@ class PuzzleStore:
             .where(*here, who.not_in(excluded))
             .order_by(who)
         )
-        solved_days = defaultdict(set)
-        for user_id, solved_day in await self._database.rows(
-            sa.select(who, puzzle_days.c.day)
+        solved = defaultdict(list)
+        for row in await self._database.rows(
+            sa.select(puzzle_days)
             .join_from(puzzle_solvers, puzzle_days, puzzle_days.c.user_id == who)
-            .where(*here, puzzle_days.c.solved)
+            .where(*here, puzzle_days.c.solved, puzzle_days.c.day <= day)
         ):
-            solved_days[user_id].add(solved_day)
-        found = [Solver(name, _streak(solved_days[user_id], day)) for user_id, name in people]
+            solved[row.user_id].append(row)
+        found = [Solver(name, _streak(solved[user_id], day)) for user_id, name in people]
         return sorted(found, key=lambda solver: -solver.streak)
 
 
-def _streak(solved_days: Container[int], latest: int) -> int:
+def _streak(solved: Iterable[Row], day: int, at: float = 0) -> int:
+    """Of the days solved up to `day`, which is played at the time `at`.
+
+    A change of zone can skip a date. No day was missed if none was by the earlier zone's clocks.
+    """
     streak = 0
-    while latest - streak in solved_days:
-        streak += 1
+    for row in sorted(solved, key=lambda row: -row.day):
+        if day > row.day + 1 and not (
+            at and datetime.fromtimestamp(at, ZoneInfo(row.time_zone)).toordinal() <= row.day + 1
+        ):
+            break
+        streak, day, at = streak + 1, row.day, row.played_at
     return streak
 
 

@@ -1,8 +1,9 @@
 """Writes a finished match's result, and the running totals that follow from results."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import groupby
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -47,8 +48,14 @@ def counts(
     return ~voided & ~excluded
 
 
-_SEASON = sa.select(servers.c.season).where(servers.c.guild_id == sa.bindparam("guild"))
-_RECORD = results.insert().values(season=sa.func.coalesce(_SEASON.scalar_subquery(), 1))
+def _of_server(setting: str, default: object) -> sa.ColumnElement[object]:
+    chosen = sa.select(servers.c[setting]).where(servers.c.guild_id == sa.bindparam("guild"))
+    return sa.func.coalesce(chosen.scalar_subquery(), default)
+
+
+_RECORD = results.insert().values(
+    season=_of_server("season", 1), time_zone=_of_server("time_zone", "UTC")
+)
 _OF_MATCH = WITH_NAMES.where(results.c.match_id == sa.bindparam("match"), counts()).order_by(
     results.c.seat
 )
@@ -62,8 +69,8 @@ _SET_SKILL = upsert(ratings, replace=Skill._fields)
 _NOTE_CHANGE = rating_changes.insert()
 
 
-def month_of(timestamp: float) -> str:
-    return datetime.fromtimestamp(timestamp, UTC).strftime("%Y-%m")
+def month_of(timestamp: float, zone: str = "UTC") -> str:
+    return datetime.fromtimestamp(timestamp, ZoneInfo(zone)).strftime("%Y-%m")
 
 
 async def record(connection: AsyncConnection, info: TableInfo, result: Result) -> None:
@@ -131,7 +138,7 @@ class Totals:
                 for period in (
                     (ALL_SEASONS, WHOLE_SEASON),
                     (row.season, WHOLE_SEASON),
-                    (ALL_SEASONS, month_of(row.finished_at)),
+                    (ALL_SEASONS, month_of(row.finished_at, row.time_zone)),
                 ):
                     self._gains.append((row.scope_id, row.board, *period, *gain))
 

@@ -1,5 +1,6 @@
 """The buttons that one feature handles and others show. mypy holds the handler to these types."""
 
+from datetime import date
 from typing import Literal
 
 from discord import ButtonStyle
@@ -20,6 +21,7 @@ MY_HAND = ButtonVerb[int]("hand")
 # Which page.
 PAST_TOURNAMENTS = ButtonVerb[int]("t-history")
 PREFER = ButtonVerb[Setting, bool]("prefer")
+PUZZLE_OF = ButtonVerb[date]("puzzle-of")
 REMATCH = ButtonVerb[int]("rematch")
 REPLAY = ButtonVerb[int]("replay")
 REVIEW = ButtonVerb[int]("review")

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 
-import discord
-
 from bot.chat.incoming.channels import AllowedChannels
+from bot.chat.incoming.days import Days
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Card
 from bot.i18n.translator import Text, Translator
@@ -19,12 +18,13 @@ class Sharing:
     """`subject` is any value that tells one thing from another. Each is posted once a day."""
 
     channels: AllowedChannels
+    days: Days
     shares: ShareStore
 
     async def is_offered(self, request: Request, subject: object, day: date | None = None) -> bool:
         if await self._refusal(request):
             return False
-        return not await self.shares.is_claimed(_share(request, subject, day))
+        return not await self.shares.is_claimed(await self._share(request, subject, day))
 
     async def post(
         self, request: Request, subject: object, public: Card, rest: Card, day: date | None = None
@@ -32,7 +32,7 @@ class Sharing:
         """`rest` takes the place of the tapped card, and has no Share button."""
         if refusal := await self._refusal(request):
             raise refusal
-        if not await self.shares.claim(share := _share(request, subject, day)):
+        if not await self.shares.claim(share := await self._share(request, subject, day)):
             raise DeclinedError("You have already shared that: look for it further up.")
         try:
             await request.reply.update(rest)
@@ -40,6 +40,11 @@ class Sharing:
         except Exception:
             await self.shares.release(share)
             raise
+
+    async def _share(self, request: Request, subject: object, day: date | None) -> Share:
+        day = day or (await self.days.now(request)).date()
+        digest = sha256(repr(subject).encode()).hexdigest()[:16]
+        return Share(request.venue.scope_id, request.user_id, day.toordinal(), digest)
 
     async def _refusal(self, request: Request) -> DeclinedError | None:
         if not request.venue.delivery.has_company:
@@ -58,9 +63,3 @@ class Sharing:
 
 def shared_by(tr: Translator, name: str) -> Text:
     return tr("-# Shared by {name}", name=plain(tr, name))
-
-
-def _share(request: Request, subject: object, day: date | None) -> Share:
-    day = day or discord.utils.utcnow().date()
-    digest = sha256(repr(subject).encode()).hexdigest()[:16]
-    return Share(request.venue.scope_id, request.user_id, day.toordinal(), digest)

@@ -18,7 +18,7 @@ from bot.storage.tournament_models import Plan
 from bot.storage.tournaments import TournamentStore
 from bot.wording import describe, scenes
 from bot.wording.puzzle_text import puzzle_title
-from bot.wording.shared_buttons import PREFER, TODAYS_PUZZLE
+from bot.wording.shared_buttons import PREFER, PUZZLE_OF
 from bot.wording.text import channel_mention, dotted, lines, plain, rating_text
 from bot.wording.tournament_text import moment_text, title_text
 from renderer.pictures import draw_table
@@ -36,7 +36,8 @@ class DailyCard:
     tournaments: TournamentStore
 
     async def compose(self, guild_id: int, now: datetime, *, weekly: bool) -> Card:
-        tr, day = await self.languages.of_server(guild_id), now.date()
+        tr, server = await self.languages.of_server(guild_id), await self.servers.settings(guild_id)
+        day = now.astimezone(server.time_zone).date()
         chain, hand = await asyncio.to_thread(puzzle_for, day)
         task = tr.plural(
             "Can you close this ring? You have {count} tile to choose from.",
@@ -47,13 +48,12 @@ class DailyCard:
         picture = Picture("puzzle.png", describe.chain_text(tr, chain), draw_table, scene, tr=tr)
         news = [_solvers_text(tr, await self.puzzles.solvers(guild_id, day.toordinal() - 1))]
         if weekly:
-            season = (await self.servers.settings(guild_id)).season
             since = (now - timedelta(weeks=1)).timestamp()
-            news.append(_risers_text(tr, await self.queries.risers(guild_id, season, since)))
+            news.append(_risers_text(tr, await self.queries.risers(guild_id, server.season, since)))
             if coming := await self.tournaments.next_in(guild_id, now.timestamp()):
                 news.append(_tournament_text(tr, coming.plan))
         buttons = [
-            TODAYS_PUZZLE.button(tr("Play"), style=ButtonStyle.primary),
+            PUZZLE_OF.button(tr("Play"), day, style=ButtonStyle.primary),
             PREFER.button(tr("Leave my name out"), "in_daily_post", False),
         ]
         return (lines(puzzle_title(tr, day), task), picture, *filter(None, news), *rows(buttons))

@@ -1,4 +1,4 @@
-"""When a server's post is due. The hour is local, while a puzzle's day is counted in UTC."""
+"""When a server's post is due. Its hour and its day are the server's own."""
 
 from datetime import UTC, datetime, time, timedelta
 from itertools import count
@@ -10,17 +10,16 @@ _LATEST = timedelta(hours=6)
 
 
 def next_post(post: DailyPost, now: datetime) -> datetime:
-    """No later than `now` if it is due. No local day and no puzzle gets a second post."""
+    """No later than `now` if it is due. No day gets a second post."""
     zone = post.time_zone
-    last, today = datetime.fromtimestamp(post.posted_at, UTC), now.astimezone(zone).date()
+    last, today = datetime.fromtimestamp(post.posted_at, zone).date(), now.astimezone(zone).date()
     local = (datetime.combine(today + timedelta(days), time(post.hour), zone) for days in count())
     return next(
         moment
         for moment in (each.astimezone(UTC) for each in local)
         if moment.timestamp() > post.chosen_at
-        if now - moment < _LATEST and moment.date() >= now.date()
-        if moment.date() > last.date()
-        if moment.astimezone(zone).date() > last.astimezone(zone).date()
+        if now - moment < _LATEST
+        if moment.astimezone(zone).date() > last
     )
 
 

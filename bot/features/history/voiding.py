@@ -1,13 +1,14 @@
 """A manager takes a finished match out of every total, or puts it back."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 
 from discord import ButtonStyle
 from discord.app_commands import Range
 
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, Suggestions
+from bot.chat.incoming.days import Days
 from bot.chat.incoming.managers import MANAGERS, is_manager, managed
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import rows
@@ -27,6 +28,7 @@ class Voiding:
     """`user_id` and `page` say where in the history to go back to."""
 
     corrections: Corrections
+    days: Days
     queries: HistoryQueries
 
     @Suggestions
@@ -34,7 +36,8 @@ class Voiding:
         if not is_manager(request):
             return {}
         recent = await self.queries.recent(request.venue.scope_id, None, 0, _SEARCHED)
-        labels = ((match.id, _label(request.tr, match)) for match in recent)
+        zone = (await self.days.now(request)).tzinfo
+        labels = ((match.id, _label(request.tr, match, zone)) for match in recent)
         found = [(key, label) for key, label in labels if typed.casefold() in label.casefold()]
         return {key: label[:_SUGGESTION_LENGTH] for key, label in found[:_MOST_SUGGESTIONS]}
 
@@ -103,8 +106,8 @@ def void_label(tr: Translator, match: PastMatch) -> Text:
     return tr("Restore match") if match.voided else tr("Void match")
 
 
-def _label(tr: Translator, match: PastMatch) -> str:
+def _label(tr: Translator, match: PastMatch, zone: tzinfo | None) -> str:
     names = raw_seat_names(tr, [past.seat for past in match.seats])
     scores = (f"{name} {past.points}" for name, past in zip(names, match.seats, strict=True))
-    day = tr.day(datetime.fromtimestamp(match.finished_at, UTC))
+    day = tr.day(datetime.fromtimestamp(match.finished_at, zone))
     return dotted("🚫" if match.voided else None, day, *scores)

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import reduce
 
-import discord
 from discord import ButtonStyle
 
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command
+from bot.chat.incoming.days import Days
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.chat.outgoing.sharing import Sharing
@@ -23,7 +23,7 @@ from bot.storage.people import PeopleStore
 from bot.storage.puzzles import PuzzleProgress, PuzzleStore
 from bot.wording.describe import move_label
 from bot.wording.puzzle_text import puzzle_stars, puzzle_title
-from bot.wording.shared_buttons import SIDE_STYLES, TODAYS_PUZZLE
+from bot.wording.shared_buttons import PUZZLE_OF, SIDE_STYLES, TODAYS_PUZZLE
 from bot.wording.text import lines, plain
 
 # Someone who is in the middle of a puzzle at midnight may finish it.
@@ -33,6 +33,7 @@ _SUBJECT = "puzzle"
 
 @dataclass
 class Puzzle:
+    days: Days
     people: PeopleStore
     puzzles: PuzzleStore
     sharing: Sharing
@@ -45,6 +46,10 @@ class Puzzle:
     async def today(self, request: Request) -> None:
         await self._resume(request)
 
+    @PUZZLE_OF.handler
+    async def pictured(self, request: Request, day: date) -> None:
+        await self._resume(request, day)
+
     @button("puzzle")
     async def play(self, request: Request, day: date, line: str) -> None:
         await self._go_to(request, day, line)
@@ -55,53 +60,59 @@ class Puzzle:
 
     @button("share")
     async def share(self, request: Request, day: date) -> None:
-        _require_current(day)
-        progress = await self.puzzles.progress(request.user_id, day.toordinal())
+        now = await self.days.now(request)
+        if _is_over(day, now):
+            raise DeclinedError("That puzzle's day is over: use `/bendomino puzzle` for today's.")
+        progress = await self.puzzles.progress(request.user_id, day.toordinal(), now)
         if not progress.solved:
             raise DeclinedError("There is nothing to share yet: close the ring first.")
         tr = request.shared_tr
         text = f"**{plain(tr, request.name)}**: {_share_line(tr, day, progress)}"
         post: Card = (text, *rows([TODAYS_PUZZLE.button(tr("Play today's puzzle"))]))
-        rest = _solved_card(request.tr, day, progress, (), [])
+        rest = _solved_card(request.tr, day, now, progress, (), [])
         await self.sharing.post(request, _SUBJECT, post, rest, day)
 
-    async def _resume(self, request: Request) -> None:
-        day = discord.utils.utcnow().date()
-        progress = await self.puzzles.progress(request.user_id, day.toordinal())
-        await self._show(request, day, progress.line, progress)
+    async def _resume(self, request: Request, day: date | None = None) -> None:
+        now = await self.days.now(request)
+        await self._show(request, day or now.date(), now)
 
     async def _go_to(self, request: Request, day: date, written: str) -> None:
-        _require_current(day)
-        line = [move for move in written.split(",") if move]
-        solved = (await _position(day, line)).chain.is_ring
-        await self.puzzles.note_line(request.user_id, day.toordinal(), line, solved=solved)
-        progress = await self.puzzles.progress(request.user_id, day.toordinal())
-        await self._show(request, day, line, progress)
+        now, line = await self.days.now(request), [move for move in written.split(",") if move]
+        if not _is_over(day, now):
+            solved = (await _position(day, line)).chain.is_ring
+            await self.puzzles.note_line(request.user_id, day.toordinal(), line, now, solved=solved)
+        await self._show(request, day, now, line)
 
     async def _show(
-        self, request: Request, day: date, line: Sequence[str], progress: PuzzleProgress
+        self, request: Request, day: date, now: datetime, line: Sequence[str] | None = None
     ) -> None:
+        """With no `line`, where it was left."""
+        progress = await self.puzzles.progress(request.user_id, day.toordinal(), now)
+        line = progress.line if line is None else line
         tr, venue, position = request.tr, request.venue, await _position(day, line)
-        if progress.solved and venue.in_server:
+        counts = progress.solved and not _is_over(day, now)
+        if counts and venue.in_server:
             await self.puzzles.note_solver(
                 venue.scope_id, day.toordinal(), request.user_id, request.name
             )
-        offered = progress.solved and await self.sharing.is_offered(request, _SUBJECT, day)
-        share = [self.share.button(tr("Share here"), day)] if offered else []
+        offered = counts and await self.sharing.is_offered(request, _SUBJECT, day)
+        more = [self.share.button(tr("Share here"), day)] if offered else []
         text_mode = (await self.people.preferences(request.user_id)).text_mode
         board = board_card(tr, position, text_mode=text_mode)
         if position.chain.is_ring:
-            await request.reply.update(_solved_card(tr, day, progress, board, share))
+            await request.reply.update(_solved_card(tr, day, now, progress, board, more))
             return
         if text_mode:
             board += (gap_text(tr, position),)
-        await request.reply.update(_card(tr, day, line, position, progress, board, share))
+        if day < now.date():
+            more.append(TODAYS_PUZZLE.button(tr("Play today's puzzle")))
+        note = _progress_text(tr, day, now, progress)
+        await request.reply.update(_card(tr, day, line, position, note, board, more))
 
 
-def _require_current(day: date) -> None:
-    now = discord.utils.utcnow()
-    if day not in (now.date(), (now - _GRACE).date()):
-        raise DeclinedError("That puzzle's day is over: use `/bendomino puzzle` for today's.")
+def _is_over(day: date, now: datetime) -> bool:
+    """It can still be played, but nothing of that is kept."""
+    return day < (now - _GRACE).date()
 
 
 async def _position(day: date, line: Sequence[str]) -> Position:
@@ -113,9 +124,9 @@ def _card(
     day: date,
     line: Sequence[str],
     position: Position,
-    progress: PuzzleProgress,
+    note: str,
     board: Card,
-    share: list[Button],
+    more: list[Button],
 ) -> Card:
     moves = [
         Puzzle.play.button(
@@ -124,7 +135,6 @@ def _card(
         for lay in position.lays()
     ]
     undo = [Puzzle.undo.button(tr("Undo"), day, ",".join(line[:-1]))] if line else []
-    streak = tr.plural("🔥 Streak: {count} day", "🔥 Streak: {count} days", progress.streak)
     text = lines(
         puzzle_title(tr, day),
         tr(
@@ -132,30 +142,45 @@ def _card(
         )
         if moves
         else tr("**None of your tiles can be laid now.** Tap Undo and try another way."),
+        note,
+    )
+    return (text, *board, *rows(moves), *rows(undo + more))
+
+
+def _progress_text(tr: Translator, day: date, now: datetime, progress: PuzzleProgress) -> str:
+    if _is_over(day, now):
+        return tr("-# This puzzle's day is over, so playing it does not count for a streak.")
+    streak = tr.plural("🔥 Streak: {count} day", "🔥 Streak: {count} days", progress.streak)
+    return lines(
         streak if progress.streak else None,
         tr("-# You have solved this one. Playing it again changes nothing.")
         if progress.solved
         else None,
     )
-    return (text, *board, *rows(moves), *rows(undo + share))
 
 
 def _solved_card(
-    tr: Translator, day: date, progress: PuzzleProgress, board: Card, share: list[Button]
+    tr: Translator,
+    day: date,
+    now: datetime,
+    progress: PuzzleProgress,
+    board: Card,
+    share: list[Button],
 ) -> Card:
-    if day < discord.utils.utcnow().date():
+    if day < now.date():
         solved = tr("**💍 You closed the ring!** The next puzzle is here already.")
         onward = [TODAYS_PUZZLE.button(tr("Play today's puzzle"), style=ButtonStyle.primary)]
     else:
         # A time of day, as "in 2 hours" would turn into "2 hours ago" on a card left open.
-        midnight = datetime.combine(day + timedelta(days=1), time(), UTC).timestamp()
+        midnight = datetime.combine(day + timedelta(days=1), time(), now.tzinfo).timestamp()
         solved = tr(
             "**💍 You closed the ring!** A new puzzle comes every day at {time}.",
             time=f"<t:{int(midnight)}:t>",
         )
         onward = []
     line = f"```\n{_share_line(tr, day, progress)}\n```"
-    return (lines(puzzle_title(tr, day), solved), *board, line, *rows(onward + share))
+    below = _progress_text(tr, day, now, progress) if _is_over(day, now) else line
+    return (lines(puzzle_title(tr, day), solved), *board, below, *rows(onward + share))
 
 
 def _share_line(tr: Translator, day: date, progress: PuzzleProgress) -> str:

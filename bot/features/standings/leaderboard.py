@@ -120,7 +120,9 @@ class Leaderboard:
         self, request: Request, board: str, period: str, order: Order, number: int
     ) -> None:
         tr, chosen = request.shared_tr, Filter(board, period, order)
-        page = await self.queries.page(_key(request, chosen), order, number, request.user_id)
+        page = await self.queries.page(
+            await self._key(request, chosen), order, number, request.user_id
+        )
         if not page.rows:
             raise DeclinedError("That board is empty now: there is nothing to share.")
         own = [] if page.own is None or page.own in page.rows else [page.own]
@@ -133,9 +135,16 @@ class Leaderboard:
         rest = await self._card(request, page, chosen)
         await self.sharing.post(request, (chosen, page), (public,), rest)
 
+    async def _key(self, request: Request, chosen: Filter) -> BoardKey:
+        scope_id, month = request.venue.scope_id, WHOLE_SEASON
+        season = int(chosen.period) if chosen.period not in _PERIODS else ALL_SEASONS
+        if chosen.period == THIS_MONTH:
+            month = month_of(_now(), (await self.servers.settings(scope_id)).time_zone.key)
+        return BoardKey(scope_id, chosen.board, season, month)
+
     async def _likeliest_board(self, request: Request, period: str) -> str:
         """The one among people. While that is empty, one that the asker or anyone else is on."""
-        key = _key(request, Filter(PEOPLE_BOARD, period, Order.WINS))
+        key = await self._key(request, Filter(PEOPLE_BOARD, period, Order.WINS))
         filled = await self.queries.boards_with(key, BOARDS)
         if filled and PEOPLE_BOARD not in filled:
             return (await self.queries.boards_with(key, filled, request.user_id) or filled)[-1]
@@ -147,7 +156,9 @@ class Leaderboard:
     ) -> None:
         if chosen.board != PEOPLE_BOARD and chosen.order is Order.RATING:
             chosen = chosen._replace(order=Order.WINS)
-        page = await self.queries.page(_key(request, chosen), chosen.order, number, request.user_id)
+        page = await self.queries.page(
+            await self._key(request, chosen), chosen.order, number, request.user_id
+        )
         offered = bool(page.rows) and await self.sharing.is_offered(request, (chosen, page))
         await request.reply.update(await self._card(request, page, chosen, note, share=offered))
 
@@ -165,7 +176,7 @@ class Leaderboard:
         return leaderboard_card(request.tr, page, chosen, latest, lines(absence, note), share=share)
 
     async def _why_absent(self, request: Request, page: Page, chosen: Filter, latest: int) -> str:
-        tr, key, user_id = request.tr, _key(request, chosen), request.user_id
+        tr, key, user_id = request.tr, await self._key(request, chosen), request.user_id
         if await self.exclusions.is_excluded(key.scope_id, user_id):
             return tr("-# A manager has excluded you from this server's boards.")
         way_in: str | None = None
@@ -250,12 +261,6 @@ def _menu(chosen: Filter, facet: Facet, choices: dict[str, Text]) -> Menu:
     return Leaderboard.filter.menu(options, *chosen, facet)
 
 
-def _key(request: Request, chosen: Filter) -> BoardKey:
-    season = int(chosen.period) if chosen.period not in _PERIODS else ALL_SEASONS
-    month = month_of(_now()) if chosen.period == THIS_MONTH else WHOLE_SEASON
-    return BoardKey(request.venue.scope_id, chosen.board, season, month)
-
-
 def _board_text(tr: Translator, page: Page, chosen: Filter) -> str:
     period = _periods(tr, chosen.period, 1)[chosen.period]
     facets = dotted(tr(BOARDS[chosen.board]), period, tr(_ORDERS[chosen.order][1]))
@@ -271,9 +276,7 @@ def _rating_note(tr: Translator, page: Page, chosen: Filter) -> str:
     is_provisional = any(rating.is_provisional for rating in shown)
     is_month, is_ranked = chosen.period == THIS_MONTH, chosen.order is Order.RATING
     return lines(
-        tr("-# The month is counted in UTC, and the ratings are those of all time.")
-        if shown and is_month
-        else None,
+        tr("-# The ratings are those of all time.") if shown and is_month else None,
         provisional_note(tr) if is_provisional else None,
         tr("-# Provisional ratings rank below the others.")
         if is_provisional and is_ranked

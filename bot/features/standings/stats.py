@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 from bot.chat.incoming.buttons import button
@@ -34,6 +34,7 @@ class Profile(NamedTuple):
     periods: dict[int, Stats]
     is_excluded: bool
     titles: tuple[Listed, ...]
+    zone: tzinfo
 
     @property
     def has_played(self) -> bool:
@@ -75,12 +76,12 @@ class Statistics:
         )
 
     async def _profile(self, scope_id: int, player: Person) -> Profile:
-        latest = (await self.servers.settings(scope_id)).season
-        seasons = [latest, ALL_SEASONS] if latest > 1 else [ALL_SEASONS]
+        server = await self.servers.settings(scope_id)
+        seasons = [server.season, ALL_SEASONS] if server.season > 1 else [ALL_SEASONS]
         periods = {each: await self.queries.stats(scope_id, player.id, each) for each in seasons}
         is_excluded = await self.exclusions.is_excluded(scope_id, player.id)
         titles = await self.tournaments.titles(scope_id, player.id)
-        return Profile(player, periods, is_excluded, tuple(titles))
+        return Profile(player, periods, is_excluded, tuple(titles), server.time_zone)
 
     async def _private_card(
         self, request: Request, profile: Profile, *, share: bool = False
@@ -100,7 +101,9 @@ class Statistics:
         return (*_card(tr, profile, rivalry), *rows(buttons))
 
 
-def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture:
+def rating_chart(
+    tr: Translator, points: Sequence[tuple[float, int]], zone: tzinfo = UTC
+) -> Picture:
     """From the time and the rating after each rated match."""
     times, ratings = zip(*points, strict=True)
     count, best = len(ratings), max(ratings)
@@ -112,7 +115,7 @@ def rating_chart(tr: Translator, points: Sequence[tuple[float, int]]) -> Picture
         last=ratings[-1],
         best=best,
     )
-    days = tuple(tr.day(datetime.fromtimestamp(times[at], UTC)) for at in (0, count // 2, -1))
+    days = tuple(tr.day(datetime.fromtimestamp(times[at], zone)) for at in (0, count // 2, -1))
     after = tr.plural("picture|after {count} match", "after {count} matches", count)
     scene = ChartScene(ratings, after, tr("picture|best {rating}", rating=best), days)
     return Picture("rating.png", alt, draw_rating_chart, scene, is_slow=True, tr=tr)
@@ -147,7 +150,10 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
     season, ratings = next(iter(rated.items()))
     if len(periods) > 1:
         text.append(tr("**Rating chart:** {period}", period=_period_name(tr, season)))
-    return (lines(*text), rating_chart(tr, [(at, rating.value) for at, rating in ratings]))
+    return (
+        lines(*text),
+        rating_chart(tr, [(at, rating.value) for at, rating in ratings], profile.zone),
+    )
 
 
 def _titles_text(tr: Translator, titles: Sequence[Listed]) -> str:

@@ -18,7 +18,7 @@ def chosen(zone, hour, posted_at=0.0):
     "zone", ["Europe/London", "America/New_York", "Asia/Kathmandu", "Pacific/Kiritimati"]
 )
 @pytest.mark.parametrize("hour", [0, 1, 2, 19, 23])
-def test_a_year_of_posts_repeats_no_day_and_no_puzzle(zone, hour):
+def test_a_year_of_posts_misses_and_repeats_no_day(zone, hour):
     post, now, moments, weeks = chosen(zone, hour), START, [], 0
     while (now := next_post(post, now)).year == 2026:
         moments.append(now)
@@ -29,8 +29,7 @@ def test_a_year_of_posts_repeats_no_day_and_no_puzzle(zone, hour):
     assert weeks == 53
     # The hour that is skipped when summer time begins becomes the next.
     assert sum(moment.hour != hour for moment in local) <= 1
-    for series in (moments, local):
-        assert all(one.date() < following.date() for one, following in pairwise(series))
+    assert {(following.date() - one.date()).days for one, following in pairwise(local)} == {1}
 
 
 def test_a_missed_hour_is_made_up_only_soon_and_on_its_own_day():
@@ -41,6 +40,6 @@ def test_a_missed_hour_is_made_up_only_soon_and_on_its_own_day():
     assert wait("UTC", 9, 24 * 5 + 11) == -2
     assert wait("UTC", 9, 24 * 5 + 16) == 17
     assert wait("UTC", 23, 25) == 22
-    # 19:00 in New York's winter is midnight UTC, and 18:00 is still the puzzle before.
+    # 19:00 in New York's winter is midnight UTC, which ends no day there.
     assert wait("America/New_York", 19, 25) == -1
-    assert wait("America/New_York", 18, 25) == 22
+    assert wait("America/New_York", 18, 25) == -2

@@ -11,9 +11,9 @@ from tests.e2e.messages import alts, answer, labels, moves, said, text
 DAY = 86_400
 
 
-async def solve(world, player, panel=None):
+async def solve(world, player, panel=None, day=None):
     panel = panel or answer(await world.command(player, "puzzle"))
-    (line,) = analyse(puzzle_for(world.env.now().date())).solutions
+    (line,) = analyse(puzzle_for(day or world.env.now().date())).solutions
     for move in line:
         await world.tap(player, panel, str(move))
     return panel
@@ -116,7 +116,9 @@ async def test_text_mode_says_enough_to_plan_the_ring(world, day):
 async def test_an_old_puzzle_cannot_mend_a_streak(world):
     panel = answer(await world.command(world.ann, "puzzle"))
     await world.env.advance_time(timedelta(hours=26).total_seconds())
-    assert "day is over" in said(await world.tap(world.ann, panel, moves(panel)[0]))
+    assert "day is over" in text(await solve(world, world.ann, panel, date(2026, 1, 1)))
+    assert labels(panel) == ["Play today's puzzle"]
+    assert "🔥 1 day\n" in text(await solve(world, world.ann))
 
 
 async def test_the_lesson_from_the_rules_with_every_mistake(world):
