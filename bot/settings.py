@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,6 +59,8 @@ def load_settings(*, need_token: bool = True) -> Settings:
         return _unquoted(os.environ.get(key, "")) or _unquoted(from_file.get(key, ""))
 
     database = _database(value(_DATABASE), value(_HOSTS_DATABASE))
+    if not isinstance(database, Path):
+        _refuse_unread(from_file)
     rest = _http(value(_HTTP)), _requests(value(_REQUESTS)), _shards(value(_SHARDS), database)
     if not need_token:
         return Settings("", database, *rest)
@@ -85,6 +87,16 @@ def _refuse_misspelt(file_keys: Collection[str]) -> None:
             raise SettingsError(
                 f"{key} in {source} is not a setting. The settings are {', '.join(_OURS)} "
                 f"and {_TOKEN}."
+            )
+
+
+def _refuse_unread(from_file: Mapping[str, str]) -> None:
+    # PostgreSQL's driver reads only the real environment.
+    for key, text in from_file.items():
+        if text and re.match(r"PG(SSL|GSS|REQUIRE|CHANNEL)", key) and key not in os.environ:
+            raise SettingsError(
+                f"{key} in .env would not be read. Write it as an option of the database's URL, "
+                "such as ?sslmode=require, or set it in the environment."
             )
 
 

@@ -6,14 +6,18 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 
 PASSWORD = "hunter2-secret"
 
 _HURRIED = "fsync=off synchronous_commit=off full_page_writes=off"
+# The servers refuse to run as root.
+_USER = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
 
 
 def programs():
@@ -22,6 +26,11 @@ def programs():
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
     return Path(found).resolve().parent if found else None
+
+
+def pgbouncer():
+    """The program, or None. Debian keeps it off most users' paths."""
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 def free_port():
@@ -59,6 +68,39 @@ def out_of_reach(address):
         _execute(f"{server}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
 
+@contextmanager
+def pooled(address, **settings):
+    """The same database by way of a PgBouncer with these settings."""
+    direct, port = urlsplit(address).port, free_port()
+    with tempfile.TemporaryDirectory(prefix="bendomino-pgbouncer-") as name:
+        folder = Path(name)
+        local = {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": ""}
+        lines = (f"{key} = {to}" for key, to in (local | {"auth_file": "users"} | settings).items())
+        ini = ["[databases]", f"* = host=127.0.0.1 port={direct}", "[pgbouncer]", *lines]
+        (folder / "ini").write_text("\n".join(ini))
+        (folder / "users").write_text(f'"bot" "{PASSWORD}"\n')
+        _hand_over(folder, *folder.iterdir())
+        with subprocess.Popen([pgbouncer(), "--quiet", "ini"], cwd=folder, user=_USER) as pooler:
+            try:
+                _await_listener(port)
+                yield address.replace(f":{direct}/", f":{port}/")
+            finally:
+                pooler.kill()
+
+
+def _await_listener(port):
+    for _ in range(3000):
+        with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.01)
+    raise TimeoutError("PgBouncer did not start")
+
+
+def _hand_over(*paths):
+    for path in paths if _USER else ():
+        shutil.chown(path, _USER)
+
+
 def _as_admin(address):
     return address.replace("bot:", "admin:")
 
@@ -73,8 +115,7 @@ class Postgres:
     """A context manager. Unless `durable`, it never waits for the disk."""
 
     def __init__(self, durable=False):
-        # The server refuses to run as root, and pytest's own folders are closed to other users.
-        self._user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
+        # pytest's own folders are closed to other users.
         self._folder = Path(tempfile.mkdtemp(prefix="bendomino-postgres-"))
         self._settings = [] if durable else _HURRIED.split()
         self.data = self._folder / "data"
@@ -82,9 +123,7 @@ class Postgres:
 
     def __enter__(self):
         (self._folder / "password").write_text(PASSWORD)
-        if self._user:
-            for path in (self._folder, self._folder / "password"):
-                shutil.chown(path, self._user)
+        _hand_over(self._folder, self._folder / "password")
         options = "--username=admin --pwfile=password --auth=password --no-sync --no-locale"
         self._run("initdb", *options.split(), "--encoding=UTF8")
         local = [f"port={self.port}", "listen_addresses='127.0.0.1'", "unix_socket_directories=''"]
@@ -106,13 +145,26 @@ class Postgres:
         """The mode "immediate" is a crash: the next start must recover from the log."""
         self._run("pg_ctl", "stop", f"--mode={mode}")
 
+    def offer_tls(self):
+        """With a new certificate for 127.0.0.1 that signs itself. Returns its file."""
+        certificate, key = self.data / "server.crt", self.data / "server.key"
+        request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256"
+        names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+        files = ["-out", certificate, "-keyout", key]
+        subprocess.run([*f"{request} {names}".split(), *files], capture_output=True, check=True)
+        _hand_over(certificate, key)
+        self.administer("ALTER SYSTEM SET ssl = on")
+        self.stop()
+        self.start()
+        return certificate
+
     def administer(self, *statements):
         _execute(_as_admin(url(self.port, "postgres")), *statements)
 
     def _run(self, program, *arguments):
         subprocess.run(
             [programs() / program, *arguments, "--pgdata", self.data],
-            user=self._user,
+            user=_USER,
             cwd=self._folder,
             stdout=subprocess.DEVNULL,
             check=True,

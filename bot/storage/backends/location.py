@@ -10,13 +10,11 @@ _URL = re.compile(
     r"""postgres(?:ql)?://
     # Up to the last @ outside the options, as people paste passwords without escaping them.
     (?:(?P<user>[^:/?]*)(?::(?P<password>(?:(?![?&]\w+=).)*))?@)?
-    (?P<place>[^@?]*)(?:\?(?P<options>.*))?""",
+    (?P<place>[^@?\#]*)(?:\?(?P<options>.*))?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _LIKE_A_URL = re.compile(r"://|^postgres(ql)?[:+]|:[^\\/].*@|\bpassword\s*=", re.IGNORECASE)
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-# Hosts put these in their URLs, but asyncpg would pass them on to a server that refuses them.
-_IGNORED_OPTIONS = ("channel_binding", "connect_timeout", "gssencmode")
 _EXAMPLE = "postgresql://user:password@host:5432/name"
 
 
@@ -54,7 +52,8 @@ def _postgres_url(text: str) -> PostgresUrl:
     if not (parts := _URL.fullmatch(text)):
         raise malformed
     try:
-        options = dict(parse_qsl(parts["options"] or "", strict_parsing=True))
+        pairs = parse_qsl(parts["options"] or "", keep_blank_values=True, strict_parsing=True)
+        options = dict(pairs)
         place = urlsplit(f"//{parts['place']}")
         if place.port == 0 or not (place.hostname or "host" in options):
             raise malformed
@@ -65,5 +64,4 @@ def _postgres_url(text: str) -> PostgresUrl:
     password = options.pop("password", None) or unquote(parts["password"] or "")
     user = f"{quote(unquote(parts['user']), safe='')}@" if parts["user"] else ""
     shown = f"postgresql://{user}{parts['place']}"
-    kept = {name: value for name, value in options.items() if name not in _IGNORED_OPTIONS}
-    return PostgresUrl(shown, f"{shown}?{urlencode(kept)}", password)
+    return PostgresUrl(shown, f"{shown}?{urlencode(options)}", password)

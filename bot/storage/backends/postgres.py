@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +18,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from bot.cluster.postgres_wire import Wire
 from bot.cluster.shards import ShardRange
 from bot.storage import migrations
-from bot.storage.backends import postgres_errors
+from bot.storage.backends import postgres_errors, postgres_poolers
 from bot.storage.backends.location import PostgresUrl
 from bot.storage.backends.postgres_claim import Claim
+from bot.storage.backends.postgres_options import CONNECT_SECONDS, Options
 from bot.storage.errors import (
     DatabaseAwayError,
     DatabaseBusyError,
@@ -26,7 +29,6 @@ from bot.storage.errors import (
     StorageError,
 )
 
-_CONNECT_SECONDS = 10.0
 _WAITING_SECONDS = 0.5
 _RETRY_SECONDS = 0.1
 # After an outage, the process that had the claim gets to it first.
@@ -64,6 +66,7 @@ class PostgresServer:
         shards: ShardRange | None,
     ) -> None:
         self._url = url
+        self._options = Options(url, os.environ)
         self._busy_seconds = busy_seconds
         self._revisions = revisions
         self._on_lost = on_lost
@@ -78,12 +81,14 @@ class PostgresServer:
 
     async def checked_version(self) -> int:
         with self._refusals():
+            await self._check_address()
             async with aclosing(await self.connect(writes=False)) as connection:
                 return await self._version(connection)
 
     @asynccontextmanager
     async def claimed(self, *, wait: bool) -> AsyncIterator[AsyncConnection]:
         with self._refusals():
+            await self._check_address()
             writer = await self._locked()
         if writer is None and not wait:
             raise DatabaseRefusedError(
@@ -126,7 +131,7 @@ class PostgresServer:
     async def watched(self, connection: AsyncConnection) -> AsyncIterator[None]:
         # A network that drops packets gives no error for a quarter of an hour.
         cut = (await _driver(connection)).terminate
-        timer = asyncio.get_running_loop().call_later(self._busy_seconds + _CONNECT_SECONDS, cut)
+        timer = asyncio.get_running_loop().call_later(self._busy_seconds + CONNECT_SECONDS, cut)
         try:
             yield
         finally:
@@ -170,19 +175,25 @@ class PostgresServer:
             sequence = sa.cast(_sequence_of(table), REGCLASS)
             await connection.execute(sa.select(sa.func.setval(sequence, last)))
 
+    async def _check_address(self) -> None:
+        faults = [*postgres_poolers.faults_of_address(self._url), *self._options.faults()]
+        if not faults:
+            dial = partial(self._log_in, statement_cache_size=0)
+            with _failed_connections():
+                faults = await postgres_poolers.faults_of_sessions(dial, CONNECT_SECONDS)
+        if faults:
+            raise DatabaseRefusedError(f"Cannot use the database {self._url}. {' '.join(faults)}")
+
     async def _dial(self) -> asyncpg.Connection:
-        try:
+        with _failed_connections():
             return await self._new_session()
-        except (*postgres_errors.KNOWN, ValueError) as error:
-            raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
+
+    async def _log_in(self, **extra: int) -> asyncpg.Connection:
+        name = {"application_name": self._claim.name}
+        return await asyncpg.connect(**self._options.for_driver(), server_settings=name, **extra)
 
     async def _new_session(self) -> asyncpg.Connection:
-        driver = await asyncpg.connect(
-            self._url.dsn,
-            password=self._url.password or None,
-            timeout=_CONNECT_SECONDS,
-            server_settings={"application_name": self._claim.name},
-        )
+        driver = await self._log_in()
         # Not among the server_settings, as connection poolers refuse those they do not know.
         settings = _SETTINGS | {"lock_timeout": max(1, round(1000 * self._busy_seconds))}
         await driver.execute("".join(f"SET {key} = {to};" for key, to in settings.items()))
@@ -256,6 +267,14 @@ class PostgresServer:
                 yield
         except StorageError as error:
             raise DatabaseRefusedError(f"Cannot use the database {self._url}: {error}.") from None
+
+
+@contextmanager
+def _failed_connections() -> Iterator[None]:
+    try:
+        yield
+    except (*postgres_errors.KNOWN, ValueError) as error:
+        raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
 
 
 def _sequence_of(table: sa.Table) -> sa.Function[Any]:

@@ -58,6 +58,8 @@ def why_no_connection(error: Exception) -> str:
             return reason
     if "rejected SSL upgrade" in str(error):
         return "the server has no TLS, which sslmode asks for"
+    if "root certificate file" in str(error):
+        return "sslmode needs sslrootcert=FILE, or sslrootcert=system for a public authority"
     return _gist(error)
 
 
