@@ -59,19 +59,35 @@ def part_of(name: str, owner: str, **options: Any) -> sa.Column[int]:
 
 
 def person(
-    name: str, forget: Forget, *, blank: tuple[str, ...] = (), **options: Any
+    name: str,
+    forget: Forget,
+    *,
+    blank: tuple[str, ...] = (),
+    unless: str = "false",
+    **options: Any,
 ) -> sa.Column[int]:
-    """A person's id. `blank` names the row's texts about them, which Forget.ID empties."""
-    return number(name, info={"forget": forget, "blank": blank}, **options)
+    """A person's id. `blank` names the row's texts about them, which Forget.ID empties.
+
+    `unless` is the SQL condition on which the id stays, as forgetting it would free the person
+    from what someone else has decided. docs/privacy.md lists each.
+    """
+    return number(name, info={"forget": forget, "blank": blank, "unless": unless}, **options)
 
 
 def scope(name: str, **options: Any) -> sa.Column[int]:
-    """A Venue's scope, which is the person in their own DM with the bot."""
-    return person(name, Forget.ROW, **options)
+    """A Venue's scope: a server, a chat, or the person in their own DM with the bot."""
+    column = person(name, Forget.ROW, **options)
+    column.info["server"] = "maybe"
+    return column
+
+
+def server(name: str, **options: Any) -> sa.Column[int]:
+    """The id of the server with whose data the row is deleted."""
+    return number(name, info={"forget": None, "server": "always"}, **options)
 
 
 def thing(name: str, **options: Any) -> sa.Column[int]:
-    """The id of something that is never a person: a server, a channel, a message or a role."""
+    """The id of something that owns no data: a channel, a message or a role."""
     return number(name, info={"forget": None}, **options)
 
 

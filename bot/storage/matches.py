@@ -40,6 +40,7 @@ from bot.storage.schema import (
     log,
     matches,
     rating_changes,
+    removed_players,
     seats,
 )
 
@@ -67,6 +68,7 @@ _REVISIONS = (
 )
 _UNSEAT = seats.delete().where(seats.c.match_id == sa.bindparam("match"))
 _SEAT = seats.insert()
+_END_REMOVALS = removed_players.delete().where(removed_players.c.match_id == sa.bindparam("match"))
 _APPEND = log.insert()
 _LOAD = sa.select(matches.outerjoin(seats)).where(_THIS_MATCH).order_by(seats.c.seat)
 _LOG = (
@@ -311,6 +313,8 @@ async def _write_details(connection: AsyncConnection, changes: Sequence[Change])
             if seated := list(enumerate(info.seats)):
                 rows = [{"match_id": info.id, "seat": at, **asdict(seat)} for at, seat in seated]
                 await connection.execute(_SEAT, rows)
+        if change.first_sequence == 0 and info.status is not Status.LOBBY:
+            await connection.execute(_END_REMOVALS, {"match": info.id})
         if change.result:
             await results.record(connection, info, change.result)
 

@@ -1,15 +1,14 @@
 """What belongs to one person on every server: preferences, and being forgotten."""
 
-import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 from cachetools import LRUCache
 
-from bot.storage.columns import Forget
 from bot.storage.database import Database
-from bot.storage.schema import IS_OPEN, matches, metadata, posts, preferences, seats
+from bot.storage.forgetting import forget_person
+from bot.storage.schema import preferences
 from bot.storage.statements import upsert
 
 
@@ -71,31 +70,8 @@ class PeopleStore:
         self.on_changed(user_id)
 
     async def forget(self, user_id: int) -> None:
-        async with self._database.transaction() as connection:
-            changed = [(await connection.execute(step)).rowcount for step in _forgetting(user_id)]
+        changed = await forget_person(self._database, user_id)
         self.read_again(user_id)
         self.on_changed(user_id)
-        if any(changed):
-            personal = dict.fromkeys(column.table for column in _person_columns())
-            await self._database.flush_deleted([*personal, posts])
-
-
-def _person_columns() -> list[sa.Column[int]]:
-    columns = (column for table in metadata.sorted_tables for column in table.columns)
-    return [column for column in columns if column.info.get("forget")]
-
-
-def _forgetting(user_id: int) -> Iterator[sa.Executable]:
-    """First what points to the person by way of their seats, then every column that names them."""
-    own_seats = sa.select(seats.c.match_id, seats.c.seat).where(seats.c.user_id == user_id)
-    is_own_match = matches.c.id.in_(own_seats.with_only_columns(seats.c.match_id))
-    yield matches.delete().where(matches.c.in_dm, is_own_match)
-    yield posts.delete().where(sa.tuple_(posts.c.match_id, posts.c.seat).in_(own_seats))
-    yield matches.update().where(IS_OPEN, is_own_match).values(revision=matches.c.revision + 1)
-    nobody = -1 - secrets.randbits(62)
-    for column in _person_columns():
-        if column.info["forget"] is Forget.ROW:
-            yield column.table.delete().where(column == user_id)
-        else:
-            blanked = {column.name: nobody, **dict.fromkeys(column.info["blank"], "")}
-            yield column.table.update().where(column == user_id).values(blanked)
+        if changed:
+            await self._database.flush_deleted(changed)

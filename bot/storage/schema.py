@@ -11,6 +11,7 @@ from bot.storage.columns import (
     real,
     scope,
     serial,
+    server,
     text,
     thing,
 )
@@ -87,12 +88,17 @@ seats = sa.Table(
     sa.Index("seats_by_user", "user_id"),
 )
 
-# Whom a host has removed from a lobby.
+# Whom a host has removed from a lobby, until it starts or closes.
 removed_players = sa.Table(
     "removed_players",
     metadata,
     part_of("match_id", "matches.id", primary_key=True),
-    person("user_id", Forget.ROW, primary_key=True),
+    person(
+        "user_id",
+        Forget.ROW,
+        unless="(SELECT status FROM matches WHERE matches.id = match_id) = 'lobby'",
+        primary_key=True,
+    ),
 )
 
 # The log is the truth: a match's position is the replay of its deals and moves.
@@ -129,6 +135,7 @@ notifications = sa.Table(
     thing("message_id"),
     real("tried_at"),
     sa.Index("notifications_by_age", "tried_at"),
+    info={"in_no_server": True},
 )
 
 # Discord limits how fast DMs are opened, so each is opened once.
@@ -137,6 +144,7 @@ dm_channels = sa.Table(
     metadata,
     person("user_id", Forget.ROW, primary_key=True),
     thing("channel_id"),
+    info={"in_no_server": True},
 )
 
 # Has rows only between a clean stop and the next start, so `forget` never meets one.
@@ -154,7 +162,7 @@ threads = sa.Table(
     "threads",
     metadata,
     thing("thread_id", primary_key=True),
-    thing("guild_id"),
+    server("guild_id"),
     # 0 if Discord would not say: it is deleted, or closed to the bot.
     thing("parent_id"),
     flag("is_private"),
@@ -168,8 +176,10 @@ heartbeat = sa.Table(
     metadata,
     number("id", primary_key=True),
     real("at"),
+    # The application that last ran on this database, or 0. Only it knows which servers are gone.
+    thing("bot_id", server_default=sa.text("0")),
     # A migration puts a row here, so even a database that counts as empty has one.
-    info={"seeded": True},
+    info={"seeded": True, "in_no_server": True},
 )
 
 # These two are PostgreSQL's alone. They concern running processes, so no copy includes them.
@@ -248,7 +258,7 @@ rating_changes = sa.Table(
 servers = sa.Table(
     "servers",
     metadata,
-    thing("guild_id", primary_key=True),
+    server("guild_id", primary_key=True),
     number("target", server_default=sa.text("100")),
     text("pace", server_default="live"),
     flag("own_thread", server_default=sa.false()),
@@ -275,6 +285,7 @@ preferences = sa.Table(
     flag("in_daily_post", server_default=sa.true()),
     flag("challenges", server_default=sa.true()),
     flag("auto_draw", server_default=sa.true()),
+    info={"in_no_server": True},
 )
 
 puzzle_days = sa.Table(
@@ -290,13 +301,14 @@ puzzle_days = sa.Table(
     # Of the last move, so that a change of zone cannot break a streak. 0 if it is not known.
     text("time_zone", server_default="UTC"),
     real("played_at", server_default=sa.text("0")),
+    info={"in_no_server": True},
 )
 
 # Where a puzzle was solved, for the next daily post there. Older days are deleted.
 puzzle_solvers = sa.Table(
     "puzzle_solvers",
     metadata,
-    thing("guild_id", primary_key=True),
+    server("guild_id", primary_key=True),
     number("day", primary_key=True),
     person("user_id", Forget.ROW, primary_key=True),
     text("name"),
@@ -316,15 +328,15 @@ shares = sa.Table(
 exclusions = sa.Table(
     "exclusions",
     metadata,
-    thing("guild_id", primary_key=True),
-    # The row follows a forgotten person's results, which must stay out of others' ratings.
-    person("user_id", Forget.ID, primary_key=True),
+    server("guild_id", primary_key=True),
+    # A forgotten person's results get a row of their own, to stay out of others' ratings.
+    person("user_id", Forget.ID, unless="true", primary_key=True),
 )
 
 daily_posts = sa.Table(
     "daily_posts",
     metadata,
-    thing("guild_id", primary_key=True),
+    server("guild_id", primary_key=True),
     # NULL when it is off. The row stays, so that off and on again does not post twice.
     thing("channel_id", nullable=True),
     # In the server's time zone.
@@ -337,7 +349,7 @@ tournaments = sa.Table(
     "tournaments",
     metadata,
     serial("id"),
-    thing("guild_id"),
+    server("guild_id"),
     thing("channel_id"),
     # 0 until it has been posted.
     thing("message_id", server_default=sa.text("0")),
@@ -369,10 +381,11 @@ tournament_entries = sa.Table(
     "tournament_entries",
     metadata,
     part_of("tournament_id", "tournaments.id", primary_key=True),
-    # In the order of signing up.
+    # In the order of signing up. Below 0, the row only keeps a forgotten person from entering
+    # again, and goes when the tournament closes.
     number("number", primary_key=True),
     # NULL for a computer.
-    person("user_id", Forget.ID, blank=("name",), nullable=True),
+    person("user_id", Forget.ID, blank=("name",), unless="number < 0", nullable=True),
     text("name"),
     # 0 until the start, and for whoever was removed before it.
     number("seed"),
@@ -413,7 +426,7 @@ tournament_calls = sa.Table(
 tournament_settings = sa.Table(
     "tournament_settings",
     metadata,
-    thing("guild_id", primary_key=True),
+    server("guild_id", primary_key=True),
     flag("open_to_all", server_default=sa.false()),
     thing("role_id", nullable=True),
 )
@@ -422,8 +435,9 @@ tournament_settings = sa.Table(
 role_holders = sa.Table(
     "role_holders",
     metadata,
-    thing("guild_id", primary_key=True),
-    person("user_id", Forget.ROW, primary_key=True),
+    server("guild_id", primary_key=True),
+    # `forget` takes the role back first, so it meets a row only if Discord failed.
+    person("user_id", Forget.ROW, unless="true", primary_key=True),
     thing("role_id", primary_key=True),
 )
 
@@ -454,7 +468,13 @@ offer_seats = sa.Table(
     part_of("offer_id", "offers.id", primary_key=True),
     number("seat", primary_key=True),
     # NULL for a computer. A forgotten person's seat stays, and makes the offer lapse.
-    person("user_id", Forget.ID, blank=("name",), nullable=True),
+    person(
+        "user_id",
+        Forget.ID,
+        blank=("name",),
+        unless="answer = 'offered' AND (SELECT state FROM offers WHERE id = offer_id) = 'declined'",
+        nullable=True,
+    ),
     text("name"),
     text("level", nullable=True),
     text("answer"),
@@ -466,7 +486,7 @@ waits = sa.Table(
     "waits",
     metadata,
     serial("id"),
-    thing("guild_id"),
+    server("guild_id"),
     thing("channel_id"),
     person("user_id", Forget.ROW),
     text("name"),

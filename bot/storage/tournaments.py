@@ -121,8 +121,8 @@ class TournamentStore:
                 await connection.execute(entries.insert(), rows)
 
     async def strike(self, tournament_id: int, entrants: Iterable[Entrant]) -> None:
-        """During sign-up: as if they had never entered."""
-        gone = entries.c.number.in_([each.number for each in entrants])
+        """During sign-up: as if they had never entered. Whoever was removed stays so."""
+        gone = entries.c.number.in_([each.number for each in entrants if each.is_present])
         await self._database.write(
             entries.delete().filter_by(tournament_id=tournament_id).where(gone)
         )
@@ -149,6 +149,8 @@ class TournamentStore:
         """Next week's is made in the same transaction, so that there is exactly one."""
         async with self._database.transaction() as connection:
             await _record(connection, tournament_id, placed, (), {"stage": stage, "since": now})
+            forgotten = entries.delete().where(entries.c.number < 0)
+            await connection.execute(forgotten.filter_by(tournament_id=tournament_id))
             if sequel:
                 # Copied in the database, as its organiser may have been forgotten since.
                 organiser = sa.select(tournaments.c.organiser_id).filter_by(id=tournament_id)

@@ -33,8 +33,10 @@ _WAITING_SECONDS = 0.5
 _RETRY_SECONDS = 0.1
 # After an outage, the process that had the claim gets to it first.
 _GIVE_WAY_SECONDS = 5.0
-# Rewriting a table holds up whoever needs it: about a tenth of a second at this size.
+# Rewriting a table delays a start: by about a tenth of a second at this size.
 _REWRITTEN_BYTES = 8_000_000
+# Cutting a file short would need an exclusive lock too.
+_WITHOUT_LOCKING = "INDEX_CLEANUP ON, TRUNCATE OFF"
 _SETTINGS = {
     # With these, the server drops the lock of a machine that has vanished within about 25 seconds.
     "tcp_keepalives_idle": 10,
@@ -51,6 +53,13 @@ _OWN_TABLES = sa.text(
     """SELECT relname FROM pg_class JOIN pg_namespace AS space ON space.oid = relnamespace
        WHERE nspname = current_schema() AND relkind = 'r' AND NOT EXISTS (
            SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')"""
+)
+# A table's comment names its file, so the mark lapses with any rewrite, the owner's included.
+_MARK = "'Deleted rows may linger in file ' || relfilenode"
+_MARK_OF = sa.text(f"SELECT {_MARK} FROM pg_class WHERE oid = to_regclass(:name)")
+_MARKED = sa.text(
+    f"""{_OWN_TABLES} AND obj_description(pg_class.oid, 'pg_class') = {_MARK}
+        AND pg_total_relation_size(pg_class.oid) < {_REWRITTEN_BYTES}"""
 )
 
 _log = logging.getLogger(__name__)
@@ -71,6 +80,8 @@ class PostgresServer:
         self._revisions = revisions
         self._on_lost = on_lost
         self._claim = Claim(shards)
+        # So that many people at once take only one more connection.
+        self._flushing = asyncio.Lock()
         self.wire = Wire(self._new_session, self._claim) if shards else None
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
@@ -110,6 +121,8 @@ class PostgresServer:
                     await writer.run_sync(migrations.upgrade, self._revisions)
                 await self._claim.sign(writer)
                 await self._start_writing(writer)
+                if self._claim.shards is None:
+                    await self._rewrite_marked(writer)
             yield writer
 
     async def connect(self, *, writes: bool) -> AsyncConnection:
@@ -151,16 +164,14 @@ class PostgresServer:
             raise postgres_errors.as_storage_error(error) from None
 
     async def flush_deleted(self, tables: Sequence[sa.Table]) -> None:
-        # Only a rewrite leaves no bytes behind. A large table's old rows are freed for reuse.
-        with suppress(StorageError), self.storage_errors():
-            async with aclosing(await self.connect(writes=False)) as connection:
-                for table in tables:
-                    size = sa.select(sa.func.pg_total_relation_size(table.name))
-                    is_small = (await connection.execute(size)).scalar_one() < _REWRITTEN_BYTES
-                    await connection.exec_driver_sql(
-                        f"VACUUM (FULL {is_small}, ANALYZE, SKIP_LOCKED, INDEX_CLEANUP ON) "
-                        f'"{table.name}"'
-                    )
+        # Only a rewrite leaves no bytes behind, but that would hold up play: see _rewrite_marked.
+        async with self._flushing:
+            with suppress(StorageError), self.storage_errors():
+                async with aclosing(await self.connect(writes=False)) as connection:
+                    for name in (table.name for table in tables):
+                        mark = await connection.scalar(_MARK_OF, {"name": name})
+                        await connection.exec_driver_sql(f"COMMENT ON TABLE {name} IS '{mark}'")
+                    await _vacuum(connection, _WITHOUT_LOCKING, [table.name for table in tables])
 
     async def note_filled(self, connection: AsyncConnection, table: sa.Table) -> None:
         # With no statistics, a large leaderboard is joined row by row, and takes minutes.
@@ -174,6 +185,16 @@ class PostgresServer:
         if last:
             sequence = sa.cast(_sequence_of(table), REGCLASS)
             await connection.execute(sa.select(sa.func.setval(sequence, last)))
+
+    async def _rewrite_marked(self, writer: AsyncConnection) -> None:
+        """At a start with the whole database, when nobody is playing."""
+        names = (await writer.scalars(_MARKED)).all()
+        # A transaction that is open would keep old rows alive.
+        await writer.commit()
+        if names:
+            with suppress(StorageError), self.storage_errors():
+                async with aclosing(await self.connect(writes=False)) as connection:
+                    await _vacuum(connection, "FULL", names)
 
     async def _check_address(self) -> None:
         faults = [*postgres_poolers.faults_of_address(self._url), *self._options.faults()]
@@ -275,6 +296,12 @@ def _failed_connections() -> Iterator[None]:
         yield
     except (*postgres_errors.KNOWN, ValueError) as error:
         raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
+
+
+async def _vacuum(connection: AsyncConnection, how: str, names: Sequence[str]) -> None:
+    # The statistics quote common values, such as names.
+    tables = ", ".join(f'"{name}"' for name in names)
+    await connection.exec_driver_sql(f"VACUUM ({how}, ANALYZE, SKIP_LOCKED) {tables}")
 
 
 def _sequence_of(table: sa.Table) -> sa.Function[Any]:
