@@ -10,10 +10,10 @@ from bot.storage.schema import metadata
 LONG_AGO = 1_700_000_000.0
 
 
-def finished(scope_id, placed, at=LONG_AGO, names=None):
+def finished(scope_id, placed, at=LONG_AGO, names=None, channel_id=1):
     """`placed` holds (user id, points), the winner first."""
     seats = tuple(Seat(user_id, (names or {}).get(user_id, f"P{user_id}")) for user_id, _ in placed)
-    venue = Venue(scope_id, channel_id=1)
+    venue = Venue(scope_id, channel_id)
     info = TableInfo(0, venue, Rules(), Pace.LIVE, seats, Status.FINISHED, since=at)
     outcomes = tuple(
         SeatResult(place, place == 1, points, points, 0)
@@ -22,9 +22,9 @@ def finished(scope_id, placed, at=LONG_AGO, names=None):
     return Change(info, None, True, 0, (), Result(PEOPLE_BOARD, True, outcomes))
 
 
-async def add_finished_matches(store, scope_id, matches, names=None):
+async def add_finished_matches(store, scope_id, matches, names=None, channel_id=1):
     for number, placed in enumerate(matches):
-        await store.create(finished(scope_id, placed, LONG_AGO + number * 600, names))
+        await store.create(finished(scope_id, placed, LONG_AGO + number * 600, names, channel_id))
 
 
 async def store_finished_matches(location, scope_id, matches):

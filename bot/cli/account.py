@@ -1,6 +1,7 @@
 """A match in readable lines, for `bendomino replay`."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from bot.engine.errors import Fault
 from bot.engine.match import Match
@@ -8,6 +9,7 @@ from bot.engine.moves import Action, Lay
 from bot.engine.record import IllegalRecordError
 from bot.engine.round import Ending, Outcome, Round
 from bot.engine.tiles import count_pips
+from bot.storage.models import Finish
 
 _ACTIONS = {Action.DRAW: "draws", Action.PASS: "passes"}
 _ENDINGS = {
@@ -15,6 +17,13 @@ _ENDINGS = {
     Ending.RING: "Blocked by a closed ring",
     Ending.NOTHING_FITS: "Blocked, as no tile could be laid",
     Ending.ALL_PASSED: "Blocked, as everyone passed",
+}
+_FINISHES = {
+    Finish.PLAYED_OUT: "The match",
+    Finish.RESIGNED: "The match ended by resignation, and",
+    Finish.WALKOUT: "The match was abandoned, and",
+    Finish.FORFEIT: "The match was forfeited, and",
+    Finish.TIME_LIMIT: "The match ran out of time, and",
 }
 _FAULTS = {
     Fault.ROUND_OVER: "the round was already over",
@@ -30,7 +39,25 @@ _FAULTS = {
 }
 
 
-def account(match: Match) -> Iterator[str]:
+class Settlement(NamedTuple):
+    """How the bot settled a match that someone left, or that was not played out."""
+
+    how: Finish
+    left: list[int]
+    winners: list[int]
+
+
+def ending_in(record: object, players: int) -> Settlement | None:
+    """Other programs may use the key as they like, so any other shape is passed over."""
+    match record:
+        case {"ending": {"how": str(how), "left": list(left), "winners": list(winners)}}:
+            is_seated = all(type(at) is int and 1 <= at <= players for at in left + winners)
+            if is_seated and how in _FINISHES:
+                return Settlement(Finish(how), [at - 1 for at in left], [at - 1 for at in winners])
+    return None
+
+
+def account(match: Match, ending: Settlement | None = None) -> Iterator[str]:
     rules = match.rules
     house_rules = "".join(f", {name.replace('_', ' ')}" for name in rules.house_rules)
     yield f"{match.players} players, to {rules.target}{house_rules}"
@@ -42,7 +69,11 @@ def account(match: Match) -> Iterator[str]:
         if played.outcome:
             yield from _round_end(played, played.outcome)
     yield "Scores: " + ", ".join(f"seat {at} has {n}" for at, n in enumerate(match.scores, 1))
-    if match.is_over:
+    if ending:
+        if ending.left:
+            yield f"Left the match: {_seats(ending.left)}"
+        yield f"{_FINISHES[ending.how]} went to {_seats(ending.winners)}"
+    elif match.is_over:
         yield f"The match went to {_seats(match.winners)}"
     elif legal := match.round.legal_moves():
         yield f"Seat {match.round.turn + 1} is on turn: {', '.join(sorted(map(str, legal)))}"

@@ -3,15 +3,16 @@
 import argparse
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.account import account, illegal_move_text
+from bot.cli.account import Settlement, account, ending_in, illegal_move_text
 from bot.cli.errors import CommandError
 from bot.cli.record_files import read_record
 from bot.engine.errors import InvalidError
 from bot.engine.match import Match
 from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict
-from bot.engine.views import finished_rounds, public_view
+from bot.engine.views import FinishedRound, PublicView, finished_rounds, public_view
 from bot.i18n.translator import ENGLISH
 from bot.wording import scenes
 from renderer.pictures import draw_replay, draw_table
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--gif",
         metavar="DIR",
         type=Path,
-        help="animate each finished round as DIR/<file stem>-round-<n>.gif",
+        help="animate each round that is over as DIR/<file stem>-round-<n>.gif",
     )
     parser.epilog = "Exits with 1 if any record is illegal or malformed."
 
@@ -37,32 +38,37 @@ def run(arguments: argparse.Namespace) -> int:
         _refuse_shared_stems(arguments.files)
     status = 0
     for path in arguments.files:
-        match, error = _judge(path)
+        match, ending, error = _judge(path)
         if arguments.json:
             print(json.dumps(error_verdict(error) if error else match and verdict(match)))
         else:
-            print(_story(path, match, error))
+            print(_story(path, match, ending, error))
         if match:
-            _write_pictures(match, path.stem, arguments.png, arguments.gif)
+            _write_pictures(match, ending, path.stem, arguments.png, arguments.gif)
         status = 1 if error else status
     return status
 
 
-def _judge(path: Path) -> tuple[Match | None, InvalidError | IllegalRecordError | None]:
-    """The last legal position, and what went wrong after it."""
+def _judge(
+    path: Path,
+) -> tuple[Match | None, Settlement | None, InvalidError | IllegalRecordError | None]:
+    """The last legal position, how the bot settled it, and what went wrong after it."""
     try:
-        return replay(read_record(path)), None
+        match = replay(record := read_record(path))
     except IllegalRecordError as error:
-        return error.match, error
+        return error.match, None, error
     except InvalidError as error:
-        return None, error
+        return None, None, error
+    return match, ending_in(record, match.players), None
 
 
-def _story(path: Path, match: Match | None, error: Exception | None) -> str:
+def _story(
+    path: Path, match: Match | None, ending: Settlement | None, error: Exception | None
+) -> str:
     if match is None:
         return f"{path}: bad-record: {error}"
-    ending = [illegal_move_text(error)] if isinstance(error, IllegalRecordError) else []
-    return "\n".join([f"{path}:", *account(match), *ending])
+    fault = [illegal_move_text(error)] if isinstance(error, IllegalRecordError) else []
+    return "\n".join([f"{path}:", *account(match, ending), *fault])
 
 
 def _refuse_shared_stems(files: list[Path]) -> None:
@@ -75,15 +81,19 @@ def _refuse_shared_stems(files: list[Path]) -> None:
             )
 
 
-def _write_pictures(match: Match, stem: str, png: Path | None, gif: Path | None) -> None:
+def _write_pictures(
+    match: Match, ending: Settlement | None, stem: str, png: Path | None, gif: Path | None
+) -> None:
+    last = public_view(match)
     if png:
-        _write(png / f"{stem}.png", draw_table(scenes.table(ENGLISH, public_view(match))))
+        scene = scenes.table(ENGLISH, replace(last, turn=None) if ending else last)
+        _write(png / f"{stem}.png", draw_table(scene))
     if gif:
-        for finished in finished_rounds(match):
-            _write(
-                gif / f"{stem}-round-{finished.number}.gif",
-                draw_replay(scenes.replay(ENGLISH, finished)),
-            )
+        rounds: list[FinishedRound | PublicView] = [*finished_rounds(match)]
+        if ending and not match.round.outcome:
+            rounds.append(last)
+        for number, played in enumerate(rounds, 1):
+            _write(gif / f"{stem}-round-{number}.gif", draw_replay(scenes.replay(ENGLISH, played)))
 
 
 def _write(path: Path, data: bytes) -> None:

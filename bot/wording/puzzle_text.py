@@ -9,7 +9,7 @@ from bot.puzzles.daily import WEEK
 def puzzle_title(tr: Translator, day: date) -> Text:
     return tr(
         "## Puzzle of {day}\n-# {stars} · it gets harder from Monday to Sunday",
-        day=day,
+        day=tr.day(day),
         stars=puzzle_stars(day),
     )
 

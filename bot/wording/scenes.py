@@ -116,11 +116,10 @@ def round_end(tr: Translator, finished: FinishedRound, rules: Rules) -> scene.Ro
     )
 
 
-def replay(tr: Translator, finished: FinishedRound) -> tuple[scene.Board, ...]:
-    """The board after each tile of a finished round."""
-    laid = finished.chain.laid
-    chains = [Chain.opened_with(laid[0].tile, two_sided=finished.chain.two_sided)]
-    for _, move in finished.history:
+def replay(tr: Translator, played: FinishedRound | PublicView) -> tuple[scene.Board, ...]:
+    """The board after each tile of a round."""
+    chains = [Chain.opened_with(played.chain.laid[0].tile, two_sided=played.chain.two_sided)]
+    for _, move in played.history:
         if isinstance(move, Lay):
             chains.append(chains[-1].lay(move))
     return tuple(board(tr, chain) for chain in chains)

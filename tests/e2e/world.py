@@ -162,9 +162,10 @@ class World:
         await self.env.advance_time(downtime)
         await self.env.restart_bot(tuned_bot(self.settings, self.tuning))
 
-    async def add_finished_matches(self, matches):
+    async def add_finished_matches(self, matches, channel=None):
         store = self.env.bot.parts.get(MatchStore)
-        await add_finished_matches(store, self.guild.id, matches, self.names)
+        where = (channel or self.channel).id
+        await add_finished_matches(store, self.guild.id, matches, self.names, where)
 
     @property
     def names(self):

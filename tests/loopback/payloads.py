@@ -70,6 +70,8 @@ def guild(guild_id, channels):
         "id": str(guild_id),
         "name": "Games",
         "unavailable": False,
+        # Everyone has View Channel.
+        "roles": [{"id": str(guild_id), "name": "@everyone", "permissions": "1024"}],
         "member_count": 1,
         "members": [{"user": BOT, **_MEMBERSHIP}],
         "channels": [channel(each) for each in channels if not each.is_deleted],

@@ -75,6 +75,10 @@ def open_dm(world, call):
     return payloads.channel(world.users[int(call.body["recipient_id"])].dm)
 
 
+def read_channel(world, call):
+    return payloads.channel(_open_channel(world, call))
+
+
 def open_thread(world, call):
     parent = _open_channel(world, call)
     return payloads.thread(world.add_channel(parent.guild_id), parent)
@@ -180,6 +184,7 @@ ROUTES = (
     Route(Kind.LOGIN, "GET", "/gateway/bot", gateway_address),
     Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
     Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
+    Route(Kind.BOT, "GET", "/channels/{channel}", read_channel),
     Route(Kind.BOT, "POST", "/channels/{channel}/threads", open_thread),
     Route(Kind.BOT, "POST", _MESSAGES, post_message),
     Route(Kind.BOT, "PATCH", _MESSAGES + "/{message}", edit_message),

@@ -5,34 +5,49 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.incoming.permissions import IN_CHANNEL
-from bot.chat.incoming.request import Request
-from bot.i18n.translator import Text, Translator
+from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
+from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.daily_posts import DailyPost
 from bot.storage.models import Venue
 from bot.storage.servers import ServerStore
 from bot.wording.text import channel_mention
+
+_START_ELSEWHERE = translatable(
+    "This server keeps matches to certain channels: start yours in {channels}."
+)
 
 
 @dataclass
 class AllowedChannels:
     client: discord.Client
     servers: ServerStore
+    sights: Sights
 
     async def of(self, guild_id: int) -> list[int]:
         """Those on the list that still exist. An empty list allows them all."""
         listed = (await self.servers.settings(guild_id)).channels
         return [channel_id for channel_id in listed if self.exists(guild_id, channel_id)]
 
-    async def instead_of_here(self, request: Request) -> list[int]:
-        """Where to go if the request's channel is not allowed. Empty if it is."""
-        allowed = await self.of(request.venue.scope_id)
-        return [] if {request.venue.channel_id, request.parent_id} & set(allowed) else allowed
-
-    async def instead_of(self, venue: Venue) -> list[int]:
-        """The same for another channel. A thread that is asleep has no known parent, and passes."""
-        allowed, channel = await self.of(venue.scope_id), self.client.get_channel(venue.channel_id)
-        parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
-        return [] if channel is None or {channel.id, parent_id} & set(allowed) else allowed
+    async def require(
+        self, request: Request, venue: Venue, refusal: str = _START_ELSEWHERE
+    ) -> None:
+        """Unless the venue is allowed, says where to go, of the channels that the person can see."""
+        allowed, parent_id = await self.of(venue.scope_id), request.parent_id
+        if venue != request.venue:
+            # A thread that is asleep has no known parent, and passes.
+            if (channel := self.client.get_channel(venue.channel_id)) is None:
+                return
+            parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
+        if not allowed or {venue.channel_id, parent_id} & set(allowed):
+            return
+        sight = self.sights.of(request)
+        if sight.scope_id != venue.scope_id:
+            # From a DM, nothing says which roles the person has.
+            sight = self.sights.of_readers(venue.scope_id, venue.channel_id, parent_id)
+        if named := [channel_mention(each) for each in allowed if each in sight.seen]:
+            raise DeclinedError(refusal, channels=request.tr.listed(named))
+        raise DeclinedError("This server keeps Bendomino to certain channels: ask a manager where.")
 
     def can_hold_threads(self, venue: Venue) -> bool:
         return isinstance(self.client.get_channel(venue.channel_id), discord.TextChannel)

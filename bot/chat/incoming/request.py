@@ -28,6 +28,8 @@ class Request:
     # The channel that the request's thread is under.
     parent_id: int | None
     can_hold_threads: bool
+    # With their roles, for their rights in other channels. None outside a server.
+    member: discord.Member | None
     permissions: discord.Permissions
     bot_permissions: discord.Permissions
     tr: Translator

@@ -141,6 +141,7 @@ class Router:
             venue=venue,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
             can_hold_threads=venue.in_server and isinstance(channel, discord.TextChannel),
+            member=user if isinstance(user, discord.Member) else None,
             permissions=interaction.permissions,
             bot_permissions=interaction.app_permissions,
             tr=tr,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.chat.incoming import permissions
 from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.outgoing import troubles
 from bot.cluster.peers import Peers
@@ -26,6 +27,7 @@ class NewTables:
     peers: Peers
     registry: Registry
     servers: ServerStore
+    sights: Sights
     sync: MessageSync
 
     async def open(self, request: Request, spec: MatchSpec, *, deal: bool) -> None:
@@ -52,13 +54,7 @@ class NewTables:
             raise DeclinedError(refusals.FORCED_PRIVATE)
         if not venue.in_server:
             return
-        if elsewhere := await (
-            self.channels.instead_of_here(request) if is_here else self.channels.instead_of(venue)
-        ):
-            raise DeclinedError(
-                "This server keeps matches to certain channels: start yours in {channels}.",
-                channels=request.tr.listed(map(channel_mention, elsewhere)),
-            )
+        await self.channels.require(request, venue)
         if is_here:
             own_thread = (await self.servers.settings(venue.scope_id)).own_thread
             needed = permissions.IN_THREAD if request.parent_id else permissions.IN_CHANNEL
@@ -76,7 +72,9 @@ class NewTables:
             return spec
         await self.admission.require_room(venue.scope_id, request.user_id)
         name = request.shared_tr("Bendomino with {name}", name=request.name)
-        return spec._replace(venue=venue._replace(channel_id=await request.reply.open_thread(name)))
+        thread_id = await request.reply.open_thread(name)
+        await self.sights.note_opened(venue.scope_id, thread_id, venue.channel_id)
+        return spec._replace(venue=venue._replace(channel_id=thread_id))
 
     async def present(self, request: Request, table: Table, pointer: Text | None = None) -> None:
         """Answer with the table and the person's hand, or else with a public `pointer` to them."""

@@ -8,9 +8,13 @@ from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.days import Days
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Card
-from bot.i18n.translator import Text, Translator
+from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.shares import Share, ShareStore
-from bot.wording.text import channel_mention, plain
+from bot.wording.text import plain
+
+_SHARE_ELSEWHERE = translatable(
+    "This server keeps Bendomino to certain channels: share it in {channels}."
+)
 
 
 @dataclass
@@ -22,7 +26,8 @@ class Sharing:
     shares: ShareStore
 
     async def is_offered(self, request: Request, subject: object, day: date | None = None) -> bool:
-        if await self._refusal(request):
+        # Where it is not welcome it is still offered, and the tap says where to go.
+        if not request.venue.delivery.has_company:
             return False
         return not await self.shares.is_claimed(await self._share(request, subject, day))
 
@@ -30,8 +35,7 @@ class Sharing:
         self, request: Request, subject: object, public: Card, rest: Card, day: date | None = None
     ) -> None:
         """`rest` takes the place of the tapped card, and has no Share button."""
-        if refusal := await self._refusal(request):
-            raise refusal
+        await self._require_welcome(request)
         if not await self.shares.claim(share := await self._share(request, subject, day)):
             raise DeclinedError("You have already shared that: look for it further up.")
         try:
@@ -46,19 +50,14 @@ class Sharing:
         digest = sha256(repr(subject).encode()).hexdigest()[:16]
         return Share(request.venue.scope_id, request.user_id, day.toordinal(), digest)
 
-    async def _refusal(self, request: Request) -> DeclinedError | None:
+    async def _require_welcome(self, request: Request) -> None:
         if not request.venue.delivery.has_company:
-            return DeclinedError("Nobody else would see it here: share it in a server.")
-        if elsewhere := await self.channels.instead_of_here(request):
-            return DeclinedError(
-                "This server keeps Bendomino to certain channels: share it in {channels}.",
-                channels=request.tr.listed(map(channel_mention, elsewhere)),
-            )
+            raise DeclinedError("Nobody else would see it here: share it in a server.")
+        await self.channels.require(request, request.venue, _SHARE_ELSEWHERE)
         rights = request.permissions
         may_send = rights.send_messages_in_threads if request.parent_id else rights.send_messages
         if not may_send if request.venue.delivery.may_post else request.reply.is_forced_private:
-            return DeclinedError("You may not post in this channel: share it in one where you may.")
-        return None
+            raise DeclinedError("You may not post in this channel: share it in one where you may.")
 
 
 def shared_by(tr: Translator, name: str) -> Text:

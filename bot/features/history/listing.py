@@ -23,7 +23,7 @@ def match_line(tr: Translator, match: PastMatch) -> str:
             )
         scores.append(score)
     voided = tr("🚫 **voided**") if match.voided else None
-    return f"<t:{int(match.finished_at)}:d> {dotted(*scores, voided)}"
+    return f"**{match.id}.** <t:{int(match.finished_at)}:d> {dotted(*scores, voided)}"
 
 
 def back_button(tr: Translator, user_id: int, page: int) -> Button:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.chat.incoming.buttons import MatchId, menu
 from bot.chat.incoming.commands import Command, Field, PersonOption
@@ -10,8 +11,11 @@ from bot.chat.incoming.current_names import CurrentNames
 from bot.chat.incoming.managers import is_manager
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.outgoing.cards import Card, Download, Option, Picture, rows
+from bot.chat.outgoing.paging import Page, around
 from bot.engine.record import to_record
+from bot.engine.views import FinishedRound, PublicView
 from bot.features.history.listing import LIST, back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
 from bot.features.history.voiding import Voiding, void_label
@@ -24,7 +28,7 @@ from bot.tables.registry import Registry
 from bot.tables.scoring import result_of
 from bot.tables.table import Table
 from bot.tables.views import TableView, table_view
-from bot.wording import endings, scenes
+from bot.wording import describe, endings, scenes
 from bot.wording.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
 from bot.wording.terms import rules_text
 from bot.wording.text import lines, plain, raw_seat_names
@@ -32,7 +36,6 @@ from renderer.pictures import draw_replay
 
 _REPLAYS = Limit("replays", 12, per_seconds=60)
 _PAGE_SIZE = 6
-_MENU_OPTIONS = 25
 
 
 @dataclass
@@ -43,6 +46,7 @@ class History:
     tournaments: TournamentStore
     current_names: CurrentNames
     limits: PersonLimits
+    sights: Sights
 
     @Command("history", "Past matches, with replays", player=Field("Only this player's matches"))
     async def history(self, request: Request, player: PersonOption = None) -> None:
@@ -64,22 +68,13 @@ class History:
     ) -> None:
         await self._replay(request, match_id, round_number, user_id, page)
 
-    # This menu and the one called "round" are only on cards posted by release 1.0.0.
-    @menu("past")
-    async def pick_match(self, request: Request, match_id: MatchId) -> None:
-        await self._replay(request, match_id, 1)
-
     @REPLAY.handler
     async def replay(self, request: Request, match_id: MatchId) -> None:
         await self._replay(request, match_id, 1)
 
-    @menu("round")
-    async def pick_round(self, request: Request, match_id: MatchId, round_number: int) -> None:
-        await self._replay(request, match_id, round_number)
-
     @Command("export", "The record of this channel's last finished match, as a file")
     async def export(self, request: Request) -> None:
-        match_id = await self.queries.last_finished(request.venue.channel_id)
+        match_id = await self.queries.last_under(self.sights.of(request), request.venue.channel_id)
         match_id = match_id or await self.queries.own_last(request.user_id, request.venue)
         table = None if match_id is None else await self.registry.get(match_id)
         if table is None or table.match is None:
@@ -89,16 +84,9 @@ class History:
         text = request.tr("The record of the last finished match. `bendomino replay` reads it.")
         await request.reply.send((text, _record_file(table)))
 
-    async def _list(self, request: Request, user_id: int, page: int) -> None:
-        tr, offset = request.tr, (page - 1) * _PAGE_SIZE
-        # One more than a page tells whether another follows.
-        matches = await self.queries.recent(
-            request.venue.scope_id, user_id or None, offset, _PAGE_SIZE + 1
-        )
-        shown = list(enumerate(matches[:_PAGE_SIZE], offset + 1))
-        if not shown and page > 1:
-            await self._list(request, user_id, 1)
-            return
+    async def _list(self, request: Request, user_id: int, wanted: int) -> None:
+        tr, sight = request.tr, self.sights.of(request)
+        page = await Page.read(partial(self.queries.recent, sight, user_id), _PAGE_SIZE, wanted)
         name = await self.names.latest(request.venue.scope_id, user_id) if user_id else None
         title = (
             tr("## Past matches of {name}", name=plain(tr, name)) if name else tr("## Past matches")
@@ -106,7 +94,7 @@ class History:
         everyone = [back_button(tr, EVERYONE, 1)] if user_id else []
         if await self.tournaments.finished(request.venue.scope_id, 0, 1):
             everyone.append(PAST_TOURNAMENTS.button(tr("Tournaments"), 1))
-        if not shown:
+        if not page.items:
             empty = (
                 tr("No finished matches here for that player.")
                 if user_id
@@ -114,13 +102,11 @@ class History:
             )
             await request.reply.update((lines(title, empty), *rows(everyone)))
             return
-        turns = [(tr("Previous"), page - 1)] if page > 1 else []
-        turns += [(tr("Next"), page + 1)] if len(matches) > _PAGE_SIZE else []
-        options = [_option(tr, number, match) for number, match in shown]
+        options = [_option(tr, match) for match in page.items]
         card: Card = (
-            lines(title, *(f"**{number}.** {match_line(tr, match)}" for number, match in shown)),
-            self.open_match.menu(options, user_id, page, prompt=tr("Open a match")),
-            *rows([*(LIST.button(label, user_id, number) for label, number in turns), *everyone]),
+            lines(title, *(match_line(tr, match) for match in page.items)),
+            self.open_match.menu(options, user_id, page.number, prompt=tr("Open a match")),
+            *rows([*page.buttons(tr, LIST, user_id), *everyone]),
         )
         await request.reply.update(card)
 
@@ -135,16 +121,14 @@ class History:
         self.limits.spend(_REPLAYS, request)
         request.match_id = match_id
         tr, table = request.tr, await self.registry.get(match_id)
-        scope_id, is_own = (
-            table.info.venue.scope_id,
-            table.info.seat_of(request.user_id) is not None,
-        )
+        await self.sights.of(request).require(table.info)
+        scope_id = table.info.venue.scope_id
         is_here = scope_id == request.venue.scope_id
-        past = await self.queries.one(scope_id, match_id) if is_here or is_own else None
+        past = await self.queries.one(scope_id, match_id)
         table = _renamed(table, past) if past else table
         info, view = table.info, table_view(table)
         # A record holds every deal, so only a finished match has one.
-        if not (view.result and past):
+        if not (view.result and view.public and past):
             raise RefusedError(Refusal.NO_SUCH_MATCH)
         buttons = [REVIEW.button(tr("Review"), match_id)]
         buttons += [back_button(tr, user_id, page)] if is_here else []
@@ -153,11 +137,11 @@ class History:
         voided = tr("🚫 **A manager has voided this match:** it counts on no board or rating.")
         card: Card = (
             lines(
-                tr("## Match of {date}", date=f"<t:{int(info.since)}:D>"),
+                tr("## Match {number}, {date}", number=info.id, date=f"<t:{int(info.since)}:D>"),
                 f"-# {rules_text(tr, info)}",
                 endings.standings_text(tr, view, {}).replace("## ", "### ", 1),
             ),
-            *(self._round(request, view, round_number, user_id, page) if view.finished else ()),
+            *self._round(request, view, view.public, round_number, user_id, page),
             *([voided] if past.voided else []),
             _record_file(table),
             *rows(buttons),
@@ -165,25 +149,35 @@ class History:
         await request.reply.update(card)
 
     def _round(
-        self, request: Request, view: TableView, wanted: int, user_id: int, page: int
+        self,
+        request: Request,
+        view: TableView,
+        last: PublicView,
+        wanted: int,
+        user_id: int,
+        page: int,
     ) -> Card:
-        tr, info, rounds = request.tr, view.info, len(view.finished)
-        shown = min(max(1, wanted), rounds)
-        finished = view.finished[shown - 1]
+        tr, info = request.tr, view.info
+        shown = min(max(1, wanted), last.round_number)
+        played = view.finished[shown - 1] if shown <= len(view.finished) else last
+        if isinstance(played, FinishedRound):
+            text, end = endings.round_text(tr, info, played), endings.round_alt(tr, played)
+        else:
+            text = tr(
+                "**The match ended during round {round},** so nobody scored in it.", round=shown
+            )
+            end = describe.board_alt(tr, played, view.turns)
         alt = tr(
             "An animation of round {round}, the chain growing tile by tile, to this.", round=shown
         )
-        alt_text = f"{alt} {endings.round_alt(tr, finished)}"
-        filename, scene = f"match-{info.id}-round-{shown}.gif", scenes.replay(tr, finished)
-        # A long match has more rounds than a menu holds, so it lists those around this one.
-        first = max(1, min(shown - _MENU_OPTIONS // 2, rounds - _MENU_OPTIONS + 1))
+        filename, scene = f"match-{info.id}-round-{shown}.gif", scenes.replay(tr, played)
         options = [
             Option(tr("Round {round}", round=number), number, number == shown)
-            for number in range(first, rounds + 1)[:_MENU_OPTIONS]
+            for number in around(range(1, last.round_number + 1), shown - 1)
         ]
         return (
-            endings.round_text(tr, info, finished),
-            Picture(filename, alt_text, draw_replay, scene, True, tr, asker=request.user_id),
+            text,
+            Picture(filename, f"{alt} {end}", draw_replay, scene, True, tr, asker=request.user_id),
             self.watch_round.menu(
                 options, user_id, page, info.id, prompt=tr("Watch another round")
             ),
@@ -202,9 +196,9 @@ def _record_file(table: Table) -> Download:
     return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode())
 
 
-def _option(tr: Translator, number: int, match: PastMatch) -> Option[int]:
+def _option(tr: Translator, match: PastMatch) -> Option[int]:
     scores = " : ".join(str(seat.points) for seat in match.seats)
-    return Option(tr("Match {number}: {scores}", number=number, scores=scores), match.id)
+    return Option(tr("Match {number}: {scores}", number=match.id, scores=scores), match.id)
 
 
 def _renamed(table: Table, past: PastMatch) -> Table:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bot.chat.incoming.sight import Sight
 from bot.storage.database import Database, Row
 from bot.storage.models import Seat, Status, Venue
 from bot.storage.results import WITH_SEATS
@@ -12,6 +13,10 @@ from bot.storage.schema import IS_FIRST_SEAT, matches, results, seats
 
 # In place of a person, for the whole server.
 EVERYONE = 0
+
+_OWN = results.alias()
+_OF_RESULT = matches.c.id == results.c.match_id
+_NEWEST = sa.select(results.c.match_id).join(matches, _OF_RESULT).order_by(results.c.id.desc())
 
 
 class PastSeat(NamedTuple):
@@ -22,6 +27,7 @@ class PastSeat(NamedTuple):
 
 class PastMatch(NamedTuple):
     id: int
+    channel_id: int
     finished_at: float
     voided: bool
     seats: list[PastSeat]
@@ -31,18 +37,28 @@ class HistoryQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def recent(
-        self, scope_id: int, user_id: int | None, offset: int, limit: int
-    ) -> list[PastMatch]:
-        """A server's finished matches, or one person's there, newest first."""
-        whose = IS_FIRST_SEAT if user_id is None else results.c.user_id == user_id
-        return await self._listed(scope_id, whose, offset, limit)
+    async def recent(self, sight: Sight, user_id: int, offset: int, limit: int) -> list[PastMatch]:
+        """The finished matches in sight, or one person's among them, newest first."""
+        here = results.c.scope_id == sight.scope_id
+        whose = IS_FIRST_SEAT if user_id == EVERYONE else results.c.user_id == user_id
+        own = sa.select(_OWN.c.match_id).filter_by(scope_id=sight.scope_id, user_id=sight.user_id)
+        page = _NEWEST.where(here, whose).limit(limit).offset(offset)
+        found = await sight.sift(page, matches.c.channel_id, results.c.match_id.in_(own))
+        return await self._listed([row.match_id for row in found])
 
     async def one(self, scope_id: int, match_id: int) -> PastMatch | None:
-        found = await self._listed(scope_id, results.c.match_id == match_id, 0, 1)
-        return next(iter(found), None)
+        """Whoever asks: the caller checks that they may see it."""
+        return next(iter(await self._listed([match_id], results.c.scope_id == scope_id)), None)
 
-    async def last_finished(self, channel_id: int) -> int | None:
+    async def last_under(self, sight: Sight, channel_id: int) -> int | None:
+        """In this channel or in a thread of it."""
+        sight.narrow_to(channel_id)
+        last = _NEWEST.where(results.c.scope_id == sight.scope_id, IS_FIRST_SEAT).limit(1)
+        found = await sight.sift(last, matches.c.channel_id, sa.false())
+        return found[0].match_id if found else await self._last_in(channel_id)
+
+    async def _last_in(self, channel_id: int) -> int | None:
+        """In any scope, as the bot may have been a guest there before."""
         (row,) = await self._database.rows(
             sa.select(sa.func.max(matches.c.id)).where(
                 matches.c.channel_id == channel_id, matches.c.status == Status.FINISHED
@@ -57,29 +73,20 @@ class HistoryQueries:
         rows = await self._database.rows(own.order_by(results.c.id.desc()).limit(1))
         return rows[0].match_id if rows else None
 
-    async def _listed(
-        self, scope_id: int, which: sa.ColumnElement[bool] | sa.TextClause, offset: int, limit: int
-    ) -> list[PastMatch]:
-        page = (
-            sa.select(results.c.id, results.c.match_id)
-            .where(results.c.scope_id == scope_id, which)
-            .order_by(results.c.id.desc())
-            .limit(limit)
-            .offset(offset)
-            .subquery()
-        )
+    async def _listed(self, ids: list[int], *where: sa.ColumnElement[bool]) -> list[PastMatch]:
         rows = await self._database.rows(
-            sa.select(*results.c["match_id", "finished_at", "voided", "points", "won"])
+            sa.select(results.c.match_id, matches.c.channel_id)
+            .add_columns(*results.c["finished_at", "voided", "points", "won"])
             .add_columns(*seats.c["user_id", "name", "level", "away", "resigned"])
-            .select_from(WITH_SEATS.join(page, page.c.match_id == results.c.match_id))
-            .order_by(page.c.id.desc(), results.c.seat)
+            .select_from(WITH_SEATS.join(matches, _OF_RESULT))
+            .where(results.c.match_id.in_(ids), *where)
+            .order_by(results.c.match_id, results.c.seat)
         )
-        return [
-            PastMatch(
-                match_id, at, voided, [PastSeat(_seat(row), row.points, row.won) for row in sat]
-            )
-            for (match_id, at, voided), sat in groupby(rows, key=lambda row: row[:3])
-        ]
+        found = (
+            PastMatch._make((*head, [PastSeat(_seat(row), row.points, row.won) for row in sat]))
+            for head, sat in groupby(rows, key=lambda row: row[:4])
+        )
+        return sorted(found, key=lambda match: ids.index(match.id))
 
 
 def _seat(row: Row) -> Seat:

@@ -11,6 +11,7 @@ from bot.chat.incoming.commands import Command, Field, Suggestions
 from bot.chat.incoming.days import Days
 from bot.chat.incoming.managers import MANAGERS, is_manager, managed
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.outgoing.cards import rows
 from bot.features.history.listing import back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
@@ -30,12 +31,13 @@ class Voiding:
     corrections: Corrections
     days: Days
     queries: HistoryQueries
+    sights: Sights
 
     @Suggestions
     async def suggest(self, request: Request, typed: str) -> dict[int, str]:
         if not is_manager(request):
             return {}
-        recent = await self.queries.recent(request.venue.scope_id, None, 0, _SEARCHED)
+        recent = await self.queries.recent(self.sights.of(request), EVERYONE, 0, _SEARCHED)
         zone = (await self.days.now(request)).tzinfo
         labels = ((match.id, _label(request.tr, match, zone)) for match in recent)
         found = [(key, label) for key, label in labels if typed.casefold() in label.casefold()]
@@ -96,9 +98,11 @@ class Voiding:
 
     async def _match(self, request: Request, match_id: int) -> PastMatch:
         if match := await self.queries.one(managed(request), match_id):
-            return match
+            players = (past.seat.user_id for past in match.seats)
+            if await self.sights.of(request).shows(match.channel_id, players):
+                return match
         raise DeclinedError(
-            "This server has no such finished match: pick one from the list, or open it in `/bendomino history`."
+            "There is no such finished match in the channels that you can see: pick one from the list, or open it in `/bendomino history`."
         )
 
 
@@ -110,4 +114,5 @@ def _label(tr: Translator, match: PastMatch, zone: tzinfo | None) -> str:
     names = raw_seat_names(tr, [past.seat for past in match.seats])
     scores = (f"{name} {past.points}" for name, past in zip(names, match.seats, strict=True))
     day = tr.day(datetime.fromtimestamp(match.finished_at, zone))
-    return dotted("🚫" if match.voided else None, day, *scores)
+    number = tr("Match {number}", number=match.id)
+    return dotted("🚫" if match.voided else None, number, day, *scores)

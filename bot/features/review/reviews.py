@@ -20,12 +20,11 @@ from bot.engine.views import SeatView
 from bot.features.review import pictures
 from bot.features.review.analyses import Analyses
 from bot.features.review.steps import SUMMARY, Steps, step_of
-from bot.features.review.subject import Subject, find_subject
+from bot.features.review.subject import Subject, Subjects
 from bot.i18n.translator import Text, Translator
 from bot.runtime.workers import WorkerError
 from bot.storage.people import PeopleStore
 from bot.tables.refusals import Refusal, RefusedError
-from bot.tables.registry import Registry
 from bot.wording import describe
 from bot.wording.reasons import reason_text
 from bot.wording.shared_buttons import REVIEW, SIDE_STYLES
@@ -58,7 +57,7 @@ class _Page:
 
 @dataclass
 class Reviews:
-    registry: Registry
+    subjects: Subjects
     analyses: Analyses
     people: PeopleStore
     sender: MessageSender
@@ -107,7 +106,7 @@ class Reviews:
         make_card: Callable[[_Page], Card],
         show: Callable[[Card], Awaitable[None]],
     ) -> None:
-        tr, subject = request.tr, await find_subject(self.registry, request, match_id)
+        tr, subject = request.tr, await self.subjects.find(request, match_id)
         match, seat, shown_at = subject.match, subject.seat, -_PROGRESS_SECONDS
         only_replay = rows([_replay_button(tr, match_id)])
         if seat is None:

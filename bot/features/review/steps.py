@@ -7,15 +7,15 @@ from discord import ButtonStyle
 from bot.chat.incoming.buttons import ButtonVerb, MatchId, button, menu
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Option, rows
+from bot.chat.outgoing.paging import around
 from bot.engine.match import Match
 from bot.engine.moves import Action, Lay
 from bot.engine.views import finished_rounds, public_view
 from bot.features.review import pictures
 from bot.features.review.analyses import Analyses
-from bot.features.review.subject import Subject, find_subject
+from bot.features.review.subject import Subject, Subjects
 from bot.i18n.translator import Text, Translator
 from bot.storage.people import PeopleStore
-from bot.tables.registry import Registry
 from bot.tables.views import Turn
 from bot.wording import describe, endings
 from bot.wording.text import SEAT_MARKS, dotted, lines, seat_names
@@ -23,7 +23,6 @@ from bot.wording.text import SEAT_MARKS, dotted, lines, seat_names
 SUMMARY = ButtonVerb[int]("summary")
 
 _LEAP = 5
-_MENU_OPTIONS = 25
 
 
 def step_of(match: Match, round_number: int, moves: int = 0) -> int:
@@ -33,7 +32,7 @@ def step_of(match: Match, round_number: int, moves: int = 0) -> int:
 
 @dataclass
 class Steps:
-    registry: Registry
+    subjects: Subjects
     analyses: Analyses
     people: PeopleStore
 
@@ -46,7 +45,7 @@ class Steps:
         await self._show(request, match_id, step)
 
     async def _show(self, request: Request, match_id: int, step: int) -> None:
-        tr, subject = request.tr, await find_subject(self.registry, request, match_id)
+        tr, subject = request.tr, await self.subjects.find(request, match_id)
         *starts, total = (
             step_of(subject.match, n + 1) for n in range(len(subject.match.rounds) + 1)
         )
@@ -54,8 +53,6 @@ class Steps:
         number = sum(start <= step for start in starts)
         position = subject.match.positions(number)[step - starts[number - 1]]
         text_mode = (await self.people.preferences(request.user_id)).text_mode
-        # A long match has more rounds than a menu holds, so it lists those around this one.
-        first = max(0, min(number - _MENU_OPTIONS // 2, len(starts) - _MENU_OPTIONS))
         options = [
             Option(tr("Round {round}", round=at), start, at == number)
             for at, start in enumerate(starts, 1)
@@ -67,7 +64,7 @@ class Steps:
             *_position_card(tr, subject, position, text_mode=text_mode),
             lines(_move_text(tr, subject, position), self._verdict(tr, subject, position)),
             *rows(self.step.button(labels[n], match_id, step + n, style=styles[n]) for n in labels),
-            self.pick_round.menu(options[first : first + _MENU_OPTIONS], match_id),
+            self.pick_round.menu(around(options, number - 1), match_id),
             *rows([] if subject.seat is None else [SUMMARY.button(tr("Summary"), match_id)]),
         )
         await request.reply.update(card)

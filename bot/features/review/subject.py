@@ -1,13 +1,14 @@
 """The finished match that a review is of."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.computer.coaching.coach import RatedMove
 from bot.engine.match import Match
 from bot.engine.views import SeatView, seat_view
 from bot.storage.models import Cause, Status, TableInfo
-from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 
 
@@ -23,20 +24,26 @@ class Subject(NamedTuple):
         return seat_view(self.match.positions(move.round)[move.number - 1], move.seat)
 
 
-async def find_subject(registry: Registry, request: Request, match_id: int) -> Subject:
-    request.match_id = match_id
-    table = await registry.get(match_id)
-    info, seat = table.info, table.info.seat_of(request.user_id)
-    if seat is None and info.venue.scope_id != request.venue.scope_id:
-        raise RefusedError(Refusal.NO_SUCH_MATCH)
-    # A review shows every hand.
-    if info.status is not Status.FINISHED or table.match is None:
-        raise DeclinedError("Only a finished match can be reviewed: try again when this one is.")
-    places = [
-        (round_number, number)
-        for round_number, played in enumerate(table.match.rounds, 1)
-        for number in range(len(played.history) + 1)
-    ]
-    causes = zip(places, table.log, strict=True)
-    unchosen = frozenset(place for place, entry in causes if entry.cause is not Cause.CHOSEN)
-    return Subject(info, table.match, seat, unchosen)
+@dataclass
+class Subjects:
+    registry: Registry
+    sights: Sights
+
+    async def find(self, request: Request, match_id: int) -> Subject:
+        request.match_id = match_id
+        table = await self.registry.get(match_id)
+        info, seat = table.info, table.info.seat_of(request.user_id)
+        await self.sights.of(request).require(info)
+        # A review shows every hand.
+        if info.status is not Status.FINISHED or table.match is None:
+            raise DeclinedError(
+                "Only a finished match can be reviewed: try again when this one is."
+            )
+        places = [
+            (round_number, number)
+            for round_number, played in enumerate(table.match.rounds, 1)
+            for number in range(len(played.history) + 1)
+        ]
+        causes = zip(places, table.log, strict=True)
+        unchosen = frozenset(place for place, entry in causes if entry.cause is not Cause.CHOSEN)
+        return Subject(info, table.match, seat, unchosen)

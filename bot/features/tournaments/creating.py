@@ -117,11 +117,7 @@ class Creating:
                 raise DeclinedError(
                     "That needs Manage Events or Manage Server: ask someone who has it. A manager can open it to all with `/bendomino-admin tournaments`."
                 )
-        if elsewhere := await self.channels.instead_of_here(request):
-            raise DeclinedError(
-                "This server keeps matches to certain channels: start yours in {channels}.",
-                channels=request.tr.listed(map(channel_mention, elsewhere)),
-            )
+        await self.channels.require(request, request.venue)
         needed = permissions.IN_THREAD if request.parent_id else permissions.IN_CHANNEL
         permissions.require(request, needed)
 

@@ -46,7 +46,7 @@ async def test_history_goes_back_to_its_player_and_page(world):
     page = answer(await world.command(world.cy, "history", player=world.ann))
     await world.tap(world.cy, page, "Next")
     before = text(page)
-    assert before.startswith("## Past matches of Ann\n**7.**")
+    assert before.startswith("## Past matches of Ann\n**1.**")
     await world.choose(world.cy, page, "1")
     assert labels(page) == ["Review", "Back to the list"]
     await world.choose(world.cy, page, "1")

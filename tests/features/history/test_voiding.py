@@ -21,7 +21,7 @@ async def test_a_manager_voids_a_match_from_its_replay_and_undoes_it(world):
     stats = said(await world.command(world.bob, "stats", player=world.ann))
     assert "1 win in 1 match" in stats
     assert "**Against you:** no matches" in stats
-    newer, voided = said(await world.command(world.bob, "history")).split("**2.**")
+    newer, voided = said(await world.command(world.bob, "history")).split("**1.**")
     assert ("voided" in voided, "🏆" in voided, "voided" in newer) == (True, False, False)
     assert "has voided this match" in said(await world.tap(world.bob, world.table(), "Replay"))
 
@@ -34,7 +34,7 @@ async def test_the_command_finds_a_match_by_name_and_only_in_its_own_server(worl
     manager = world.member("Manager", manage_guild=True)
     await world.add_finished_matches([[(1, 100), (2, 0)], [(3, 100), (2, 5)]])
     (found,) = await manager.autocomplete(world.channel, "bendomino-admin void", "match", "p3")
-    assert (found["value"], found["name"]) == (2, "14 Nov 2023 · P3 100 · P2 5")
+    assert (found["value"], found["name"]) == (2, "Match 2 · 14 Nov 2023 · P3 100 · P2 5")
     card = answer(await manager.slash(world.channel, "bendomino-admin void", match=2))
     assert "P3" in text(card)
 
