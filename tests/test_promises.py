@@ -42,8 +42,8 @@ COMMANDS = {
 BUTTONS = """
     join:1 leave:1 start:1 levels:1 add:1:easy:0 remove:1:easy:1 house:1:teams target:1:50
     rematch:1 move:1:7:draw hand:1 refresh:1 hint:1:7 last:1 back:1 stop:1:yes rules
-    board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 past:1 replay:1
-    round:1:2 prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
+    board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 replay:1
+    prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
     share:2027-01-04 lesson:1 lesson:1:2-4B
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
     challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping

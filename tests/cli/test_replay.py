@@ -6,10 +6,12 @@ from PIL import Image
 
 from bot.engine.record import to_record
 from bot.engine.rules import Rules
+from bot.storage.models import Finish
 from tests.games import RULE_CASES, finished_match, without_teams
 
 LEGAL, VERDICT = RULE_CASES[0]["record"], RULE_CASES[0]["verdict"]
 ROUND = LEGAL["rounds"][0]
+BEGUN = LEGAL | {"rounds": [ROUND | {"moves": ROUND["moves"][:1]}]}
 
 
 def saved(content, name="match.json"):
@@ -33,6 +35,24 @@ def test_a_readable_account(bendomino):
     assert "Round 1: seat 1 opens with 6-6\n    1. seat 2 lays 5-6 B" in out
     assert "19 points to seat 1" in out
     assert "round 1, move 2 (3-3 A left): no-fit: the tile would run into the chain" in out
+
+
+@pytest.mark.parametrize("how", Finish)
+def test_a_match_that_the_bot_settled_has_nobody_on_turn(bendomino, how):
+    ending = {"how": how, "left": [2], "winners": [1]}
+    _, out, _ = bendomino("replay", saved(BEGUN | {"ending": ending}))
+    assert "on turn" not in out
+    assert "Left the match: seat 2\n" in out
+    assert out.endswith("went to seat 1\n")
+
+
+def test_only_a_settled_match_has_its_unfinished_round_animated(bendomino):
+    ending = {"how": "resigned", "left": [2], "winners": [1]}
+    for other in (None, "resigned", ending | {"how": "?"}, ending | {"winners": [9, "x"]}):
+        status, out, _ = bendomino("replay", saved(BEGUN | {"ending": other}), "--gif", "c")
+        assert (status, "is on turn" in out, Path("c").exists()) == (0, True, False)
+    bendomino("replay", saved(BEGUN | {"ending": ending}), "--gif", "c", "--png", "c")
+    assert {path.name for path in Path("c").iterdir()} == {"match-round-1.gif", "match.png"}
 
 
 def test_pictures_and_animations(bendomino):

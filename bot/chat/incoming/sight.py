@@ -79,7 +79,8 @@ class Sights:
         for each in late:
             each.cancel()
         if answers := [row for each in done if (row := each.result())]:
-            await self.database.write(_NOTE, answers)
+            async with self.database.transaction() as connection:
+                await connection.execute(_NOTE, answers)
         return len(answers) == len(thread_ids)
 
     async def _ask(self, guild_id: int, thread_id: int) -> dict[str, object] | None:

@@ -188,7 +188,7 @@ def _share_line(tr: Translator, day: date, progress: PuzzleProgress) -> str:
         "Bendomino puzzle {day} {stars} 💍 solved with {count} undo",
         "Bendomino puzzle {day} {stars} 💍 solved with {count} undos",
         progress.undos,
-        day=day,
+        day=tr.day(day),
         stars=puzzle_stars(day),
     )
     return f"{solved} · 🔥 " + tr.plural("{count} day", "{count} days", progress.streak)

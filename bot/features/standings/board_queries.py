@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bot.chat.outgoing.paging import Page
 from bot.storage.database import Database, Row
 from bot.storage.rating import POINTS_PER_MU, PROVISIONAL_MATCHES, Rating
 from bot.storage.results import PEOPLE_BOARD
@@ -39,13 +40,16 @@ class Standing(NamedTuple):
     last_played: float
 
 
-class Page(NamedTuple):
-    """`number` counts from 1. `own` is the asker's row, wherever it falls."""
+class Board(NamedTuple):
+    """`own` is the asker's row, wherever it falls."""
 
-    number: int
-    pages: int
-    rows: list[Standing]
+    page: Page[Standing]
     own: Standing | None
+
+    @property
+    def apart(self) -> list[Standing]:
+        """The asker's row, if it is on another page."""
+        return [] if self.own is None or self.own in self.page.items else [self.own]
 
 
 class _Statements(NamedTuple):
@@ -89,16 +93,15 @@ class BoardQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def page(self, key: BoardKey, order: Order, number: int, asker_id: int) -> Page:
+    async def page(self, key: BoardKey, order: Order, number: int, asker_id: int) -> Board:
         """Equal scores share a rank. A page past either end gives the nearest one."""
         where, statements = key._asdict(), _statements(order)
         ((total,),) = await self._database.rows(_COUNT, where)
-        pages = max(1, -(-total // PAGE_SIZE))
-        number = min(max(1, number), pages)
+        _, number, pages = Page.of(range(total), PAGE_SIZE, number)
         offset = (number - 1) * PAGE_SIZE
         found = await self._database.rows(statements.page, where | {"offset": offset})
         if not found:
-            return Page(number, pages, [], None)
+            return Board(Page([], number, pages), None)
         own = await self._database.rows(statements.own, where | {"asker": asker_id})
         # One pass for both scores: reading a large board costs far more than comparing.
         scores = {"first": found[0].score, "own": (own or found)[0].score}
@@ -108,7 +111,9 @@ class BoardQueries:
             _standing(ranks.setdefault(row.score, position), row)
             for position, row in enumerate(found, offset + 1)
         ]
-        return Page(number, pages, rows, _standing(ranks[own[0].score], own[0]) if own else None)
+        return Board(
+            Page(rows, number, pages), _standing(ranks[own[0].score], own[0]) if own else None
+        )
 
     async def boards_with(
         self, key: BoardKey, boards: Collection[str], user_id: int | None = None

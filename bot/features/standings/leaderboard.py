@@ -12,7 +12,7 @@ from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Card, Menu, Option, rows
 from bot.chat.outgoing.sharing import Sharing, shared_by
 from bot.computer.levels import Level
-from bot.features.standings.board_queries import BoardKey, BoardQueries, Order, Page, Standing
+from bot.features.standings.board_queries import Board, BoardKey, BoardQueries, Order, Standing
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
@@ -120,20 +120,19 @@ class Leaderboard:
         self, request: Request, board: str, period: str, order: Order, number: int
     ) -> None:
         tr, chosen = request.shared_tr, Filter(board, period, order)
-        page = await self.queries.page(
+        shown = await self.queries.page(
             await self._key(request, chosen), order, number, request.user_id
         )
-        if not page.rows:
+        if not shown.page.items:
             raise DeclinedError("That board is empty now: there is nothing to share.")
-        own = [] if page.own is None or page.own in page.rows else [page.own]
         public = lines(
-            _board_text(tr, page, chosen),
-            *(_line(tr, row, chosen) for row in own),
-            _rating_note(tr, page, chosen),
+            _board_text(tr, shown, chosen),
+            *(_line(tr, shown, row, chosen) for row in shown.apart),
+            _rating_note(tr, shown, chosen),
             shared_by(tr, request.name),
         )
-        rest = await self._card(request, page, chosen)
-        await self.sharing.post(request, (chosen, page), (public,), rest)
+        rest = await self._card(request, shown, chosen)
+        await self.sharing.post(request, (chosen, shown), (public,), rest)
 
     async def _key(self, request: Request, chosen: Filter) -> BoardKey:
         scope_id, month = request.venue.scope_id, WHOLE_SEASON
@@ -156,26 +155,28 @@ class Leaderboard:
     ) -> None:
         if chosen.board != PEOPLE_BOARD and chosen.order is Order.RATING:
             chosen = chosen._replace(order=Order.WINS)
-        page = await self.queries.page(
+        shown = await self.queries.page(
             await self._key(request, chosen), chosen.order, number, request.user_id
         )
-        offered = bool(page.rows) and await self.sharing.is_offered(request, (chosen, page))
-        await request.reply.update(await self._card(request, page, chosen, note, share=offered))
+        offered = bool(shown.page.items) and await self.sharing.is_offered(request, (chosen, shown))
+        await request.reply.update(await self._card(request, shown, chosen, note, share=offered))
 
     async def _card(
         self,
         request: Request,
-        page: Page,
+        shown: Board,
         chosen: Filter,
         note: str | None = None,
         *,
         share: bool = False,
     ) -> Card:
         latest = (await self.servers.settings(request.venue.scope_id)).season
-        absence = None if page.own else await self._why_absent(request, page, chosen, latest)
-        return leaderboard_card(request.tr, page, chosen, latest, lines(absence, note), share=share)
+        absence = None if shown.own else await self._why_absent(request, shown, chosen, latest)
+        return leaderboard_card(
+            request.tr, shown, chosen, latest, lines(absence, note), share=share
+        )
 
-    async def _why_absent(self, request: Request, page: Page, chosen: Filter, latest: int) -> str:
+    async def _why_absent(self, request: Request, shown: Board, chosen: Filter, latest: int) -> str:
         tr, key, user_id = request.tr, await self._key(request, chosen), request.user_id
         if await self.exclusions.is_excluded(key.scope_id, user_id):
             return tr("-# A manager has excluded you from this server's boards.")
@@ -193,10 +194,12 @@ class Leaderboard:
         ]
         ever = key._replace(season=ALL_SEASONS, month=WHOLE_SEASON)
         has_earlier = await self.queries.boards_with(
-            ever, [key.board], user_id if page.rows else None
+            ever, [key.board], user_id if shown.page.items else None
         )
         return lines(
-            tr("-# You are not on this board.") if page.rows else tr("Nobody is on this board."),
+            tr("-# You are not on this board.")
+            if shown.page.items
+            else tr("Nobody is on this board."),
             way_in,
             tr("-# Your matches are under: {boards}.", boards=dotted(*others)) if others else None,
             tr("-# Choose **All time** for matches outside this period.") if has_earlier else None,
@@ -205,7 +208,7 @@ class Leaderboard:
 
 def leaderboard_card(
     tr: Translator,
-    page: Page,
+    shown: Board,
     chosen: Filter,
     current_season: int,
     notes: str = "",
@@ -215,17 +218,12 @@ def leaderboard_card(
     orders = {order.value: tr(name) for order, (_, name) in _ORDERS.items()}
     if chosen.board != PEOPLE_BOARD:
         del orders[Order.RATING]
-    own = lines(tr("**You**"), _line(tr, page.own, chosen)) if page.own else None
-    below = lines(own, notes, _rating_note(tr, page, chosen))
-    turns = [(tr("Previous"), page.number - 1), (tr("Next"), page.number + 1)]
-    buttons = [
-        Leaderboard.turn_page.button(label, *chosen, to)
-        for label, to in turns
-        if 1 <= to <= page.pages
-    ]
-    buttons += [Leaderboard.share.button(tr("Share"), *chosen, page.number)] if share else []
+    own = [_line(tr, shown, row, chosen, is_own=True) for row in shown.apart]
+    below = lines(*own, notes, _rating_note(tr, shown, chosen))
+    buttons = shown.page.buttons(tr, Leaderboard.turn_page, *chosen)
+    buttons += [Leaderboard.share.button(tr("Share"), *chosen, shown.page.number)] if share else []
     return (
-        _board_text(tr, page, chosen),
+        _board_text(tr, shown, chosen, shown.own),
         *([below] if below else []),
         *rows(buttons),
         _menu(chosen, "order", orders),
@@ -261,22 +259,22 @@ def _menu(chosen: Filter, facet: Facet, choices: dict[str, Text]) -> Menu:
     return Leaderboard.filter.menu(options, *chosen, facet)
 
 
-def _board_text(tr: Translator, page: Page, chosen: Filter) -> str:
-    period = _periods(tr, chosen.period, 1)[chosen.period]
+def _board_text(tr: Translator, shown: Board, chosen: Filter, own: Standing | None = None) -> str:
+    page, period = shown.page, _periods(tr, chosen.period, 1)[chosen.period]
     facets = dotted(tr(BOARDS[chosen.board]), period, tr(_ORDERS[chosen.order][1]))
     paging = tr("-# Page {page} of {pages}", page=page.number, pages=page.pages)
-    standings = (_line(tr, row, chosen) for row in page.rows)
+    standings = (_line(tr, shown, row, chosen, is_own=row == own) for row in page.items)
     return lines(
         tr("## Leaderboard"), f"-# {facets}", paging if page.pages > 1 else None, *standings
     )
 
 
-def _rating_note(tr: Translator, page: Page, chosen: Filter) -> str:
-    shown = [row.rating for row in (*page.rows, page.own) if row and row.rating]
-    is_provisional = any(rating.is_provisional for rating in shown)
+def _rating_note(tr: Translator, shown: Board, chosen: Filter) -> str:
+    ratings = [row.rating for row in (*shown.page.items, *shown.apart) if row.rating]
+    is_provisional = any(rating.is_provisional for rating in ratings)
     is_month, is_ranked = chosen.period == THIS_MONTH, chosen.order is Order.RATING
     return lines(
-        tr("-# The ratings are those of all time.") if shown and is_month else None,
+        tr("-# The ratings are those of all time.") if ratings and is_month else None,
         provisional_note(tr) if is_provisional else None,
         tr("-# Provisional ratings rank below the others.")
         if is_provisional and is_ranked
@@ -284,7 +282,9 @@ def _rating_note(tr: Translator, page: Page, chosen: Filter) -> str:
     )
 
 
-def _line(tr: Translator, row: Standing, chosen: Filter) -> str:
+def _line(
+    tr: Translator, shown: Board, row: Standing, chosen: Filter, *, is_own: bool = False
+) -> str:
     rating = tr("rating {rating}", rating=rating_text(row.rating)) if row.rating else None
     if chosen.order is Order.RATING:
         rating = rating or tr("no rated match")
@@ -292,8 +292,16 @@ def _line(tr: Translator, row: Standing, chosen: Filter) -> str:
     absent = None
     if _now() - row.last_played > _LONG_ABSENCE_SECONDS:
         absent = tr("last played {when}", when=time_until(row.last_played))
-    heading = dotted(f"{row.rank}\\. **{plain(tr, row.name)}**", rating)
+    name = f"{row.rank}\\. **{plain(tr, row.name)}**"
+    if sum(_alike(tr, row, other) for other in (*shown.page.items, *shown.apart)) > 1:
+        # The digits tell namesakes apart, and the mention opens the profile. It pings nobody.
+        name += f" …{row.user_id % 10_000:04} <@{row.user_id}>"
+    heading = dotted(name, tr("**You**") if is_own else None, rating)
     return f"{heading}\n-# {dotted(*played, points_text(tr, row.points), absent)}"
+
+
+def _alike(tr: Translator, one: Standing, other: Standing) -> bool:
+    return plain(tr, one.name).casefold() == plain(tr, other.name).casefold()
 
 
 def _now() -> float:

@@ -45,7 +45,7 @@ async def test_the_post_has_the_puzzle_the_solvers_and_once_a_week_the_risers(wo
     await world.env.advance_time(120)
     (post,) = world.posts()
     assert "**Ann** · rating 1093?" in said(await world.command(ann, "leaderboard"))
-    assert "Puzzle of 2026-01-02" in text(post)
+    assert "Puzzle of 2 Jan 2026" in text(post)
     assert text(post).endswith(
         "**1 person here solved yesterday's**\n💍 Ann · 🔥 1 day\n**Risers of the past week**\n"
         "📈 Ann · rating 1093? (+93)\n📈 Bob · rating 1053? (+53)\n📈 Cy · rating 1053? (+53)"

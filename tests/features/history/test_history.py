@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from bot.engine.record import replay
-from tests.e2e.messages import answer, labels, said, text
+from tests.e2e.messages import answer, labels, parts, said, text
 
 
 async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_match(world):
@@ -30,11 +30,24 @@ async def test_history_has_the_record_and_a_gif_of_any_round_but_no_running_matc
     assert "No finished" in said(await world.command(world.cy, "history", player=world.dee))
 
 
+async def test_the_round_in_which_someone_resigned_has_a_replay(bobs_turn):
+    world = bobs_turn
+    await world.tap(world.bob, world.panel(world.bob), "2-6 B")
+    await world.resign(world.bob)
+    card = answer(await world.tap(world.cy, world.table(), "Replay"))
+    assert text(card).startswith("## Match 1, <t:")
+    assert "ended during round 1" in text(card)
+    assert Image.open(io.BytesIO(await card.attachments[0].read())).n_frames >= 2
+
+
 async def test_history_pages(world):
     results = [[(1, 100 + n), (2, 0)] for n in range(7)]
     await world.add_finished_matches(results)
     page = answer(await world.command(world.ann, "history"))
     assert re.findall(r"P1\*\* (\d+)", text(page)) == [str(n) for n in range(106, 100, -1)]
+    newest = parts(page, 3)[0]["options"][0]
+    assert (newest["label"], newest["value"]) == ("Match 7: 106 : 0", "7")
+    assert "\n**7.** " in text(page).split("106")[0]
     await world.tap(world.ann, page, "Next")
     assert re.findall(r"P1\*\* (\d+)", text(page)) == ["100"]
 

@@ -16,7 +16,7 @@ async def test_a_manager_voids_a_match_from_its_replay_and_undoes_it(world):
     for _ in ("ask", "confirm"):
         await world.tap(manager, card, "Void match")
     board = said(await world.command(world.ann, "leaderboard"))
-    assert "**Ann** · rating 1053?\n-# 1 win · 1 match" in board
+    assert "**Ann** · **You** · rating 1053?\n-# 1 win · 1 match" in board
     assert "Bob" not in board
     stats = said(await world.command(world.bob, "stats", player=world.ann))
     assert "1 win in 1 match" in stats

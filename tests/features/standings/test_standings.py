@@ -12,7 +12,7 @@ from tests.seeding import finished
 
 
 def ranked(page):
-    return re.findall(r"^(\d+)\\\. \*\*(.+?)\*\*", page.split("**You**")[0], re.MULTILINE)
+    return re.findall(r"^(\d+)\\\. \*\*(.+?)\*\*", page, re.MULTILINE)
 
 
 async def winner_and_loser(world):
@@ -33,11 +33,14 @@ async def test_the_leaderboard_pages_and_always_has_the_askers_row(world):
     results = [[(n, 200 - 16 * n), (world.ann.id, 0)] for n in range(1, 13) for _ in range(n)]
     await world.add_finished_matches(results)
     board = answer(await world.command(world.ann, "leaderboard", by="wins"))
-    assert ranked(text(board)) == [(str(13 - n), f"P{n}") for n in range(12, 2, -1)]
-    assert re.search(r"\*\*You\*\*\n13\\\..*\n-# 0 wins · 78 matches · 0%", text(board))
+    assert ranked(text(board))[:-1] == [(str(13 - n), f"P{n}") for n in range(12, 2, -1)]
+    assert re.search(
+        r"\n13\\\..*\*\*You\*\*.*\n-# 0 wins · 78 matches · 0%", text(board)
+    )
     assert labels(board) == ["Next", "Share"]
     await world.tap(world.ann, board, "Next")
     assert [rank for rank, _ in ranked(text(board))] == ["11", "12", "13"]
+    assert "**Ann** · **You**" in text(board)
     assert labels(board) == ["Previous", "Share"]
     await world.choose(world.ann, board, "points")
     assert ranked(text(board))[:2] == [("1", "P6"), ("2", "P7")]
@@ -46,6 +49,18 @@ async def test_the_leaderboard_pages_and_always_has_the_askers_row(world):
     await world.choose(world.ann, board, "month")
     assert "Nobody is on this board" in text(board)
     assert "not on this board" in said(await world.command(world.bob, "leaderboard"))
+
+
+async def test_two_people_with_one_name_can_be_told_apart(world):
+    ann, bob = world.ann.id, world.bob.id
+    world.env.backend.edit_member(world.guild.id, bob, {"nick": "ann"})
+    await world.add_finished_matches([[(ann, 100), (bob, 0), (7, 0)]])
+    board = answer(await world.command(world.bob, "leaderboard"))
+    await world.tap(world.bob, board, "Share")
+    for shown in (board, *world.posts()):
+        assert re.findall(r"(?i)\*\*ann\*\* …\d{4} <@(\d+)>", text(shown)) == [str(ann), str(bob)]
+        assert "<@7>" not in text(shown)
+    assert world.pings() == []
 
 
 async def test_each_server_has_its_own_board(world):
