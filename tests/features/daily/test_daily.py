@@ -44,7 +44,7 @@ async def test_the_post_has_the_puzzle_the_solvers_and_once_a_week_the_risers(wo
     assert world.posts() == []
     await world.env.advance_time(120)
     (post,) = world.posts()
-    assert "**Ann** · rating 1093?" in said(await world.command(ann, "leaderboard"))
+    assert "**Ann** · **You** · rating 1093?" in said(await world.command(ann, "leaderboard"))
     assert "Puzzle of 2 Jan 2026" in text(post)
     assert text(post).endswith(
         "**1 person here solved yesterday's**\n💍 Ann · 🔥 1 day\n**Risers of the past week**\n"

@@ -41,14 +41,14 @@ async def test_play_opens_the_puzzle_that_the_post_pictures(world):
     await go_to(world, SYDNEY, 2, 9)
     await world.env.advance_time(61)
     (post,) = world.posts()
-    assert "2026-01-02" in text(post)
+    assert "2 Jan 2026" in text(post)
     for day, hour, is_over in ((2, 12, False), (3, 8, True)):
         await go_to(world, SYDNEY, day, hour)
         panel = answer(await world.tap(world.ann, post, "Play"))
         assert alts(panel)[0].startswith(alts(post)[0])
         assert ("day is over" in text(panel)) == is_over
     await world.tap(world.ann, panel, "Play today's puzzle")
-    assert "2026-01-03" in text(panel)
+    assert "3 Jan 2026" in text(panel)
 
 
 async def test_a_streak_counts_the_servers_days_and_a_dm_keeps_them(world):
@@ -59,7 +59,7 @@ async def test_a_streak_counts_the_servers_days_and_a_dm_keeps_them(world):
     await go_to(world, LOS_ANGELES, 6, 19)
     in_dm = answer(await world.ann.user.slash("bendomino puzzle"))
     assert "🔥 2 days" in text(await solve(world, world.ann, in_dm, january(6)))
-    assert "2026-01-07" in said(await world.bob.user.slash("bendomino puzzle"))
+    assert "7 Jan 2026" in said(await world.bob.user.slash("bendomino puzzle"))
 
 
 @pytest.mark.parametrize(("day", "streak"), [(4, "2 days"), (5, "1 day\n")])

@@ -34,9 +34,7 @@ async def test_the_leaderboard_pages_and_always_has_the_askers_row(world):
     await world.add_finished_matches(results)
     board = answer(await world.command(world.ann, "leaderboard", by="wins"))
     assert ranked(text(board))[:-1] == [(str(13 - n), f"P{n}") for n in range(12, 2, -1)]
-    assert re.search(
-        r"\n13\\\..*\*\*You\*\*.*\n-# 0 wins · 78 matches · 0%", text(board)
-    )
+    assert re.search(r"\n13\\\..*\*\*You\*\*.*\n-# 0 wins · 78 matches · 0%", text(board))
     assert labels(board) == ["Next", "Share"]
     await world.tap(world.ann, board, "Next")
     assert [rank for rank, _ in ranked(text(board))] == ["11", "12", "13"]
