@@ -21,6 +21,7 @@ _SUBCOMMANDS = {
     "backup": "write the database to a SQLite file, even while the bot runs",
     "copy": "move everything to another database, SQLite or PostgreSQL",
     "rebuild": "recompute leaderboards and ratings from the stored results",
+    "servers": "list the servers that have removed the bot, or delete one's data",
     "replay": "judge match records and draw them",
     "hint": "print a computer's move for a record",
     "review": "rate every choice in a record, and explain the costliest",

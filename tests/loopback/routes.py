@@ -35,6 +35,7 @@ class Call(NamedTuple):
     path: dict[str, str]
     body: dict | list
     files: dict[str, File]
+    query: dict[str, str]
 
 
 class Route(NamedTuple):
@@ -51,6 +52,12 @@ def current_user(world, call):
 def current_application(world, call):
     kinds = "01" if world.allows_user_install else "0"
     return payloads.APPLICATION | {"integration_types_config": {kind: {} for kind in kinds}}
+
+
+def own_guilds(world, call):
+    after, limit = int(call.query.get("after", 0)), min(200, int(call.query.get("limit", 200)))
+    listed = sorted(each for each in world.guilds.keys() - world.unlisted if each > after)
+    return [{"id": str(each), "name": "Games", "features": []} for each in listed[:limit]]
 
 
 def gateway_address(world, call):
@@ -182,6 +189,7 @@ ROUTES = (
     Route(Kind.LOGIN, "GET", "/users/@me", current_user),
     Route(Kind.LOGIN, "GET", "/oauth2/applications/@me", current_application),
     Route(Kind.LOGIN, "GET", "/gateway/bot", gateway_address),
+    Route(Kind.BOT, "GET", "/users/@me/guilds", own_guilds),
     Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
     Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
     Route(Kind.BOT, "GET", "/channels/{channel}", read_channel),

@@ -80,7 +80,7 @@ class Server:
             # The bot died in the middle of sending.
             return web.Response(status=400)
         self.requests_at[int(request.host.rpartition(":")[2])] += 1
-        call = Call(request.match_info, *_parse(request, raw))
+        call = Call(request.match_info, *_parse(request, raw), request.query)
         self.on_request(request.method, request.path.removeprefix("/api/v10"), call.body)
         if route.kind is Kind.CALLBACK and (tap := self.world.interactions.get(call.path["token"])):
             tap.answered_at = min(tap.answered_at, time.monotonic())

@@ -28,6 +28,8 @@ _ATTACHMENT = re.compile(r'"attachment://([^"]+)"')
 class World:
     def __init__(self, token, shards):
         self.guilds = {}
+        # Servers that the gateway has and the HTTP API's list leaves out.
+        self.unlisted = set()
         self.channels = {}
         self.users = {}
         self.commands = {}

@@ -38,9 +38,10 @@ from bot.runtime import metrics
 from bot.runtime.background import Background
 from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
-from bot.storage.errors import DatabaseAwayError, DatabaseRefusedError
+from bot.storage.errors import DatabaseAwayError, DatabaseRefusedError, StorageError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status
+from bot.storage.servers import ServerStore
 from bot.tables import presence
 from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
@@ -110,6 +111,8 @@ class BendominoClient(discord.AutoShardedClient):
         else:
             _log.info(USER_INSTALL_IS_OFF)
             keep_to_servers(self.tree)
+        with suppress(StorageError):
+            await self.parts.get(ServerStore).note_bot(self.application_id or 0)
         await self.tree.set_translator(self.parts.get(CommandTranslator))
         if self._own_shards is None or 0 in self._own_shards.numbers:
             await self._register_commands()
