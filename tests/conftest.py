@@ -4,7 +4,7 @@ import pytest
 
 from bot.cli.main import main
 
-pytest_plugins = ["tests.databases", "tests.e2e.fixtures"]
+pytest_plugins = ["pytester", "tests.databases", "tests.e2e.fixtures", "tests.time_limit"]
 # Importing it, as the search for doctests would, takes the pictures out of this process.
 collect_ignore = ["loopback/preloaded.py"]
 
