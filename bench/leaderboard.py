@@ -94,7 +94,9 @@ async def void(location: Location, match_id: int) -> None:
     database, longest = await Database.open(location), 0.0
     with timed(f"Voided match {match_id}"):
         voiding = asyncio.create_task(Corrections(database).set_voided(SERVER, match_id, True))
+        give_up_at = time.monotonic() + 1800
         while not voiding.done():
+            assert time.monotonic() < give_up_at, "the voiding did not end"
             began = time.perf_counter()
             await database.write(schema.heartbeat.update().values(at=0))
             longest = max(longest, time.perf_counter() - began)

@@ -75,13 +75,15 @@ async def tour(world: World, camera: Camera) -> None:
     await world.lobby(ann, bob, target=100)
     await camera.shoot("lobby", ann, world.table())
     await world.tap(ann, world.table(), "Start")
-    while True:
+    for _ in range(1000):
         await world.move(*players)
         player = world.on_turn(*players)
         panel = world.dm(player)
         laid = int(re.search(r"chain of (\d+)", alts(panel)[-1])[1])
         if "❌" in text(panel) and len(moves(panel)) >= 3 and laid >= 7:
             break
+    else:
+        raise RuntimeError("No position was worth a screenshot.")
     hand = answer(await world.tap(player, world.table(), "My hand"))
     table = await camera.shoot("", player, world.table())
     save(side_by_side(table, await camera.shoot("", player, hand)), "match")

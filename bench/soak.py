@@ -117,7 +117,7 @@ class Soak:
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
-        bot.setup, bot.is_forked = plan.setup, not (plan.setup.draws or plan.setup.bugs)
+        bot.setup, bot.is_forked = plan.setup, True
         await bot.start()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
@@ -134,7 +134,7 @@ class Soak:
             troubles.append("some matches were still being played at the end")
         if self._is_out_of_time:
             troubles.append(f"the run was cut short after {plan.time_limit:g} s")
-        await self._mischief.database_is_up.wait()
+        await asyncio.wait_for(self._mischief.database_is_up.wait(), SETTLE_SECONDS)
         await self._settle()
         if not bot.is_running:
             troubles.append(f"the bot exited by itself, after: {bot.log[-200:]}")

@@ -51,7 +51,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
         bot.setup = bot.setup._replace(pauses=False)
         await bot.start()
         server.faults.delay = (0.05, 0.15)
-        await night.play()
+        await asyncio.wait_for(night.play(), 3600)
         seconds = time.monotonic() - night.started_at
         await asyncio.sleep(_LAST_MESSAGES_SECONDS)
         cpu = sum(sum(psutil.Process(each).cpu_times()[:2]) for each in bot.family)

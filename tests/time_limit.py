@@ -47,7 +47,7 @@ def _limited(item):
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-# Windows has no such signal. There `faulthandler_timeout` ends the whole process.
+# Windows has no such signal, and skips the tests of the real process.
 if hasattr(signal, "SIGALRM"):
     pytest_runtest_setup = pytest_runtest_call = pytest.hookimpl(wrapper=True)(_limited)
     pytest_runtest_teardown = pytest_runtest_call

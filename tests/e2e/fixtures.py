@@ -1,8 +1,11 @@
 import logging
+import pickle
 import random
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import discord
 import pytest
 import simcord
 
@@ -114,12 +117,33 @@ def abridged(request, place, monkeypatch):
         monkeypatch.setattr(WorkerPool, "run", run_here)
 
 
+def _copied(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+async def _set_no_translator(*_):
+    pass
+
+
 @pytest.fixture
-async def env(settings, place, migrated_file, monkeypatch, tuning, errors, abridged):
-    if place.is_sqlite and not place.location.exists():
-        shutil.copy(migrated_file, place.location)
+def hurried(monkeypatch, tuning):
+    """Spares the simulator and discord.py work that changes nothing that a test can see."""
     # The simulator idles after each tap, and has no setting for how long.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
+    # It copies each message a dozen times, and `deepcopy` is the slowest way.
+    for module in ("results", "components"):
+        monkeypatch.setattr(f"simcord.{module}.deepcopy", _copied)
+    for module in ("gateway", "http.router"):
+        monkeypatch.setattr(f"simcord.{module}.copy", SimpleNamespace(deepcopy=_copied))
+    if tuning.catalogues is ENGLISH_ONLY:
+        # Or each start would ask for every name in each of Discord's 30 languages.
+        monkeypatch.setattr(discord.app_commands.CommandTree, "set_translator", _set_no_translator)
+
+
+@pytest.fixture
+async def env(settings, place, migrated_file, tuning, errors, abridged, hurried):
+    if place.is_sqlite and not place.location.exists():
+        shutil.copy(migrated_file, place.location)
     # Long enough for a worker process to start, and shorter than any alert.
     env = simcord.Env(tuned_bot(settings, tuning), settle_timeout=20)
     await env.start()

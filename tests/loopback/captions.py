@@ -38,7 +38,7 @@ class Caption(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Captioned:
+class Captioned:
     """Unlike a closure, this can be sent to the process that draws."""
 
     name: str
@@ -53,7 +53,7 @@ class _Captioned:
 def install(*, draws):
     """Call before the bot is imported. Unless it `draws`, a picture is only its caption."""
     for name in _DRAWINGS:
-        setattr(pictures, name, _Captioned(name, draws))
+        setattr(pictures, name, Captioned(name, draws))
 
 
 def read(data):

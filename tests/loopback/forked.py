@@ -13,7 +13,7 @@ from tests.loopback.launcher import launch
 
 
 class Forked:
-    """Has what is used of an asyncio subprocess. It cannot draw, nor have bugs planted."""
+    """Has what is used of an asyncio subprocess. It cannot draw."""
 
     def __init__(self, port, setup, folder, log, environment):
         context = multiprocessing.get_context("forkserver")
@@ -33,6 +33,7 @@ class Forked:
         return self._process.exitcode
 
     async def wait(self):
+        """As with a subprocess, the caller sets the limit."""
         while self.returncode is None:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
         return self.returncode

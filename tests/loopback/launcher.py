@@ -4,6 +4,7 @@ import json
 import pkgutil
 import sys
 from functools import partial
+from random import Random
 from typing import NamedTuple
 
 TURN_SECONDS = 120.0
@@ -18,12 +19,12 @@ class Setup(NamedTuple):
     turn_seconds: float = TURN_SECONDS
     # Whether it pauses before a computer's move or a forced draw, as it does for people.
     pauses: bool = True
-    # How long it takes a token to last, if not the real time.
-    token_seconds: float | None = None
     # `module:function`, each called before the bot starts.
     bugs: tuple[str, ...] = ()
     # Between the logins of several processes, if not the real time.
     login_seconds: float | None = None
+    # For the deals and the computers, in place of the system's random source.
+    seed: int | None = None
 
 
 def launch(port, setup, arguments):
@@ -34,24 +35,24 @@ def launch(port, setup, arguments):
     from tests.loopback import captions
 
     captions.install(draws=setup.draws)
-    for bug in setup.bugs:
-        pkgutil.resolve_name(bug)()
 
     from bot.app import tuned_bot
-    from bot.chat.outgoing import sender
     from bot.cli import run
     from bot.cli.main import main
     from bot.runtime.tuning import Tuning
     from bot.storage.models import Pace
     from bot.tables import clock
 
-    sender.TOKEN_SECONDS = setup.token_seconds or sender.TOKEN_SECONDS
+    for bug in setup.bugs:
+        pkgutil.resolve_name(bug)()
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
     hurried = Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2), first_daily_look_seconds=1.0)
     tuning = Tuning() if setup.pauses else hurried
     tuning = tuning._replace(login_seconds=setup.login_seconds or tuning.login_seconds)
+    if setup.seed is not None:
+        tuning = tuning._replace(deals=Random(setup.seed), computer_seeds=Random(setup.seed))
     run.create_bot = partial(tuned_bot, tuning=tuning)
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")

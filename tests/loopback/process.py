@@ -15,7 +15,7 @@ from tests.loopback.forked import Forked
 from tests.loopback.launcher import Setup
 from tests.loopback.server import TOKEN
 
-PATIENCE_SECONDS = 60.0
+PATIENCE_SECONDS = 120.0
 
 _PROJECT = Path(__file__).resolve().parents[2]
 
@@ -36,7 +36,7 @@ class Bot:
         # A PostgreSQL URL, to use in place of that file.
         self.postgres = None
         self.setup = Setup()
-        # Cheaper, and less like a real start.
+        # Cheaper, and less like a real start. A bot that draws is never forked.
         self.is_forked = False
         self.port = server.port
         self.process = None
@@ -52,7 +52,7 @@ class Bot:
         for process in self._with_survivors():
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
+            await asyncio.wait_for(process.wait(), PATIENCE_SECONDS)
 
     @property
     def log(self):
@@ -74,7 +74,7 @@ class Bot:
 
     async def spawn(self, command_line=None, **environment):
         self.spawned_at = time.monotonic()
-        if self.is_forked:
+        if self.is_forked and not (command_line or self.setup.draws):
             settings = self._settings() | environment
             self.process = Forked(self.port, self.setup, self.folder, self._log, settings)
             self._remember(self.process)
@@ -93,7 +93,7 @@ class Bot:
     async def kill(self):
         """SIGKILL to the bot alone: its workers must notice by themselves."""
         self.process.kill()
-        await self.process.wait()
+        await asyncio.wait_for(self.process.wait(), PATIENCE_SECONDS)
 
     def signal(self, number):
         os.kill(self.process.pid, number)

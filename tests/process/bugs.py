@@ -4,19 +4,22 @@ import asyncio
 import itertools
 import random
 
-from renderer import pictures
 from renderer.scene import HandScene
+from tests.loopback.captions import Captioned
 
 
 def hand_in_the_public_picture():
-    draw_hand, hands = pictures.draw_hand, [()]
+    draw, hands = Captioned.__call__, [()]
 
-    def remembering(scene):
-        hands.append(scene.hand)
-        return draw_hand(scene)
+    def mixed_up(drawing, scene):
+        if drawing.name == "draw_hand":
+            hands.append(scene.hand)
+        elif drawing.name == "draw_table":
+            scene = HandScene(scene.board, hands[-1], strip=scene.strip)
+            drawing = Captioned("draw_hand", drawing.draws)
+        return draw(drawing, scene)
 
-    pictures.draw_hand = remembering
-    pictures.draw_table = lambda s: draw_hand(HandScene(s.board, hands[-1], strip=s.strip))
+    Captioned.__call__ = mixed_up
 
 
 def losers_stored_as_winners():

@@ -33,7 +33,7 @@ async def bot(server, tmp_path):
     folder = tmp_path / "disk"
     folder.mkdir()
     async with Bot(server, folder) as bot:
-        bot.setup = Setup(draws=False, pauses=False)
+        bot.setup, bot.is_forked = Setup(draws=False, pauses=False, seed=1), True
         yield bot
 
 
@@ -41,5 +41,5 @@ async def bot(server, tmp_path):
 async def fleet(server, postgres_place, tmp_path):
     """Not yet started."""
     async with Fleet(server, tmp_path) as fleet:
-        fleet.postgres = postgres_place.setting
+        fleet.postgres, fleet.setup = postgres_place.setting, fleet.setup._replace(seed=1)
         yield fleet

@@ -11,19 +11,16 @@ from tests.e2e.test_schema import SCHEMA, complaints  # noqa: F401
 from tests.loopback import screen
 from tests.loopback.audit import audit
 from tests.loopback.guests import KINDS, GuestParty
-from tests.loopback.launcher import Setup
 from tests.loopback.model import GUEST_FOLLOW_UPS
 from tests.loopback.process import until
 from tests.loopback.routes import Kind, register_commands
+from tests.process import ageing
 from tests.process.playing import catches_up, play_a_move, soon, stored_log, stored_match
 from tests.process.test_planted_bugs import with_bugs
 
-QUICK = Setup(draws=False, pauses=False)
-
 
 @pytest.fixture(autouse=True)
-def only_tokens_are_used(server, bot):
-    bot.setup, bot.is_forked = QUICK, True
+def only_tokens_are_used(server):
     yield
     used = {each.route.answer for each in server.served if each.route.kind is Kind.BOT}
     assert used <= {register_commands}
@@ -103,18 +100,18 @@ async def test_whole_matches_outlast_a_crash_and_expired_tokens(world, bot):
 
 
 async def test_the_table_moves_to_a_newer_token_and_a_tap_revives_it(world, bot):
-    bot.setup = QUICK._replace(token_seconds=8.0)
+    bot.setup = bot.setup._replace(bugs=("tests.process.ageing:install",))
     await bot.start()
     party = await begun(world, bot)
+    await catches_up(bot, party)
+    (waiting,) = (each for each in party.people if each is not on_turn(bot, party))
+    await soon(party.see(lambda: screen.buttons(party.hand(waiting).shown, "refresh")))
     first = party.table
-    # Only taps in hands, for longer than the table's own token lasts.
-    while party.table is first:
-        # Whoever has not been on turn yet has opened no hand.
-        for hand in filter(None, map(party.hand, party.people)):
-            if screen.buttons(hand.shown, "refresh"):
-                tap(world, hand.reader, hand, "refresh")
-        await asyncio.sleep(0.4)
-    await soon(party.see(lambda: len(party.lasting) == 1))
+
+    # A tap in a hand, when the table's own token has little time left.
+    (bot.folder / ageing.SWITCH).touch()
+    tap(world, waiting, party.hand(waiting), "refresh")
+    await soon(party.see(lambda: party.table is not first and party.lasting == [party.table]))
 
     await restart(bot)
     stale = party.table
@@ -126,7 +123,7 @@ async def test_the_table_moves_to_a_newer_token_and_a_tap_revives_it(world, bot)
 
 
 async def test_only_someone_who_was_told_is_timed_out(world, bot):
-    bot.setup = QUICK._replace(turn_seconds=4.0)
+    bot.setup = bot.setup._replace(turn_seconds=4.0)
     await bot.start()
     party = await begun(world, bot)
     await until(lambda: bot.sql("SELECT told FROM matches") == [(True,)])

@@ -16,7 +16,6 @@ def offers(party):
 
 @pytest.mark.parametrize("kind", ["friend", "server"])
 async def test_a_challenge_and_its_rematch_where_the_bot_is_a_guest(server, world, bot, kind):
-    bot.is_forked = True
     await bot.start()
     party = GuestParty.gather(world, kind=kind)
     (installer, friend), chat = party.people, party.channel
@@ -53,7 +52,6 @@ async def test_a_challenge_and_its_rematch_where_the_bot_is_a_guest(server, worl
 
 
 async def test_in_a_taken_chat_a_challenge_gets_a_table_of_its_own(world, bot):
-    bot.is_forked = True
     await bot.start()
     party = GuestParty.gather(world, target=500)
     await play_a_move(bot, party)
@@ -70,7 +68,6 @@ async def test_in_a_taken_chat_a_challenge_gets_a_table_of_its_own(world, bot):
 
 
 async def test_accept_finds_a_match_that_a_kill_left_with_no_table(world, bot):
-    bot.is_forked = True
     bot.setup = bot.setup._replace(bugs=("tests.process.bugs:new_tables_never_shown",))
     await bot.start()
     party = GuestParty.gather(world)
@@ -90,7 +87,6 @@ async def test_accept_finds_a_match_that_a_kill_left_with_no_table(world, bot):
 
 
 async def test_an_offer_that_discord_makes_private_unannounced_is_taken_back(world, bot):
-    bot.is_forked = True
     await bot.start()
     party = GuestParty.gather(world, kind="server")
     (installer, friend), chat = party.people, party.channel
@@ -104,7 +100,6 @@ async def test_an_offer_that_discord_makes_private_unannounced_is_taken_back(wor
 
 
 async def test_a_rematch_counts_for_a_server_that_has_since_added_the_bot(world, bot):
-    bot.is_forked = True
     await bot.start()
     party = GuestParty.gather(world, kind="server", target=500)
     await play_a_move(bot, party)

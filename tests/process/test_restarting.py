@@ -3,14 +3,13 @@
 import asyncio
 
 from tests.loopback import screen
-from tests.process.playing import catches_up, harm_done, long_match, play_a_move
+from tests.process.playing import catches_up, harm_done, long_match, play_a_move, soon
 
 
 async def match_where_both_have_tapped(world, bot):
     await bot.start()
     party = await long_match(world, bot)
-    while not all(has_tapped_hand(world, person) for person in party.people):
-        await play_a_move(bot, party)
+    await soon(party.play(until=lambda: all(has_tapped_hand(world, p) for p in party.people)))
     await catches_up(bot, party)
     return party
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.loopback import screen
+from tests.loopback.process import until
 from tests.process.playing import (
     catches_up,
     harm_done,
@@ -55,13 +56,18 @@ async def test_a_table_does_not_wait_once_a_player_depends_on_it(world, bot, swi
     world.expire_tokens(*party.channels)
     for person in party.people:
         party.close_dms(person)
-    await play_a_move(bot, party)
+    # A tap keeps the mover's own hand current, so the turn must pass to the other.
+    mover = stored_match(bot, party).on_turn
+    hand = party.hand(world.users[mover])
+    world.tap(hand.reader, hand, screen.moves(hand.shown)[0])
+    await until(lambda: stored_match(bot, party).on_turn != mover)
 
     def table_is_current():
         match = stored_match(bot, party)
         return match.position_of(party.table.shown) == len(match.log)
 
     await soon(party.see(table_is_current))
+    assert stored_match(bot, party).on_turn != mover
 
 
 async def test_tables_that_people_watch_go_first(world, bot, switch):
