@@ -26,8 +26,11 @@ _TURNED_AWAY = (ConnectionRefusedError, asyncpg.PostgresError)
 _PART_CHARACTERS = 7900
 _MOST_WAITING = 10_000
 
+# Any user of the server may listen or notify on any channel, so the names hold a secret.
+_SECRET = "SELECT secret FROM bendomino_wire"
 _HOLDS_LOCKS = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = $1)"
-_NOTIFY = "SELECT pg_notify(channel, part) FROM unnest($1::text[], $2::text[]) AS m(channel, part)"
+_NOTIFY = """SELECT pg_notify(channel || $1, part)
+             FROM unnest($2::text[], $3::text[]) AS m(channel, part)"""
 
 
 class Wire:
@@ -83,9 +86,10 @@ class Wire:
             self.is_server_down = False
             try:
                 async with asyncio.timeout(_ANSWER_SECONDS):
+                    secret = await driver.fetchval(_SECRET)
                     for channel in channels:
-                        await driver.add_listener(channel, heard)
-                await self._serve(driver, on_joined)
+                        await driver.add_listener(channel + secret, heard)
+                await self._serve(driver, secret, on_joined)
             except postgres_errors.KNOWN:
                 self.lose_lease()
                 self._outbox, self._parts = [], []
@@ -93,7 +97,9 @@ class Wire:
                 driver.terminate()
             await asyncio.sleep(_REDIAL_SECONDS)
 
-    async def _serve(self, driver: asyncpg.Connection, on_joined: Callable[[], None]) -> None:
+    async def _serve(
+        self, driver: asyncpg.Connection, secret: str, on_joined: Callable[[], None]
+    ) -> None:
         while True:
             if time.monotonic() >= self._next_look:
                 self._next_look = time.monotonic() + _LOOK_SECONDS
@@ -104,7 +110,7 @@ class Wire:
             self._has_work.clear()
             mail, self._outbox = self._outbox, []
             if mail and self.has_lease:
-                await driver.execute(_NOTIFY, *_in_parts(mail), timeout=_ANSWER_SECONDS)
+                await driver.execute(_NOTIFY, secret, *_in_parts(mail), timeout=_ANSWER_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._next_look - time.monotonic()):
                     await self._has_work.wait()

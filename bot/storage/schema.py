@@ -182,7 +182,8 @@ heartbeat = sa.Table(
     info={"seeded": True, "in_no_server": True},
 )
 
-# These two are PostgreSQL's alone. They concern running processes, so no copy includes them.
+# These two and bendomino_wire are PostgreSQL's alone. They concern running processes, so no copy
+# includes them.
 # With several processes, `alive_at` is each shard's heartbeat.
 holder = sa.table("bendomino_holder", *map(sa.column, ("shard", "total", "name", "alive_at")))
 logins = sa.table("bendomino_logins", sa.column("bucket"), sa.column("at", sa.Double))

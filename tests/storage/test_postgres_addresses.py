@@ -1,4 +1,4 @@
-"""Poolers, and the security settings of a URL or the environment."""
+"""Poolers, the security settings of a URL or the environment, and a server's other users."""
 
 import asyncio
 import os
@@ -12,6 +12,7 @@ from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError
 from bot.storage.matches import MatchStore
 from tests import postgres
+from tests.databases import Place
 from tests.seeding import finished
 
 NOWHERE = f"postgresql://bot:{postgres.PASSWORD}@127.0.0.1/games"
@@ -212,3 +213,24 @@ def test_the_security_settings_that_are_taken_are_honoured(doctor, own_server, t
     assert "sslrootcert=system" in doctor(f"{address}?sslmode=verify-full", HOME=tmp_path)
     misnamed = address.replace("127.0.0.1", "localhost")
     assert "certificate fails" in doctor(f"{misnamed}?{VERIFY}", SSL_CERT_FILE=certificate)
+
+
+async def test_another_user_of_the_server_gets_neither_tables_nor_messages(own_server):
+    place = Place(postgres.create_database(own_server.port))
+    own_server.administer(f"CREATE ROLE anon LOGIN PASSWORD '{postgres.PASSWORD}'")
+    # As on Supabase.
+    place.sql("ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO anon")
+    await (await Database.open(place.location)).close()
+    place.sql("CREATE TABLE owners_own (id int)")
+    database = await Database.open(place.location, wait=True, shards=ShardRange(0, 0, 1))
+    granted = "SELECT DISTINCT table_name FROM information_schema.table_privileges"
+    assert place.sql(f"{granted} WHERE grantee = 'anon'") == [("owners_own",)]
+
+    other = await backend.asyncpg.connect(place.setting.replace("bot:", "anon:"))
+    overheard = asyncio.Queue()
+    await other.add_listener("all", lambda *message: overheard.put_nowait(message[-1]))
+    assert await echoed(database.backend.wire, "a token") == "a token"
+    await other.execute("NOTIFY \"all\", 'the first thing heard'")
+    assert await asyncio.wait_for(overheard.get(), 30) == "the first thing heard"
+    await other.close()
+    await database.close()

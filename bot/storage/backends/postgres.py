@@ -28,6 +28,7 @@ from bot.storage.errors import (
     DatabaseRefusedError,
     StorageError,
 )
+from bot.storage.schema import metadata
 
 _WAITING_SECONDS = 0.5
 _RETRY_SECONDS = 0.1
@@ -61,6 +62,14 @@ _MARKED = sa.text(
     f"""{_OWN_TABLES} AND obj_description(pg_class.oid, 'pg_class') = {_MARK}
         AND pg_total_relation_size(pg_class.oid) < {_REWRITTEN_BYTES}"""
 )
+# Supabase grants each new table to the roles of its web API, whose key is public.
+_OPEN_TO_THE_WEB = sa.text(
+    """SELECT DISTINCT relname, rolname
+       FROM pg_class, aclexplode(relacl) JOIN pg_roles ON pg_roles.oid = grantee
+       WHERE rolname IN ('anon', 'authenticated') AND rolname != current_user
+       AND pg_table_is_visible(pg_class.oid)
+       AND (relname = ANY(:ours) OR relname LIKE 'bendomino%')"""
+).bindparams(ours=list(metadata.tables))
 
 _log = logging.getLogger(__name__)
 
@@ -119,6 +128,7 @@ class PostgresServer:
             with self._refusals():
                 if await self._is_old(writer):
                     await writer.run_sync(migrations.upgrade, self._revisions)
+                await _shut_out_the_web(writer)
                 await self._claim.sign(writer)
                 await self._start_writing(writer)
                 if self._claim.shards is None:
@@ -296,6 +306,11 @@ def _failed_connections() -> Iterator[None]:
         yield
     except (*postgres_errors.KNOWN, ValueError) as error:
         raise DatabaseAwayError(postgres_errors.why_no_connection(error)) from None
+
+
+async def _shut_out_the_web(connection: AsyncConnection) -> None:
+    for table, role in await connection.execute(_OPEN_TO_THE_WEB):
+        await connection.exec_driver_sql(f'REVOKE ALL ON "{table}" FROM {role}')
 
 
 async def _vacuum(connection: AsyncConnection, how: str, names: Sequence[str]) -> None:
