@@ -19,7 +19,6 @@ from bot.storage.schema import (
     tournaments,
 )
 from bot.storage.schema import tournament_entries as entries
-from bot.storage.tournament_models import Attendance, Entrant, Stage
 
 
 async def forget_person(database: Database, user_id: int) -> list[sa.Table]:
@@ -75,7 +74,7 @@ def _open_entries(user_id: int) -> sa.Select[int]:
         sa.select(entries.c.tournament_id)
         .join_from(entries, tournaments)
         .where(entries.c.user_id == user_id, entries.c.number >= 0)
-        .where(tournaments.c.stage.in_([stage for stage in Stage if stage.is_open]))
+        .where(tournaments.c.stage.in_(["sign-up", "running"]))
     )
 
 
@@ -117,7 +116,8 @@ def _cleaning(
 
 def _keeping_out_of_tournaments(user_id: int) -> UpdateBase:
     """Or someone removed or beaten could enter again, as a newcomer."""
-    row = Entrant(_nobody(), user_id, attendance=Attendance.REMOVED)._asdict()
+    row = {"number": _nobody(), "user_id": user_id, "name": "", "attendance": "removed"}
+    row |= {"seed": 0, "place": 0, "has_title": False}
     values = [sa.literal(value, entries.c[name].type) for name, value in row.items()]
     return entries.insert().from_select(
         ["tournament_id", *row], _open_entries(user_id).add_columns(*values)
