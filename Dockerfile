@@ -10,7 +10,7 @@ RUN useradd --uid 10001 bendomino && install -d -o bendomino -g bendomino /data
 COPY --from=build /opt/bendomino /opt/bendomino
 ENV PATH=/opt/bendomino/bin:$PATH BENDOMINO_HTTP=127.0.0.1:9100
 USER 10001
-# With no other database set, the bot keeps bendomino.db here.
+# With no other database set, the bot keeps bendomino.db here, and insists on a volume. There is no
+# VOLUME line: each new container would get an unnamed, empty one, and start with nothing.
 WORKDIR /data
-VOLUME /data
 CMD ["bendomino"]

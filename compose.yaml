@@ -7,6 +7,7 @@ services:
     environment:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?Put DISCORD_TOKEN in .env}
       BENDOMINO_DB: ${BENDOMINO_DB:-}
+      DATABASE_URL: ${DATABASE_URL:-}
     volumes:
       - data:/data
     healthcheck:

@@ -36,6 +36,7 @@ from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
 from bot.runtime.workers import WorkerPool
 from bot.settings import Settings
+from bot.storage.backends.daily_backups import start_daily_backups
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseAwayError
 from bot.storage.matches import MatchStore
@@ -99,6 +100,7 @@ async def _running_parts(
         await parts.get(MessageSync).start()
         await timekeeper.start(open_matches)
         parts.get(DailyPoster).start()
+        start_daily_backups(settings.database, parts.get(Background), tuning)
         # These take up what is stored once the bot is connected.
         parts.get(OfferKeeper)
         parts.get(WaitingRoom)

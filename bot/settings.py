@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.cluster.shards import ShardRange
 from bot.runtime.env_file import EnvFileError, read_env_file
+from bot.runtime.redaction import BOT_TOKEN, redacted
 from bot.storage.backends.location import Location, is_postgres_url, parse_location
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
@@ -22,7 +23,10 @@ _OURS = (_DATABASE, _HTTP, _REQUESTS, _SHARDS)
 _USUAL_REQUESTS = 50
 # What Heroku and other hosts call the database that they attach.
 _HOSTS_DATABASE = "DATABASE_URL"
-_DEFAULT_DATABASE = Path("bendomino.db")
+_ALL = (*_OURS, _TOKEN, _HOSTS_DATABASE)
+DEFAULT_DATABASE = Path("bendomino.db")
+# Anything shorter may be part of a path by chance, and is no real token.
+_SHORTEST_SECRET = 16
 _QUOTE_PAIRS = ('""', "''", "\u201c\u201d", "\u2018\u2019", "<>")
 
 _WHERE_TO_GET_ONE = (
@@ -34,39 +38,94 @@ _WHERE_TO_GET_ONE = (
 class SettingsError(Exception):
     """A setting is missing or wrong. The message names it, and never holds a secret."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(redacted(message))
+
 
 @dataclass(frozen=True)
 class Settings:
     token: str = field(repr=False)
-    database: Location = _DEFAULT_DATABASE
+    database: Location = DEFAULT_DATABASE
     # The host and port at which /healthz and /metrics are served.
     http: tuple[str, int] | None = None
     # Discord's global limit for this bot, which its processes share.
     requests_per_second: int = _USUAL_REQUESTS
     # Unless set, this process runs every shard.
     shards: ShardRange | None = None
+    # A sentence for each database setting that gave way to another.
+    passed_over: tuple[str, ...] = field(default=(), compare=False)
 
 
 def load_settings(*, need_token: bool = True) -> Settings:
     """The environment wins over .env. Raises SettingsError."""
     try:
-        from_file = read_env_file(Path(".env"))
+        from_file = read_env_file(Path(".env"), _ALL)
     except EnvFileError as error:
         raise SettingsError(str(error)) from None
     _refuse_misspelt(from_file)
 
-    def value(key: str) -> str:
-        return _unquoted(os.environ.get(key, "")) or _unquoted(from_file.get(key, ""))
+    # For each setting, its different values with the one that wins last.
+    given = {key: _values(key, from_file.get(key, [])) for key in _ALL}
+    _refuse_misplaced(given)
 
+    def value(key: str) -> str:
+        return given[key][-1] if given[key] else ""
+
+    if not value(_DATABASE) and not value(_HOSTS_DATABASE):
+        _refuse_stray_database(from_file)
     database = _database(value(_DATABASE), value(_HOSTS_DATABASE))
     if not isinstance(database, Path):
         _refuse_unread(from_file)
     rest = _http(value(_HTTP)), _requests(value(_REQUESTS)), _shards(value(_SHARDS), database)
-    if not need_token:
-        return Settings("", database, *rest)
-    if not value(_TOKEN):
+    if need_token and not value(_TOKEN):
         raise SettingsError(f"{_TOKEN} is not set. {_why_no_token(from_file)}")
-    return Settings(_token(value(_TOKEN)), database, *rest)
+    token = _token(value(_TOKEN)) if need_token else ""
+    return Settings(token, database, *rest, _passed_over(given))
+
+
+def _values(key: str, in_file: list[str]) -> list[str]:
+    values = [text for text in map(_unquoted, in_file) if text]
+    if key in (_DATABASE, _HOSTS_DATABASE) and len(set(values)) > 1:
+        raise SettingsError(f".env sets {key} twice, to different values. Delete one of the lines.")
+    from_environment = _unquoted(os.environ.get(key, ""))
+    return [*values, from_environment] if from_environment else values
+
+
+def _refuse_misplaced(given: dict[str, list[str]]) -> None:
+    """A token must not become a file's name, or be sent to another host as a name."""
+    tokens = [text for text in given[_TOKEN] if len(text) >= _SHORTEST_SECRET]
+    for key, values in given.items():
+        for text in values[-1:]:
+            if joined := re.search(f"({'|'.join(_ALL)})=", text):
+                raise SettingsError(
+                    f"The value of {key} has {joined[0]} in it. Give each setting once, on a "
+                    "line of its own."
+                )
+            if key != _TOKEN and (BOT_TOKEN.search(text) or any(each in text for each in tokens)):
+                raise SettingsError(f"{key} holds a bot's token, which belongs in {_TOKEN} alone.")
+
+
+def _refuse_stray_database(from_file: dict[str, list[str]]) -> None:
+    """With no database set, one under another name was surely meant to be used."""
+    from_environment = {key: [text] for key, text in os.environ.items()}
+    for key, values in (from_environment | from_file).items():
+        may_be_meant = key in from_file or _likeness(key, _HOSTS_DATABASE) >= 0.75
+        if may_be_meant and is_postgres_url(_unquoted(values[-1])):
+            raise SettingsError(
+                f"{key} holds a PostgreSQL URL, but is not a setting. Rename it to {_DATABASE}, "
+                f"or set {_DATABASE}={DEFAULT_DATABASE} to use a file."
+            )
+
+
+def _passed_over(given: dict[str, list[str]]) -> tuple[str, ...]:
+    ours, hosts = given[_DATABASE], given[_HOSTS_DATABASE]
+    key = _DATABASE if ours else _HOSTS_DATABASE
+    remarks = []
+    if ours and hosts and ours[-1] != hosts[-1]:
+        remarks.append(f"{_HOSTS_DATABASE} is not used, as {_DATABASE} is set.")
+    if len(set(given[key])) > 1:
+        remarks.append(f"{key} in .env is not used, as the environment sets it too.")
+    return tuple(remarks)
 
 
 def _unquoted(text: str) -> str:
@@ -90,10 +149,10 @@ def _refuse_misspelt(file_keys: Collection[str]) -> None:
             )
 
 
-def _refuse_unread(from_file: Mapping[str, str]) -> None:
+def _refuse_unread(from_file: Mapping[str, list[str]]) -> None:
     # PostgreSQL's driver reads only the real environment.
-    for key, text in from_file.items():
-        if text and re.match(r"PG(SSL|GSS|REQUIRE|CHANNEL)", key) and key not in os.environ:
+    for key, values in from_file.items():
+        if values[-1] and re.match(r"PG(SSL|GSS|REQUIRE|CHANNEL)", key) and key not in os.environ:
             raise SettingsError(
                 f"{key} in .env would not be read. Write it as an option of the database's URL, "
                 "such as ?sslmode=require, or set it in the environment."
@@ -126,11 +185,23 @@ def _token(text: str) -> str:
 
 def _database(chosen: str, hosts: str) -> Location:
     if chosen:
-        key, text = _DATABASE, chosen
-    elif is_postgres_url(hosts) and not _DEFAULT_DATABASE.exists():
-        key, text = _HOSTS_DATABASE, hosts
-    else:
-        return _DEFAULT_DATABASE
+        return _location(_DATABASE, chosen)
+    if not hosts:
+        return DEFAULT_DATABASE
+    if not is_postgres_url(hosts):
+        raise SettingsError(
+            f"{_HOSTS_DATABASE} is set, but does not begin with postgresql://. Correct it, or if "
+            f"it is another program's, set {_DATABASE}={DEFAULT_DATABASE}."
+        )
+    if DEFAULT_DATABASE.exists():
+        raise SettingsError(
+            f"{_HOSTS_DATABASE} is set and this folder has {DEFAULT_DATABASE}, so either may be "
+            f"the database. Set {_DATABASE} to the one to use, or move the file away."
+        )
+    return _location(_HOSTS_DATABASE, hosts)
+
+
+def _location(key: str, text: str) -> Location:
     try:
         return parse_location(text)
     except ValueError as error:

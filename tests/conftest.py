@@ -2,6 +2,7 @@ import gc
 
 import pytest
 
+from bot.cli.lasting_disk import HOST_VARIABLES
 from bot.cli.main import main
 
 pytest_plugins = ["pytester", "tests.databases", "tests.e2e.fixtures", "tests.time_limit"]
@@ -19,7 +20,13 @@ def pytest_collection_finish():
 def empty_folder(tmp_path, monkeypatch):
     """A working directory with no .env, and no settings in the environment."""
     monkeypatch.chdir(tmp_path)
-    for name in ("DISCORD_TOKEN", "BENDOMINO_DB", "BENDOMINO_HTTP", "DATABASE_URL", "DYNO"):
+    for name in (
+        "DISCORD_TOKEN",
+        "BENDOMINO_DB",
+        "BENDOMINO_HTTP",
+        "DATABASE_URL",
+        *HOST_VARIABLES,
+    ):
         monkeypatch.delenv(name, raising=False)
     return tmp_path
 

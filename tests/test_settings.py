@@ -5,7 +5,8 @@ import pytest
 from bot.settings import Settings, SettingsError, load_settings
 
 TOKEN = "MTIz.Gabc-d_e.secretsecret"
-PLAIN = f"DISCORD_TOKEN={TOKEN}\nBENDOMINO_DB=café.db\n"
+BARE = f"DISCORD_TOKEN={TOKEN}\n"
+PLAIN = f"{BARE}BENDOMINO_DB=café.db\n"
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -18,7 +19,8 @@ def loaded(content):
 @pytest.mark.parametrize(
     "content",
     [
-        *(PLAIN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+        *(PLAIN.encode(e) for e in ("utf-8-sig", "utf-16", "cp1252")),
+        f"\ufeff{PLAIN}".encode("utf-16-be"),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", "\r"),
         PLAIN.replace("\n", "\r\n").encode("utf-16"),
@@ -35,7 +37,7 @@ def test_a_env_file_as_people_save_it(content):
 
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "cp1252", *(f"utf-{n}{e}" for n in (16, 32) for e in ("", "le", "be"))],
+    ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"],
 )
 def test_a_few_accents_are_read_right_in_every_encoding(encoding):
     content = "DISCORD_TOKEN=abc\nBENDOMINO_DB=é€ñ.db\n".encode(encoding)
@@ -45,11 +47,11 @@ def test_a_few_accents_are_read_right_in_every_encoding(encoding):
 @pytest.mark.parametrize("quote", ["", '"', "'"])
 @pytest.mark.parametrize("path", [r"C:\new\table\bot.db", r"\\server\all files\bot.db"])
 def test_a_windows_path_keeps_its_backslashes(quote, path):
-    assert str(loaded(f"{PLAIN}BENDOMINO_DB={quote}{path}{quote}\r\n").database) == path
+    assert str(loaded(f"{BARE}BENDOMINO_DB={quote}{path}{quote}\r\n").database) == path
 
 
 def test_backslashes_that_were_escaped_on_purpose():
-    assert str(loaded(PLAIN + r'BENDOMINO_DB="C:\\new\\bot.db"').database) == r"C:\new\bot.db"
+    assert str(loaded(BARE + r'BENDOMINO_DB="C:\\new\\bot.db"').database) == r"C:\new\bot.db"
 
 
 def test_the_environment_wins_and_the_database_has_a_default(monkeypatch):
@@ -72,7 +74,19 @@ def test_the_environment_wins_and_the_database_has_a_default(monkeypatch):
         (f"{PLAIN}BENDOMINO_BD=x.db", "BENDOMINO_BD in .env"),
         (f"{PLAIN}BENDOMINO_PACE=slow", "BENDOMINO_PACE in .env"),
         (f"{PLAIN}bendomino_db=x.db", "bendomino_db in .env"),
-        (f"{PLAIN}BENDOMINO_DB=:memory:", "BENDOMINO_DB must be the path of a file"),
+        (f"{BARE}BENDOMINO_DB=:memory:", "BENDOMINO_DB must be the path of a file"),
+        (f"{PLAIN}BENDOMINO_DB=other.db", "sets BENDOMINO_DB twice"),
+        (f"BENDOMINO_DB=bendomino.db{BARE}", "Line 1 of .env runs into DISCORD_TOKEN"),
+        (
+            f"{BARE}# BENDOMINO_SHARDS=0-3/8BENDOMINO_DB=x.db",
+            "Line 2 of .env runs into BENDOMINO_DB",
+        ),
+        (f"{BARE}BENDOMINO_DB=x.db {BARE}", "BENDOMINO_DB has DISCORD_TOKEN= in it"),
+        (f"{BARE}BENDOMINO_DB={TOKEN}", "BENDOMINO_DB holds a bot's token"),
+        (f"{BARE}BENDOMINO_HTTP={TOKEN}:9100", "BENDOMINO_HTTP holds a bot's token"),
+        (f"{BARE}DATABSE_URL=postgres://ann:secret@db/x", "DATABSE_URL holds a PostgreSQL URL"),
+        (f"{BARE}DATABASE_URL=jdbc:postgresql://db/x?password=secret", "does not begin with"),
+        (PLAIN.encode("utf-16-le"), "lacks a byte order mark"),
         (f"# the token\n\n{TOKEN}", "Line 3 of .env"),
         (f'DISCORD_TOKEN="{TOKEN}', "Line 1 of .env"),
         (PLAIN.encode() + "A=1\n".encode("utf-16"), "mixes text encodings"),
@@ -110,6 +124,20 @@ def test_a_postgresql_url_never_shows_its_password(url, password):
         "postgres://ann:secret@db/games?sslmode",
         "ann:secret@db/games",
         "host=db password=secret",
+        "host=db user=ann",
+        "${DATABASE_URL}",
+        "$DATABASE_URL",
+        "${{Postgres.DATABASE_URL}}",
+        "%DATABASE_URL%",
+        "DATABASE_URL",
+        "$HOME/bendomino.db",
+        "~nobody-of-that-name/bendomino.db",
+        "db.example:5432/games",
+        "sqlite:bendomino.db",
+        "x.dbPGPASSWORD=secret",
+        "data/",
+        "postgres",
+        "undefined",
     ],
 )
 def test_a_mistyped_url_is_not_taken_for_a_file(value):
@@ -118,14 +146,32 @@ def test_a_mistyped_url_is_not_taken_for_a_file(value):
     assert "secret" not in str(refused.value)
 
 
-def test_the_hosts_database_is_used_only_where_there_is_no_other(monkeypatch):
+def test_the_hosts_database_is_never_passed_over_in_silence(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "mysql://db/shop")
-    assert loaded("DISCORD_TOKEN=abc").database == Path("bendomino.db")
+    with pytest.raises(SettingsError, match="another program's, set BENDOMINO_DB"):
+        loaded(BARE)
     monkeypatch.setenv("DATABASE_URL", "postgres://db/games")
-    assert str(load_settings().database) == "postgresql://db/games"
-    assert loaded(PLAIN).database == Path("café.db")
+    assert (str(load_settings().database), load_settings().passed_over) == (
+        "postgresql://db/games",
+        (),
+    )
     Path("bendomino.db").touch()
-    assert loaded("DISCORD_TOKEN=abc").database == Path("bendomino.db")
+    with pytest.raises(SettingsError, match="either may be the database"):
+        load_settings()
+    assert loaded(PLAIN).database == Path("café.db")
+    monkeypatch.setenv("BENDOMINO_DB", "other.db")
+    assert load_settings().passed_over == (
+        "DATABASE_URL is not used, as BENDOMINO_DB is set.",
+        "BENDOMINO_DB in .env is not used, as the environment sets it too.",
+    )
+
+
+def test_the_example_file_needs_only_its_token(caplog):
+    example = (Path(__file__).parents[1] / ".env.example").read_text()
+    assert loaded(example + BARE) == Settings(TOKEN)
+    with pytest.raises(SettingsError, match="is not set"):
+        loaded("")
+    assert not caplog.text
 
 
 def test_where_health_is_served():

@@ -1,15 +1,12 @@
 """`bendomino copy SOURCE TARGET`."""
 
 import argparse
-import asyncio
 import sys
 from pathlib import Path
 
 from bot.cli.errors import CommandError
-from bot.cli.hosting import setup_errors
+from bot.cli.hosting import copying, named_location, run_until_stopped, setup_errors
 from bot.storage.backends import transfer
-from bot.storage.backends.location import Location, parse_location
-from bot.storage.errors import StorageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,26 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    source, target = _location("SOURCE", arguments.source), _location("TARGET", arguments.target)
+    source = named_location("SOURCE", arguments.source)
+    target = named_location("TARGET", arguments.target)
     if isinstance(source, Path) and not source.is_file():
         raise CommandError(f"There is no database at {source.absolute()}.")
-    with setup_errors():
-        try:
-            rows = asyncio.run(transfer.copy(source, target, _show_progress))
-        except StorageError as error:
-            raise CommandError(f"Nothing was copied to {target}: {error}.") from None
+    with setup_errors(), copying(source, target):
+        rows = run_until_stopped(transfer.copy(source, target, show_progress))
     print(f"Copied and verified {rows:,} rows. To play on, set BENDOMINO_DB to {target}")
     return 0
 
 
-def _location(name: str, text: str) -> Location:
-    try:
-        return parse_location(text)
-    except ValueError as error:
-        raise CommandError(f"{name} {error}.") from None
-
-
-def _show_progress(table: str, done: int, total: int) -> None:
+def show_progress(table: str, done: int, total: int) -> None:
     # A terminal gets one line for each table, which counts up.
     if done == total or sys.stdout.isatty():
         print(f"{table}: {done:,} of {total:,}", end="\n" if done == total else "\r", flush=True)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+from pathlib import Path
 
 import discord
 
@@ -12,10 +13,12 @@ from bot.chat.incoming.permissions import (
     user_install_link,
 )
 from bot.cli.errors import CommandError
-from bot.cli.hosting import data_loss_warning, discord_errors, in_full, setup_errors
+from bot.cli.hosting import discord_errors, in_full, setup_errors
+from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
 from bot.settings import load_settings
 from bot.storage import migrations
+from bot.storage.backends import backups
 from bot.storage.backends.location import Location
 from bot.storage.database import Database
 
@@ -28,10 +31,16 @@ def run(arguments: argparse.Namespace) -> int:
     with setup_errors():
         settings = load_settings()
         print("Settings: ok")
+        for remark in settings.passed_over:
+            print(f"          {remark}")
         print(f"Database: {in_full(settings.database)}")
+        require_lasting_disk(settings.database)
         print(f"          {_database_health(settings.database)}")
-    if warning := data_loss_warning(settings.database):
-        print(f"Warning:  {warning}")
+    if isinstance(settings.database, Path):
+        newest = backups.newest_first(settings.database)
+        print(
+            f"Backup:   {newest[0] if newest else 'none yet; the running bot makes one each day'}"
+        )
     if arguments.offline:
         print("Token:    set, but not checked with Discord (--offline)")
         return 0

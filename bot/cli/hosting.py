@@ -1,17 +1,23 @@
-"""What the hosting commands say when the set-up is wrong."""
+"""What the hosting commands share, such as what they say when the set-up is wrong."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+import signal
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import discord
 
 from bot.chat.outgoing.troubles import NETWORK_ERRORS
 from bot.cli.errors import CommandError
 from bot.settings import SettingsError, load_settings
-from bot.storage.backends.location import Location, PostgresUrl
+from bot.storage import migrations
+from bot.storage.backends.location import Location, parse_location
+from bot.storage.backends.sqlite_files import checked_version
 from bot.storage.errors import DatabaseRefusedError, StorageError
+
+T = TypeVar("T")
 
 _AUTHENTICATION_FAILED = 4004
 _WRONG_SHARDS = (4010, 4011)
@@ -57,6 +63,9 @@ def discord_errors() -> Iterator[None]:
 def existing_database() -> Location:
     database = load_settings(need_token=False).database
     if isinstance(database, Path) and not database.is_file():
+        if not database.exists():
+            # Says so if there used to be one.
+            checked_version(database, migrations.newest())
         raise CommandError(
             f"There is no database at {in_full(database)}. Run this in the bot's folder, or set "
             "BENDOMINO_DB."
@@ -68,29 +77,38 @@ def in_full(database: Location) -> str:
     return str(database.absolute() if isinstance(database, Path) else database)
 
 
-def data_loss_warning(database: Location) -> str | None:
-    """A Procfile host wipes its disk at every restart, unless something keeps the data."""
-    if "DYNO" not in os.environ or isinstance(database, PostgresUrl):
-        return None
-    path = database.resolve()
-    is_replicated = any(path.with_name(f".{path.name}-litestream").glob("*")) or (
-        _parent_program() == "litestream"
-    )
-    is_on_volume = path.parent.exists() and path.parent.stat().st_dev not in (
-        Path(path.anchor).stat().st_dev,
-        Path.cwd().stat().st_dev,
-    )
-    if is_replicated or is_on_volume:
-        return None
-    return (
-        f"DYNO is set, so this host may wipe its disk daily, and with it {path}: every match "
-        "and score would be lost. Attach PostgreSQL, or put BENDOMINO_DB on a volume (see "
-        "docs/hosting.md)."
-    )
-
-
-def _parent_program() -> str:
+def named_location(name: str, text: str) -> Location:
     try:
-        return Path(f"/proc/{os.getppid()}/comm").read_text().strip()
-    except OSError:
-        return ""
+        return parse_location(text)
+    except ValueError as error:
+        raise CommandError(f"{name} {error}.") from None
+
+
+@contextmanager
+def copying(source: Location, target: Location) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CommandError(f"Cannot write {target} from {source}: {error.strerror}.") from None
+    except StorageError as error:
+        raise CommandError(f"Nothing was copied from {source} to {target}: {error}.") from None
+
+
+def run_until_stopped(work: Awaitable[T]) -> T:
+    """SIGTERM and a closed terminal stop it as Ctrl-C does, so that it tidies up."""
+
+    async def stoppable() -> T:
+        task = asyncio.ensure_future(work)
+        # Only the main thread hears signals, and on Windows only Ctrl-C.
+        with suppress(NotImplementedError, RuntimeError):
+            loop = asyncio.get_running_loop()
+            loop.add_signal_handler(signal.SIGTERM, task.cancel)
+            # Unless it was started with nohup.
+            if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+                loop.add_signal_handler(signal.SIGHUP, task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(stoppable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None

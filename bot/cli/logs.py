@@ -3,12 +3,9 @@
 import logging
 import re
 
-_SECRETS = (
-    # An interaction's token is part of its address, which a network error may quote.
-    (re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+"), r"\1[token]"),
-    (re.compile(r"(postgres(?:ql)?://[^\s:/@]*:)\S+@"), r"\1[password]@"),
-    (re.compile(r"Tile\(low=\d, high=\d\)|(?<![\w.\-/])[0-6]-[0-6](?![\w\-/])"), "[tile]"),
-)
+from bot.runtime.redaction import redacted
+
+_TILE = re.compile(r"Tile\(low=\d, high=\d\)|(?<![\w.\-/])[0-6]-[0-6](?![\w\-/])")
 
 
 class RedactingFormatter(logging.Formatter):
@@ -20,9 +17,7 @@ class RedactingFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         text = self._token.sub("[token]", super().format(record))
-        for pattern, replacement in _SECRETS:
-            text = pattern.sub(replacement, text)
-        return text
+        return _TILE.sub("[tile]", redacted(text))
 
 
 def start_logging(token: str, level: int = logging.INFO) -> None:

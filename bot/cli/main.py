@@ -8,17 +8,22 @@ import argparse
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
+from typing import TextIO, cast
 
 from bot import VERSION
 from bot.cli.errors import CommandError
+from bot.runtime.redaction import redacted
 
 _SUBCOMMANDS = {
     "run": "run the bot (the default)",
     "demo": "play in a browser, with no token or account",
     "doctor": "check the settings, the database and the token",
     "backup": "write the database to a SQLite file, even while the bot runs",
+    "restore": "put a backup in the database's place",
     "copy": "move everything to another database, SQLite or PostgreSQL",
     "rebuild": "recompute leaderboards and ratings from the stored results",
     "servers": "list the servers that have removed the bot, or delete one's data",
@@ -29,13 +34,31 @@ _SUBCOMMANDS = {
 }
 
 
+class _Redacting:
+    """Any message may quote an argument or a setting, in which a secret has landed by a slip."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return self._stream.write(redacted(text))
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["run"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A file name may hold characters that this console cannot show.
             stream.reconfigure(errors="backslashreplace")
-    arguments = _parser(words[0]).parse_args(words)
+    out, errors = (cast(TextIO, _Redacting(stream)) for stream in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(errors):
+        return _run(_parser(words[0]).parse_args(words))
+
+
+def _run(arguments: argparse.Namespace) -> int:
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -47,6 +70,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has gone: the flush at exit must not fail as well.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception:
+        # Python itself would print it unredacted.
+        traceback.print_exc()
         return 1
     return status
 

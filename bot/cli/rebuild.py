@@ -2,10 +2,13 @@
 
 import argparse
 import asyncio
+from pathlib import Path
 
 from bot.cli.hosting import existing_database, setup_errors
-from bot.storage import results
+from bot.storage import migrations, results
+from bot.storage.backends import transfer
 from bot.storage.backends.location import Location
+from bot.storage.backends.sqlite_files import backups_folder
 from bot.storage.database import Database
 
 
@@ -21,8 +24,14 @@ def run(_arguments: argparse.Namespace) -> int:
 
 
 async def _rebuild(location: Location) -> int:
+    version = await Database(location).backend.checked_version()
+    # Only a file can be backed up before its upgrade.
+    if not isinstance(location, Path) or not version:
+        transfer.require_newest(location, version)
     database = await Database.open(location)
     try:
+        if isinstance(location, Path) and version < migrations.newest():
+            print(f"Upgraded the database. Its backup is in {backups_folder(location)}")
         return await results.rebuild(database)
     finally:
         await database.close()

@@ -22,6 +22,8 @@ def read_record(path: Path) -> object:
     text = decoded(data)
     if not text.strip():
         raise InvalidError("the file is empty")
+    if "\0" in text:
+        raise InvalidError("the file is not text, or lacks a byte order mark: save it as UTF-8")
     try:
         return json.loads(
             _without_code_fence(text), object_pairs_hook=_refuse_repeated_keys, parse_float=_number

@@ -5,14 +5,17 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import discord
 
 from bot.app import create_bot
-from bot.cli.hosting import data_loss_warning, discord_errors, setup_errors
+from bot.cli.hosting import discord_errors, setup_errors
+from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
 from bot.runtime.collector import tune_collector
 from bot.settings import Settings, load_settings
+from bot.storage.backends.private_files import make_private
 
 _CLOSE_SECONDS = 8.0
 _CANCEL_AGAIN_SECONDS = 1.0
@@ -32,8 +35,10 @@ def run(_arguments: argparse.Namespace) -> int:
     with setup_errors(), discord_errors():
         settings = load_settings()
         start_logging(settings.token)
-        if warning := data_loss_warning(settings.database):
-            _log.warning(warning)
+        require_lasting_disk(settings.database)
+        for remark in settings.passed_over:
+            _log.warning(remark)
+        make_private(Path(".env"))
         tune_collector()
         asyncio.run(_serve(settings))
     return 0

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from dotenv.parser import parse_stream
@@ -15,12 +16,20 @@ class EnvFileError(Exception):
     """Names the line, but never quotes it: it may hold the token."""
 
 
-def read_env_file(path: Path) -> dict[str, str]:
+def read_env_file(path: Path, names: Iterable[str]) -> dict[str, list[str]]:
+    """Each key with all its values, in order. `names` are those that must not be overlooked."""
     # A folder of this name is somebody's virtual environment.
     if not path.exists() or path.is_dir():
         return {}
-    values = {}
-    for binding in parse_stream(io.StringIO(_keep_backslashes(_read(path)))):
+    content = _read(path)
+    # What `echo NAME=value >> .env` does to a last line that has no end, be it a comment.
+    if joined := re.search(rf"[=#].*[A-Za-z\d./]({'|'.join(names)})=", content):
+        line = 1 + content.count("\n", 0, joined.start())
+        raise EnvFileError(
+            f"Line {line} of {path} runs into {joined[1]}. Start a new line before that name."
+        )
+    values: dict[str, list[str]] = {}
+    for binding in parse_stream(io.StringIO(_keep_backslashes(content))):
         text, first_line = binding.original
         if binding.error or (binding.key and binding.value is None):
             line = first_line + text[: len(text) - len(text.lstrip())].count("\n")
@@ -29,7 +38,7 @@ def read_env_file(path: Path) -> dict[str, str]:
                 "quote closed, or start it with # to make it a comment."
             )
         if binding.key and binding.value is not None:
-            values[binding.key] = binding.value
+            values.setdefault(binding.key, []).append(binding.value)
     return values
 
 
@@ -39,7 +48,9 @@ def _read(path: Path) -> str:
     except OSError as error:
         raise EnvFileError(f"Cannot read {path}: {error.strerror}.") from None
     if "\0" in text:
-        raise EnvFileError(f"{path} mixes text encodings. Save it again as UTF-8.")
+        raise EnvFileError(
+            f"{path} mixes text encodings, or lacks a byte order mark. Save it as UTF-8."
+        )
     return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 

@@ -1,14 +1,14 @@
 """Turns the bytes of a file that someone saved into text."""
 
-import json
+import logging
+
+# It takes an empty file for one that it could not decode, and says so.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decoded(data: bytes) -> str:
-    """UTF-8, 16 or 32, with or without a byte order mark, or else Windows-1252.
+    """UTF-8, Windows-1252, or UTF-16 or 32 with a byte order mark."""
+    # Imported here, so that a bot with no .env does not carry it in memory.
+    from bs4.dammit import UnicodeDammit
 
-    No library's guess will do: each misreads some short text, such as UTF-8 with "é€ñ" in it.
-    """
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

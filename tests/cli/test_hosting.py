@@ -8,6 +8,7 @@ from pathlib import Path
 import discord
 import pytest
 
+from bot.cli import doctor, lasting_disk
 from bot.cli.logs import RedactingFormatter
 from bot.engine.tiles import Tile
 from tests.seeding import store_finished_matches
@@ -61,8 +62,6 @@ def test_doctor_offline(bendomino, empty_folder, monkeypatch):
     assert "secret" not in out
     assert "wipe" not in out
     assert list(empty_folder.iterdir()) == []
-    monkeypatch.setenv("DYNO", "worker.1")
-    assert "may wipe its disk" in bendomino("doctor", "--offline")[1]
     Path("bendomino.db").write_text("nonsense " * 20)
     status, _, errors = bendomino("doctor", "--offline")
     assert (status, "is corrupt" in errors) == (1, True)
@@ -73,7 +72,7 @@ def test_backup_overwrites_nothing_by_accident(bendomino, database):
     assert "add --force" in bendomino("backup", "copy.db")[2]
     assert bendomino("backup", "copy.db", "--force")[0] == 0
     assert "live database" in bendomino("backup", database, "--force")[2]
-    assert "Cannot write" in bendomino("backup", "no/such/folder.db")[2]
+    assert "Cannot write no/such/folder.db" in bendomino("backup", "no/such/folder.db")[2]
     good = Path("copy.db").read_bytes()
     database.write_text("nonsense " * 20)
     assert bendomino("backup", "copy.db", "--force")[0] == 1
@@ -84,6 +83,117 @@ def test_backup_overwrites_nothing_by_accident(bendomino, database):
 
 def test_rebuild(bendomino, database):
     assert "Finished matches: 1" in bendomino("rebuild")[1]
+
+
+ROOT = "1 0 0:1 / / rw - overlay overlay rw"
+
+
+@pytest.fixture
+def machine(empty_folder, monkeypatch):
+    """Writes the /proc that the commands will see."""
+    monkeypatch.setenv("DISCORD_TOKEN", "secret")
+    monkeypatch.setattr(discord.Client, "login", None)
+    monkeypatch.setattr(lasting_disk, "_PROC", empty_folder / "proc")
+
+    def describe(mount="", first_process="/sbin/init"):
+        files = {
+            "self/mountinfo": f"{ROOT}\n{mount}",
+            "1/cmdline": first_process.replace(" ", "\0"),
+        }
+        for name, text in files.items():
+            Path("proc", name).parent.mkdir(parents=True, exist_ok=True)
+            Path("proc", name).write_text(text)
+
+    return describe
+
+
+@pytest.mark.parametrize(
+    "variable",
+    [
+        "DYNO",
+        "RAILWAY_PROJECT_ID",
+        "RENDER",
+        "FLY_APP_NAME",
+        "K_SERVICE",
+        "KUBERNETES_SERVICE_HOST",
+    ],
+)
+def test_a_host_that_wipes_its_disk_needs_a_volume_or_litestream(
+    bendomino, machine, empty_folder, monkeypatch, variable
+):
+    monkeypatch.setenv(variable, "1")
+    for mount in (
+        "",
+        f"2 1 0:2 / {empty_folder}-other rw - ext4 /dev/vdb rw",
+        f"2 1 0:2 / {empty_folder} rw - tmpfs tmpfs rw",
+        f"2 1 0:2 /volumes/kubernetes.io~empty-dir/data {empty_folder} rw - ext4 /dev/vda rw",
+    ):
+        machine(mount)
+        for command in ([], ["doctor", "--offline"]):
+            status, _, errors = bendomino(*command)
+            assert (status, f"({variable} is set)" in errors, "Set BENDOMINO_DB" in errors) == (
+                1,
+                True,
+                True,
+            )
+    assert not Path("bendomino.db").exists()
+    machine(f"2 1 0:2 / {empty_folder} rw - ext4 /dev/vdb rw")
+    assert bendomino("doctor", "--offline")[0] == 0
+    machine()
+    Path(".bendomino.db-litestream").mkdir()
+    assert bendomino("doctor", "--offline")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("first_process", "status"),
+    [
+        ("/opt/bendomino/bin/python /opt/bendomino/bin/bendomino ", 1),
+        ("/sbin/docker-init -- bendomino run ", 1),
+        ("python -m bot ", 1),
+        ("bash ", 0),
+        ("sh -c cd /bendomino && pytest ", 0),
+    ],
+)
+def test_a_container_that_runs_the_bot_needs_a_volume(bendomino, machine, first_process, status):
+    machine(first_process=first_process)
+    assert bendomino("doctor", "--offline")[0] == status
+
+
+TOKEN = f"{'M' * 26}.Gabcde.{'hidden' * 6}"
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        TOKEN,
+        f"DISCORD_TOKEN={TOKEN}",
+        f"postgres://{TOKEN}@127.0.0.1:port/games",
+        "postgres://ann:a hidden/@x@127.0.0.1:port/games",
+        "mysql://ann:hidden@127.0.0.1/games",
+        "ann:hidden@127.0.0.1/games",
+        "host=127.0.0.1 password='is hidden'",
+    ],
+)
+def test_a_secret_reaches_no_output_and_no_file_name_wherever_it_lands(
+    bendomino, database, monkeypatch, capsys, secret
+):
+    def check(*arguments):
+        try:
+            status, *said = bendomino(*arguments)
+        except SystemExit as error:
+            status, said = error.code, capsys.readouterr()
+        assert status != 0, arguments
+        assert "hidden" not in f"{said} {list(Path().iterdir())}"
+
+    for before in ([], ["run"], ["backup"], ["restore"], ["replay"], ["copy", database]):
+        check(*before, secret)
+    check("copy", secret, "new.db")
+    monkeypatch.setenv("DISCORD_TOKEN", "other")
+    for name in ("DB", "HTTP", "SHARDS", "REQUESTS_PER_SECOND", secret):
+        Path(".env").write_text(f"BENDOMINO_{name}={secret}")
+        check("doctor", "--offline")
+    monkeypatch.setattr(doctor, "load_settings", lambda: int(secret))
+    check("doctor")
 
 
 def test_logs_hide_tokens_and_tiles_even_in_an_errors_text():

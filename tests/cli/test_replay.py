@@ -68,7 +68,7 @@ def test_pictures_and_animations(bendomino):
     assert "Cannot write" in bendomino("replay", name, "--png", name)[2]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_records_as_people_save_and_type_them(bendomino, encoding):
     moves = ["6-5 b LEFT", " 4–5B ", *ROUND["moves"][2:]]
     record = LEGAL | {"seats": ["Zoë"], "rounds": [ROUND | {"moves": moves}]}

@@ -8,8 +8,6 @@ import pytest
 from tests.loopback.process import until
 from tests.process.playing import harm_done, long_match, play_a_move, soon, stored_log
 
-DATA_LOSS_WARNING = "may wipe its disk"
-
 
 def wipe(folder):
     shutil.rmtree(folder)
@@ -23,9 +21,7 @@ async def plays_on_from(log, world, bot, party):
 
 
 async def test_a_running_bot_admits_a_backup_but_no_second_bot(world, bot, tmp_path):
-    # DYNO marks a host that wipes its disk, and here nothing keeps the data.
-    await bot.start(DYNO="worker.1")
-    assert DATA_LOSS_WARNING in bot.log
+    await bot.start()
     party, copy = await long_match(world, bot), tmp_path / "copy.db"
     log = stored_log(bot, party)
 
@@ -37,9 +33,18 @@ async def test_a_running_bot_admits_a_backup_but_no_second_bot(world, bot, tmp_p
     assert await bot.terminate() == 0
 
     wipe(bot.folder)
-    copy.rename(bot.database)
+    assert (await bot.run("restore", copy))[0] == 0
     await bot.start()
     await plays_on_from(log, world, bot, party)
+
+
+async def test_the_bot_backs_itself_up_and_keeps_its_files_private(bot):
+    (bot.folder / ".env").touch(0o644)
+    await bot.start()
+    await until(lambda: any(bot.folder.glob("bendomino-db-backups/2*.db")))
+    kept = [*bot.folder.glob("bendomino?db*"), *bot.folder.glob("*/2*.db"), bot.folder / ".env"]
+    assert len(kept) == 7
+    assert [path for path in kept if path.stat().st_mode & 0o077] == []
 
 
 @pytest.mark.skipif(not shutil.which("litestream"), reason="Litestream is not installed")
@@ -54,10 +59,8 @@ async def test_litestream_carries_a_match_across_a_wiped_disk(world, bot, tmp_pa
     party = await long_match(world, bot)
     log = stored_log(bot, party)
     assert await bot.terminate() == 0
-    assert DATA_LOSS_WARNING not in bot.log
 
     wipe(bot.folder)
     await bot.start(recipe, DYNO="worker.1")
 
     await plays_on_from(log, world, bot, party)
-    assert DATA_LOSS_WARNING not in bot.log

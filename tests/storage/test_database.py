@@ -3,14 +3,16 @@ import sqlite3
 from contextlib import aclosing, closing
 from dataclasses import replace
 
-import aiosqlite
 import pytest
 
 from bot.storage import schema
+from bot.storage.backends import sqlite_eraser
 from bot.storage.database import Database
 from bot.storage.errors import ConflictError, DatabaseBusyError, DatabaseRefusedError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Cause, Entry
+from bot.storage.people import PeopleStore
+from tests.loopback.process import until
 from tests.seeding import finished, store_finished_matches
 
 
@@ -37,7 +39,10 @@ def scribble(path):
         (lambda path: path.write_text("not a database, " * 20), "is corrupt"),
         (scribble, "is corrupt"),
         (lambda path: path.write_bytes(path.read_bytes()[:10_000]), "is corrupt"),
-        (lambda path: sql(path, "PRAGMA user_version = 99"), "newer version"),
+        (lambda path: sql(path, "UPDATE bendomino_version SET version_num = 99"), "newer"),
+        (lambda path: sql(path, "DELETE FROM bendomino_version"), "is corrupt"),
+        (lambda path: path.write_bytes(b""), "is an empty file"),
+        (lambda path: path.write_bytes(b"S"), "is an empty file"),
         (lambda path: (path.unlink(), sql(path, "CREATE TABLE notes (x)")), "another program"),
     ],
 )
@@ -117,16 +122,6 @@ async def opened(path):
     await database.close()
 
 
-async def test_a_write_to_sqlite_takes_one_trip_to_its_thread(opened, monkeypatch):
-    trips, trip = [], aiosqlite.Connection._execute
-    monkeypatch.setattr(
-        aiosqlite.Connection, "_execute", lambda *given: trips.append(1) or trip(*given)
-    )
-    await opened.write(schema.heartbeat.update().values(at=5))
-    # With its BEGIN and its COMMIT.
-    assert len(trips) == 3
-
-
 async def test_a_query_that_is_left_half_read_holds_no_lock(path, opened):
     await opened.write(schema.heartbeat.update().values(at=5))
     async with aclosing(await opened.backend.connect(writes=False)) as reader:
@@ -135,3 +130,46 @@ async def test_a_query_that_is_left_half_read_holds_no_lock(path, opened):
         with closing(sqlite3.connect(path, timeout=0)) as other:
             is_blocked, *_ = other.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     assert not is_blocked
+
+
+LEAVER = 2**62 + 1
+
+
+def is_on_disk(path):
+    return any(f"P{LEAVER}".encode() in file.read_bytes() for file in path.parent.glob("bot.db*"))
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_forgotten_name_is_erased_once_a_reader_has_gone(path, monkeypatch, restarts):
+    monkeypatch.setattr(sqlite_eraser, "_AGAIN_SECONDS", 0.01)
+    # Were the erasing to wait for the reader as a write would, it would never end.
+    database = await Database.open(path, busy_seconds=3600)
+    await MatchStore(database).create(finished(1, [(LEAVER, 100), (2, 0)]))
+    with closing(sqlite3.connect(path, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM seats").fetchall()
+        await PeopleStore(database).forget(LEAVER)
+        await MatchStore(database).create(finished(1, [(1, 100), (2, 0)]))
+        if restarts:
+            await database.close()
+            database = await Database.open(path)
+        assert is_on_disk(path)
+        reader.execute("COMMIT")
+        await until(lambda: not is_on_disk(path))
+    await database.close()
+
+
+async def test_a_forgotten_name_is_erased_beside_a_reader_that_always_returns(path, monkeypatch):
+    """As Litestream does: it lets go only for its own checkpoints."""
+    monkeypatch.setattr(sqlite_eraser, "_AGAIN_SECONDS", 3600)
+    database = await Database.open(path)
+    await MatchStore(database).create(finished(1, [(LEAVER, 100), (2, 0)]))
+    with closing(sqlite3.connect(path, isolation_level=None)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM seats").fetchall()
+        await PeopleStore(database).forget(LEAVER)
+        for step in ("COMMIT", "PRAGMA wal_checkpoint(PASSIVE)", "BEGIN", "SELECT * FROM seats"):
+            reader.execute(step).fetchall()
+        assert is_on_disk(path)
+        await database.write(schema.heartbeat.update().values(at=5))
+        assert not is_on_disk(path)
+    await database.close()

@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.dialects import postgresql
 
 from bot.storage import migrations
-from bot.storage.backends.sqlite import APPLICATION_ID
+from bot.storage.backends.sqlite_files import APPLICATION_ID
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError
 from bot.storage.schema import metadata
@@ -110,9 +110,6 @@ async def test_an_upgrade_keeps_the_data_or_else_changes_nothing(place, tmp_path
     assert place.sql("SELECT colour FROM matches JOIN seats ON id = match_id") == [(None,)] * 2
     with pytest.raises(DatabaseRefusedError, match="newer version"):
         await Database.open(place.location)
-    if place.is_sqlite:
-        # All that release 1.0.0 reads before it refuses.
-        assert place.sql("PRAGMA user_version") == [(NEWEST + 1,)]
 
 
 @pytest.mark.parametrize("version", [1, 2, "1.0.0"])
@@ -129,7 +126,7 @@ async def test_every_earlier_file_upgrades(sqlite_place, version):
     async with database.transaction() as connection:
         assert await connection.run_sync(differences) == []
     await database.close()
-    assert sqlite_place.sql("PRAGMA user_version") == [(NEWEST,)]
+    assert await Database(sqlite_place.location).backend.checked_version() == NEWEST
 
 
 def test_released_migrations_never_change():

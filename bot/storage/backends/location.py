@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from bot.runtime.redaction import BOT_TOKEN
+
 _URL = re.compile(
     r"""postgres(?:ql)?://
     # Up to the last @ outside the options, as people paste passwords without escaping them.
@@ -16,6 +18,20 @@ _URL = re.compile(
 _LIKE_A_URL = re.compile(r"://|^postgres(ql)?[:+]|:[^\\/].*@|\bpassword\s*=", re.IGNORECASE)
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _EXAMPLE = "postgresql://user:password@host:5432/name"
+# What people type for a database that would otherwise become a new file of that name.
+_SLIPS = (
+    (BOT_TOKEN.pattern, "holds a bot's token"),
+    (
+        r"\$[{(A-Za-z_]|%[A-Za-z_]{3,}%|\{\{|`|^~|^[A-Z_]+_(URL|DB)$",
+        "has a variable that was not expanded",
+    ),
+    (r"[A-Z_]{2}=|(?i:\b(host|server|dbname|database|user|pwd)\s*=)", "has another setting in it"),
+    (r"\s#", "has a comment in it"),
+    (r"^[\w.+\-]{2,}:", "looks like an address"),
+    (r"[/\\]$", "names a folder"),
+    (r"""^["'<]|["'>]$""", "has a stray quote or bracket"),
+    (r"(?i)^(-|none|null|undefined|true|false|postgres(ql)?|sqlite3?)$", "is not a file's name"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,12 +55,19 @@ def parse_location(text: str) -> Location:
     """Raises ValueError with the rest of a sentence about the text, which it never quotes."""
     is_printable = all(letter >= " " for letter in text)
     if is_printable and is_postgres_url(text):
-        return _postgres_url(text)
+        url = _postgres_url(text)
+        if re.search(rf"=|\$[{{(]|{BOT_TOKEN.pattern}", url.shown):
+            raise ValueError("has another setting in it, or a variable that was not expanded")
+        return url
     if not is_printable or text in ("", ":memory:") or _LIKE_A_URL.search(text):
         raise ValueError(
             f"must be the path of a file, such as bendomino.db, or a URL such as {_EXAMPLE}"
         )
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~name"
+    path = os.path.expanduser(text)  # noqa: PTH111 - Path.expanduser raises on "~name"
+    for pattern, problem in _SLIPS:
+        if re.search(pattern, path):
+            raise ValueError(f"{problem}. Give a path such as club.db, or a URL such as {_EXAMPLE}")
+    return Path(path)
 
 
 def _postgres_url(text: str) -> PostgresUrl:

@@ -1,19 +1,19 @@
 """Copies a whole database into an empty one, of either kind, and checks the copy."""
 
-import asyncio
 import hashlib
-import tempfile
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import migrations
-from bot.storage.backends import sqlite
+from bot.storage.backends import sqlite_files as files
 from bot.storage.backends.backend import Backend
 from bot.storage.backends.location import Location
+from bot.storage.backends.private_files import in_thread, new_file, scratch_folder
 from bot.storage.database import Database, Row
 from bot.storage.errors import DatabaseRefusedError, StorageError
 from bot.storage.schema import metadata
@@ -24,22 +24,31 @@ Progress = Callable[[str, int, int], None]
 _BATCH_ROWS = 5000
 
 
-async def copy(source: Location, target: Location, progress: Progress) -> int:
-    """Returns the number of rows. Refuses a source that a bot is using, as it would play on."""
-    async with _snapshot(source, claim=True) as (backend, reading):
-        return await _fill(target, backend, reading, progress)
+async def copy(
+    source: Location, target: Location, progress: Progress, *, claim: bool = True
+) -> int:
+    """Returns the number of rows. With `claim`, refuses a source on which a bot would play on."""
+    async with _snapshot(source, claim=claim) as (backend, reading):
+        if not isinstance(target, Path) or target.exists():
+            return await _fill(target, backend, reading, progress)
+        await Database(target).backend.checked_version()
+        with files.held_by_this_process(target), new_file(target) as unfinished:
+            return await _fill(unfinished, backend, reading, progress)
 
 
 async def back_up(source: Location, destination: Path) -> None:
     """Write a SQLite file, while the source may be in use."""
     if isinstance(source, Path):
-        await asyncio.to_thread(sqlite.copy_file, source, destination)
+        await _copy_file(source, destination)
         return
-    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".backup-") as folder:
-        partial = Path(folder) / "partial.db"
+    with scratch_folder(destination.parent) as folder:
         async with _snapshot(source, claim=False) as (backend, reading):
-            await _fill(partial, backend, reading, lambda *_: None)
-        await asyncio.to_thread(sqlite.copy_file, partial, destination)
+            await _fill(folder / "filled.db", backend, reading, lambda *_: None)
+        await _copy_file(folder / "filled.db", destination)
+
+
+async def _copy_file(source: Path, destination: Path) -> None:
+    await in_thread(partial(files.copy_file, source, destination, migrations.newest()))
 
 
 @asynccontextmanager
@@ -49,14 +58,18 @@ async def _snapshot(
     """The source as it is at one moment, in today's schema. Its own schema stays as it is."""
     async with AsyncExitStack() as resources:
         if isinstance(source, Path):
-            await asyncio.to_thread(sqlite.checked_version, source, migrations.newest())
-            resources.enter_context(sqlite.held_by_this_process(source))
-            spare = Path(resources.enter_context(tempfile.TemporaryDirectory())) / "source.db"
-            await asyncio.to_thread(sqlite.copy_file, source, spare)
-            source = spare
+            version = await in_thread(partial(files.used_version, source, migrations.newest()))
+            if claim:
+                resources.enter_context(files.held_by_this_process(source))
+            if version < migrations.newest():
+                spare = resources.enter_context(scratch_folder(source.parent)) / "source.db"
+                await _copy_file(source, spare)
+                await (await Database.open(spare)).close()
+                source = spare
+            database = Database(source)
         else:
-            _require_newest(source, await Database(source).backend.checked_version())
-        database = await Database.open(source) if claim else Database(source)
+            require_newest(source, await Database(source).backend.checked_version())
+            database = await Database.open(source) if claim else Database(source)
         resources.push_async_callback(database.close)
         resources.enter_context(database.backend.storage_errors())
         reading = await database.backend.connect(writes=False)
@@ -66,13 +79,13 @@ async def _snapshot(
         yield database.backend, reading
 
 
-def _require_newest(source: Location, version: int) -> None:
+def require_newest(source: Location, version: int) -> None:
     if version == 0:
         raise DatabaseRefusedError(f"There is nothing in {source} yet.")
     if version < migrations.newest():
         raise DatabaseRefusedError(
-            f"{source} is from an earlier version. Copy it with that version, or start the bot "
-            "once to upgrade it."
+            f"{source} is from an earlier version. Back it up with that version, then start the "
+            "bot once to upgrade it."
         )
 
 

@@ -1,0 +1,118 @@
+"""The automatic backups, in a folder beside a SQLite file, and putting one back."""
+
+import logging
+import re
+import shutil
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from bot.storage import migrations
+from bot.storage.backends import sqlite_files as files
+from bot.storage.backends.private_files import hand_over, make_private, scratch_folder, sweep
+from bot.storage.errors import DatabaseRefusedError, DiskFullError
+
+KEPT_DAYS = 7
+
+_BACKUP = re.compile(r"\d{4}-\d\d-\d\d(-before-schema-\d+)?\.db")
+# What a restore put aside, with its journals. It may be spoilt.
+_REPLACED = re.compile(r"\d{4}-\d\d-\d\d-replaced-\d+\.db(-wal|-journal|-shm)?")
+
+_log = logging.getLogger(__name__)
+
+
+def make_folder(database: Path) -> Path:
+    """That it exists also says that a bot has used the database."""
+    folder = files.backups_folder(database)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    hand_over(folder, database)
+    make_private(folder)
+    return folder
+
+
+def newest_first(database: Path) -> list[Path]:
+    # A day's own backup comes after any upgrade on that day, and "." sorts after "-".
+    return sorted(_named(database, _BACKUP), reverse=True)
+
+
+def before_upgrade(database: Path, schema: int) -> None:
+    backup = _save(database, f"{_now():%Y-%m-%d}-before-schema-{schema:03}.db", schema)
+    _log.info("The database as it was before this upgrade is in %s", backup)
+
+
+def keep_up(database: Path) -> None:
+    """Make today's backup if it is lacking. Only once it is there do old ones go."""
+    folder, today = make_folder(database), _now().date()
+    sweep(folder)
+    sweep(folder.parent)
+    if not (latest := folder / f"{today}.db").exists():
+        _save(database, latest.name, migrations.newest())
+    matches = files.matches_begun(latest)
+    for old in _named(database, _BACKUP) + _named(database, _REPLACED):
+        if old.name[:10] > str(today - timedelta(KEPT_DAYS)):
+            continue
+        if _BACKUP.fullmatch(old.name) and files.matches_begun(old) > matches:
+            _log.warning("Keeping %s, as it holds matches that the database has lost", old)
+        else:
+            old.unlink()
+
+
+def newest_sound(database: Path) -> Path | None:
+    for backup in newest_first(database):
+        try:
+            files.used_version(backup, migrations.newest())
+        except DatabaseRefusedError:
+            continue
+        return backup
+    return None
+
+
+def restore(backup: Path, database: Path) -> Path | None:
+    """Gives where the file that was in its place has gone, if there was one."""
+    files.check_writable(database)
+    database = database.resolve()
+    with files.held_by_this_process(database), scratch_folder(database.parent) as scratch:
+        restored = scratch / "restored.db"
+        files.copy_file(backup, restored, migrations.newest())
+        _count_on(restored, [database, *newest_first(database)])
+        hand_over(restored, database)
+        aside = make_folder(database) / f"{_now():%Y-%m-%d-replaced-%H%M%S%f}.db"
+        for ending in ("", *files.JOURNALS):
+            if (old := files.beside(database, ending)).exists():
+                make_private(old)
+                shutil.move(old, f"{aside}{ending}")
+        files.beside(database, "-shm").unlink(missing_ok=True)
+        # Litestream's notes are about the file that has gone. It starts afresh without them.
+        shutil.rmtree(litestream_folder(database), ignore_errors=True)
+        restored.replace(database)
+    return aside if aside.exists() else None
+
+
+def litestream_folder(database: Path) -> Path:
+    return database.with_name(f".{database.name}-litestream")
+
+
+def _count_on(restored: Path, others: list[Path]) -> None:
+    """No later match takes the number of a lost one, whose buttons are still in Discord."""
+    last = max(map(files.matches_begun, [restored, *others]))
+    with files.storage_errors(), files.connect(restored, "rw") as connection, connection:
+        connection.execute("DELETE FROM sqlite_sequence WHERE name = 'matches'")
+        connection.execute("INSERT INTO sqlite_sequence VALUES ('matches', ?)", [last])
+
+
+def _save(database: Path, name: str, known: int) -> Path:
+    backup = make_folder(database) / name
+    # A backup must not take the room that the next move needs.
+    if shutil.disk_usage(backup.parent).free < 2 * files.size(database):
+        raise DiskFullError("the disk has too little room for a backup")
+    files.copy_file(database, backup, known)
+    hand_over(backup, database)
+    return backup
+
+
+def _named(database: Path, pattern: re.Pattern[str]) -> list[Path]:
+    found = files.backups_folder(database).glob("*")
+    return [path for path in found if pattern.fullmatch(path.name)]
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)

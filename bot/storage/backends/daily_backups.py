@@ -1,0 +1,32 @@
+"""The timer that backs up a SQLite file each day."""
+
+import logging
+from functools import partial
+from pathlib import Path
+
+from bot.runtime.background import Background
+from bot.runtime.tuning import Tuning
+from bot.storage.backends import backups
+from bot.storage.backends.location import Location
+from bot.storage.backends.private_files import in_thread
+from bot.storage.errors import DatabaseRefusedError, StorageError
+
+_LOOK_SECONDS = 3600.0
+
+_log = logging.getLogger(__name__)
+
+
+def start_daily_backups(database: Location, background: Background, tuning: Tuning) -> None:
+    if isinstance(database, Path):
+        _log.info("Daily backups go to %s", backups.make_folder(database))
+        background.later(
+            _look, tuning.first_daily_look_seconds, partial(_look, database, background)
+        )
+
+
+async def _look(database: Path, background: Background) -> None:
+    background.later(_look, _LOOK_SECONDS, partial(_look, database, background))
+    try:
+        await in_thread(partial(backups.keep_up, database))
+    except (OSError, StorageError, DatabaseRefusedError) as error:
+        _log.error("The daily backup failed, and the earlier ones are kept: %s", error)
