@@ -15,7 +15,7 @@ SECRETS = 64
 SEATS = 2
 MAX_MOVES = 32
 
-_SOURCE = Path(__file__).parent / "c" / "simulator.c"
+_SOURCES = Path(__file__).parent / "c"
 _FLAGS = (
     "-O3 -march=native -shared -fPIC -Wall -Werror"
     " -fassociative-math -ffinite-math-only -fno-signed-zeros -fno-trapping-math"
@@ -55,7 +55,7 @@ class Questions(NamedTuple):
 class Simulator:
     def __init__(self, setups: list[Setup], rng: np.random.Generator) -> None:
         self._count = count = len(setups)
-        self._games = np.zeros(count * _library().game_size(), np.uint8)
+        self._games = np.zeros(count * compiled("simulator").game_size(), np.uint8)
         self._decisions = np.zeros((count, 3), np.int32)
         self._features = np.zeros((count * MAX_MOVES, FEATURES), np.uint16)
         self._secrets = np.zeros((count * MAX_MOVES, SECRETS), np.uint16)
@@ -86,12 +86,14 @@ class Simulator:
 
     def _call(self, name: str, count: int, *arrays: np.ndarray) -> int:
         games, *rest = (np.ascontiguousarray(array).ctypes for array in (self._games, *arrays))
-        return getattr(_library(), name)(games, count, *rest)
+        return getattr(compiled("simulator"), name)(games, count, *rest)
 
 
 @cache
-def _library() -> ctypes.CDLL:
+def compiled(name: str) -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
-        built = Path(folder) / "simulator.so"
-        subprocess.run(["cc", *_FLAGS.split(), _SOURCE, "-o", built, "-lm"], check=True)
+        built = Path(folder) / f"{name}.so"
+        subprocess.run(
+            ["cc", *_FLAGS.split(), _SOURCES / f"{name}.c", "-o", built, "-lm"], check=True
+        )
         return ctypes.CDLL(str(built))

@@ -7,12 +7,13 @@ from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from bot.cli.errors import CommandError
 from bot.computer.arena import PLAYERS, Result, Tally, play_match
 from bot.engine.record import Json
-from bot.engine.rules import HAND_SIZES
+from bot.engine.rules import HAND_SIZES, MAX_PLAYERS
 from bot.runtime.workers import Workers, usable_cores
 
 _MAX_MATCHES = 100_000
@@ -38,6 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="S",
         help="the same seed plays the same matches (default: %(default)s)",
     )
+    parser.add_argument(
+        "--teams", action="store_true", help="the first and third players against the other two"
+    )
     parser.add_argument("--records", type=Path, metavar="DIR", help="save each match's record here")
     parser.add_argument(
         "--jobs",
@@ -52,8 +56,11 @@ def run(arguments: argparse.Namespace) -> int:
     sides, matches, seed = arguments.sides, arguments.matches, arguments.seed
     if len(sides) not in HAND_SIZES:
         raise CommandError(f"name 2, 3 or 4 players, not {len(sides)}, such as: arena hard easy")
+    if arguments.teams and len(sides) != MAX_PLAYERS:
+        raise CommandError("--teams needs 4 players, such as: arena hard easy hard easy --teams")
     totals = [Tally() for _ in sides]
-    with closing(_play(sides, matches, seed, arguments.jobs)) as results:
+    play = partial(play_match, sides, seed, teams=arguments.teams)
+    with closing(_play(play, matches, arguments.jobs)) as results:
         for number, result in enumerate(results, 1):
             if arguments.records:
                 name = f"{'-'.join(sides)}-seed{seed}-{number:0{len(str(matches))}}.json"
@@ -74,10 +81,10 @@ def _count_up_to(limit: int) -> Callable[[str], int]:
     return count
 
 
-def _play(sides: list[str], matches: int, seed: int, jobs: int) -> Generator[Result, None, None]:
+def _play(play: Callable[[int], Result], matches: int, jobs: int) -> Generator[Result, None, None]:
     with closing(Workers(jobs)) as workers:
         try:
-            queue = deque(workers.submit(play_match, sides, seed, n + 1) for n in range(matches))
+            queue = deque(workers.submit(play, n + 1) for n in range(matches))
             while queue:
                 yield queue.popleft().result()
         except BrokenExecutor:

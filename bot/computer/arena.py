@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bot.computer.baselines import any_tile, heaviest_tile
 from bot.computer.levels import Level, choose_move
+from bot.computer.student import student_move
 from bot.engine.match import Match
 from bot.engine.moves import Move
 from bot.engine.record import Json, to_record
@@ -24,6 +25,7 @@ PLAYERS: dict[str, Player] = {
     **{level.value: partial(choose_move, level) for level in Level},
     "random": any_tile,
     "heaviest": heaviest_tile,
+    "student": student_move,
 }
 
 _Z_95 = NormalDist().inv_cdf(0.975)
@@ -60,19 +62,20 @@ class Result(NamedTuple):
     tallies: list[Tally]
 
 
-def play_match(sides: list[str], seed: int, number: int) -> Result:
+def play_match(sides: list[str], seed: int, number: int, *, teams: bool = False) -> Result:
     """Match `number` of a series, counted from 1. Each match moves the sides on by one seat."""
     # Deals have a stream of their own, so that different players can be tried on the same ones.
     deals, whims = Random(f"deals {seed} {number}"), Random(f"moves {seed} {number}")
     side_at = [(seat + number - 1) % len(sides) for seat in range(len(sides))]
     tallies = [Tally(matches=1) for _ in sides]
-    match = Match.begin(len(sides), Rules(no_stalling=True), _shuffled(deals))
+    match = Match.begin(len(sides), Rules(teams=teams, no_stalling=True), _shuffled(deals))
     while not match.is_over:
         if match.needs_deal:
             match = match.deal(_shuffled(deals))
         view, side = seat_view(match, match.round.turn), side_at[match.round.turn]
         match = match.play(_decide(PLAYERS[sides[side]], view, whims, tallies[side]))
-    tallies[side_at[match.winners[0]]].wins = 1
+    for seat in match.winners:
+        tallies[side_at[seat]].wins = 1
     return Result(to_record(match) | {"seats": [sides[side] for side in side_at]}, tallies)
 
 
