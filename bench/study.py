@@ -1,6 +1,6 @@
 """Why the expert wins: `python -m bench.study ideas --matches 40000`.
 
-habits  when the expert's network holds a tile back against `heaviest`, and where its points come from
+habits  when the duel network holds back against `heaviest`, and where its points come from
 ideas   the student's wins against `heaviest` with every idea, and without each
 """
 

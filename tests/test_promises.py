@@ -54,6 +54,7 @@ BUTTONS = """
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0
+    count:1:7
 """
 
 

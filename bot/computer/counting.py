@@ -1,4 +1,4 @@
-"""What a good player counts: facts that follow from the table and one's own hand, and no guesses."""
+"""What a good player counts, from the table and their own hand alone."""
 
 from functools import cached_property
 from typing import NamedTuple

@@ -60,6 +60,9 @@ class Clock(NamedTuple):
             return None
         if not table.on_turn.is_present:
             return self.computer_seconds
+        if table.draws_itself and info.is_solo:
+            # There is nobody to hide a forced draw from.
+            return 0.0
         if table.draws_itself:
             # The same each time it is asked, and unknown to the others: the deal is in the seed.
             deal = table.log[-1 - len(table.running_match().round.history)].text

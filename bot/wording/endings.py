@@ -21,9 +21,9 @@ RatingChanges = Mapping[int, RatingChange]
 _ENDINGS = translatable(
     {
         Ending.OUT: "{name} has laid every tile.",
-        Ending.RING: "💍 {name} closed the ring, so the stock was dealt out and fewest pips wins.",
-        Ending.NOTHING_FITS: "No tile left could be laid, so the stock was dealt out and fewest pips wins.",
-        Ending.ALL_PASSED: "Everyone passed, so fewest pips wins.",
+        Ending.RING: "💍 {name} closed the ring.",
+        Ending.NOTHING_FITS: "🔒 Blocked.",
+        Ending.ALL_PASSED: "Everyone passed.",
     }
 )
 
@@ -64,7 +64,9 @@ def round_result(tr: Translator, info: TableInfo, finished: FinishedRound) -> st
     ending = tr(_ENDINGS[outcome.ending], name=names[finished.history[-1].seat])
     scores = dotted(*map("{} {}".format, names, finished.scores))
     return lines(
-        " ".join([title, last, *blocked, ending]),
+        f"{title} {last} {ending}"
+        if outcome.ending is Ending.OUT
+        else lines(f"{title} {last}", " ".join([ending, *blocked, _count(tr, info, finished)])),
         verdict,
         "-# " + tr("Scores: {scores}", scores=scores),
     )
@@ -72,6 +74,19 @@ def round_result(tr: Translator, info: TableInfo, finished: FinishedRound) -> st
 
 def round_text(tr: Translator, info: TableInfo, finished: FinishedRound) -> str:
     return lines(_pips_text(tr, info, finished), round_result(tr, info, finished))
+
+
+def _count(tr: Translator, info: TableInfo, finished: FinishedRound) -> str:
+    """Each side's pips in a blocked round, before the stock was dealt out and after."""
+    names, counts = seat_names(tr, info.seats), []
+    for team in dict.fromkeys(map(info.rules.team_of, range(len(names)))):
+        tiles = {tile for seat in team for tile in finished.hands[seat]}
+        before, after = count_pips(tiles - set(finished.dealt_out)), count_pips(tiles)
+        change = f"{before} → {after}" if finished.dealt_out else after
+        counts.append(f"{tr.listed(names[seat] for seat in team)} {change}")
+    if finished.dealt_out:
+        return tr("The stock was dealt out, and fewest pips wins: {counts}", counts=dotted(*counts))
+    return tr("Fewest pips wins: {counts}", counts=dotted(*counts))
 
 
 def _why_blocked(tr: Translator, finished: FinishedRound, side: Side) -> str:

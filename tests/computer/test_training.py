@@ -6,8 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bench.study import play_rounds
 from bench.training.simulator import Setup, Simulator
+from bot.computer.board import BENDS, Board
 from bot.computer.features import describe_moves
+from bot.computer.student import WORTH, student_move
+from bot.engine.match import Match
+from bot.engine.moves import Lay
+from bot.engine.rules import Rules
 from bot.engine.tiles import ALL_TILES
 from tests.computer.positions import every_duel, on_turn
 from tests.games import positions
@@ -40,3 +46,21 @@ def test_the_simulator_agrees_with_the_engine_and_the_features(rules):
                 expected = describe_moves(on_turn(match), always_lays=rules.must_lay)
                 np.testing.assert_allclose(rows, expected, 0.005, 0.0001)
                 simulator.answer(np.array([legal.index(following.round.history[-1].move)]))
+
+
+def test_the_student_plays_the_same_in_c():
+    deals, whims = np.random.default_rng(0).random((2, 60, 28)).argsort()
+    for deal, whim, points in zip(deals, whims, play_rounds(deals, whims, WORTH), strict=True):
+        match = Match.begin(2, Rules(no_stalling=True), tuple(ALL_TILES[at] for at in deal))
+        while not match.round.outcome:
+            view = on_turn(match)
+            match = match.play(heaviest(view, whim) if view.seat else student_move(view))
+        assert match.scores == tuple(points)
+
+
+def heaviest(view, whims):
+    def rank(lay):
+        way = 2 * lay.side + BENDS.index(Board.of(view.public.chain).bend_of(lay))
+        return lay.tile.pips, whims[(ALL_TILES.index(lay.tile) + 7 * way) % 28]
+
+    return max((m for m in view.legal if isinstance(m, Lay)), key=rank, default=view.legal[0])

@@ -44,6 +44,13 @@ def test_the_pause_before_a_draw_is_uneven_and_leaves_the_clock_alone():
     assert drawn.info.since == 0
 
 
+def test_against_computers_alone_a_forced_draw_comes_at_once():
+    table = playing(deal="6-6 0-0 0-1 0-2 0-3 0-4 0-5  2-2 2-3 2-4 2-5 3-3 3-4 3-5")
+    solo = table.with_seat(0, user_id=None, level="easy")
+    assert at(0).run_down(table) is table
+    assert at(0).run_down(solo).log[1] == ("draw", Cause.FORCED)
+
+
 def test_only_a_new_turn_restarts_the_clock():
     table = playing()
     assert at(50).stamped(presence.vote_to_stop(table, 1, True), table).info.since == 0

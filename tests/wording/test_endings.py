@@ -4,7 +4,7 @@ from dataclasses import replace
 from bench.drawing_cases import DEAD_END, chains
 from bot.engine.round import Ending
 from bot.engine.rules import Rules
-from bot.engine.tiles import Tile
+from bot.engine.tiles import Tile, count_pips
 from bot.engine.views import finished_rounds
 from bot.i18n.translator import ENGLISH
 from bot.wording import endings, scenes
@@ -43,6 +43,27 @@ def test_tiles_dealt_out_from_the_stock_are_marked_and_only_those():
     assert "Dealt out from the stock" in endings.round_alt(ENGLISH, finished)
     scene = scenes.round_end(ENGLISH, finished, INFO.rules)
     assert draw_round_end(scene) != draw_round_end(scene._replace(dealt_out=scene.dealt_out[1:]))
+
+
+def test_a_blocked_round_says_how_the_stock_changed_each_sides_count():
+    for players, rules in ((2, Rules(1)), (3, Rules(1)), (4, Rules(1, teams=True))):
+        info, seen = replace(waiting(players).info, rules=rules), set()
+        for match in (finished_match(seed, players, rules) for seed in range(40)):
+            if match.rounds[0].outcome.ending in (Ending.OUT, Ending.ALL_PASSED):
+                continue
+            *_, before, after = (each.round for each in match.positions(1))
+            held = [count_pips(hand) for hand in before.hands]
+            held[before.turn] -= after.history[-1].move.tile.pips
+            teams = sorted({rules.team_of(seat) for seat in range(players)})
+            counts = [
+                (f"{sum(held[s] for s in team)} → " if before.stock else "")
+                + str(sum(count_pips(after.hands[s]) for s in team))
+                for team in teams
+            ]
+            line = endings.round_result(ENGLISH, info, finished_rounds(match)[0]).split("\n")[1]
+            assert re.findall(r"P\d (\d+(?: → \d+)?)", line) == counts
+            seen.add(bool(before.stock))
+        assert True in seen
 
 
 def test_one_pip():

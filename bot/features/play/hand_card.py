@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.chat.outgoing.cards import Button, Card, Picture, rows
 from bot.engine.moves import Action, Lay
 from bot.features.play.closed_card import closed_card, closing_buttons
-from bot.features.play.hints import Hints
+from bot.features.play.hints import aid_buttons
 from bot.features.play.leaving import Leaving, come_back_button
 from bot.features.play.looking import Looking
 from bot.features.play.move_controls import move_controls
@@ -13,6 +13,7 @@ from bot.features.play.table_card import last_deal_text, seat_lines, stock_text
 from bot.i18n.translator import Translator
 from bot.tables.views import HandView, OwnTurn, Turn
 from bot.wording import describe, endings, scenes
+from bot.wording.counts import block_warning
 from bot.wording.shared_buttons import RULES, stop_request, table_link
 from bot.wording.terms import rules_text
 from bot.wording.text import SEAT_MARKS, channel_mention, dotted, lines, seat_names, time_until
@@ -58,6 +59,7 @@ def hand_card(
             endings.round_result(tr, info, ended) if ended else None,
             *(line if text_mode else f"-# {line}" for line in (*_recent(tr, view), tiles)),
             *notes,
+            block_warning(tr, view.seat) if moves else None,
             stop_text,
             _status(tr, view, on_turn),
         ),
@@ -189,8 +191,9 @@ def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> lis
     elif view.is_drawing or not view.seat.legal:
         # An ephemeral panel stops updating after 15 minutes, and a tap revives it.
         buttons.append(Looking.refresh.button(tr("Refresh"), info.id))
-    elif info.is_practice:
-        buttons.append(Hints.hint.button(tr("Hint"), info.id, view.table.position))
+    else:
+        count, hint = aid_buttons(tr, info.id, view.table.position)
+        buttons += [hint, count] if info.is_practice else [count]
     if offers_round:
         buttons.append(Looking.last_round.button(tr("Last round"), info.id))
     buttons.append(RULES.button(tr("Rules"), info.id))

@@ -1,4 +1,4 @@
-"""Hint, in matches against the computer. It shows in the hand until the next move."""
+"""Count, and against the computer Hint. Each shows in the hand until the next move."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.matches.table_access import TableAccess
-from bot.chat.outgoing.cards import Block, Card, Menu, Picture, Row
+from bot.chat.outgoing.cards import Block, Button, Card, Menu, Picture, Row
 from bot.computer.coaching.coach import Hint, find_hint
 from bot.computer.thinker import Thinker
 from bot.engine.moves import Lay
@@ -20,10 +20,11 @@ from bot.runtime.shared_work import SharedWork
 from bot.runtime.workers import WorkerError
 from bot.tables import turns
 from bot.tables.table import Table
+from bot.wording.counts import counting_aid
 from bot.wording.describe import move_label
 from bot.wording.reasons import reason_text
 from bot.wording.scenes import move_title
-from bot.wording.text import lines
+from bot.wording.text import lines, seat_names
 from renderer.scene import HandScene
 
 _HINTS = Limit("hints", 20, per_seconds=60)
@@ -31,28 +32,24 @@ _REMEMBERED = 2000
 
 
 class GivenHints:
-    """By match and position. A restart forgets them, and the button comes back."""
+    """By match and position. A restart forgets them, and their buttons come back."""
 
     def __init__(self) -> None:
         self.hints: LRUCache[tuple[int, int], Hint] = LRUCache(_REMEMBERED)
+        self.counts: LRUCache[tuple[int, int], bool] = LRUCache(_REMEMBERED)
 
     def added_to(self, tr: Translator, card: Card, table: Table, seat: int) -> Card:
-        """The hand's card with its hint, if it has one, in place of the Hint button."""
-        hint = self.hints.get((table.info.id, table.position))
-        if (
-            hint is None
-            or table.on_turn is not table.info.seats[seat]
-            or not table.on_turn.is_present
-        ):
+        """The hand's card with what was asked for, in place of the button that asked."""
+        key, player = (table.info.id, table.position), table.info.seats[seat]
+        if table.on_turn is not player or not player.is_present:
             return card
-        used = Hints.hint.button(tr("Hint"), table.info.id, table.position).target
-        blocks = [_marked(tr, block, hint, used) for block in card]
-        first_row = next(at for at, block in enumerate(blocks) if isinstance(block, Row | Menu))
-        return (
-            *blocks[:first_row],
-            _hint_text(tr, hint),
-            *(b for b in blocks[first_row:] if b != Row(())),
-        )
+        if key in self.counts:
+            view, names = seat_view(table.running_match(), seat), seat_names(tr, table.info.seats)
+            card = _answered(card, aid_buttons(tr, *key)[0], counting_aid(tr, view, names))
+        if hint := self.hints.get(key):
+            marked = tuple(_marked(tr, block, hint) for block in card)
+            card = _answered(marked, aid_buttons(tr, *key)[1], _hint_text(tr, hint))
+        return card
 
 
 @dataclass
@@ -85,10 +82,31 @@ class Hints:
         self.given.hints[match_id, position] = hint
         await self.sync.redraw_hand(match_id, request.user_id)
 
+    @button("count")
+    async def count(self, request: Request, match_id: MatchId, position: int) -> None:
+        table = await self.tables.tapped(request, match_id, is_hand=True)
+        turns.require_turn(table, request.user_id, position)
+        self.given.counts[match_id, position] = True
+        await self.sync.redraw_hand(match_id, request.user_id)
 
-def _marked(tr: Translator, block: Block, hint: Hint, used_button: str) -> Block:
-    if isinstance(block, Row):
-        return Row(tuple(each for each in block.buttons if each.target != used_button))
+
+def aid_buttons(tr: Translator, match_id: int, position: int) -> tuple[Button, Button]:
+    return (
+        Hints.count.button(tr("Count"), match_id, position),
+        Hints.hint.button(tr("Hint"), match_id, position),
+    )
+
+
+def _answered(card: Card, used: Button, answer: str) -> Card:
+    blocks = [
+        Row(tuple(each for each in b.buttons if each != used)) if isinstance(b, Row) else b
+        for b in card
+    ]
+    first_row = next(at for at, block in enumerate(blocks) if isinstance(block, Row | Menu))
+    return (*blocks[:first_row], answer, *(b for b in blocks[first_row:] if b != Row(())))
+
+
+def _marked(tr: Translator, block: Block, hint: Hint) -> Block:
     if not (isinstance(block, Picture) and isinstance(block.scene, HandScene)):
         return block
     move, note = (

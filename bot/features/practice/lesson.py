@@ -8,7 +8,7 @@ from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import rows
-from bot.engine.errors import IllegalMoveError
+from bot.engine.errors import Fault, IllegalMoveError
 from bot.engine.moves import Lay
 from bot.features.practice.board import board_card, gap_text
 from bot.i18n.translator import translatable
@@ -70,7 +70,8 @@ class Lesson:
                     tr("That tile can be laid, but it leaves the ring open: try the other one.")
                 ]
         except IllegalMoveError as error:
-            mistakes = [tr(refusals.MOVE[error.fault])]
+            # The board itself says why a tile does not fit.
+            mistakes = [] if error.fault is Fault.NO_FIT else [tr(refusals.MOVE[error.fault])]
         title = tr("## Learn Bendomino · {step} of {steps}", step=topic.value, steps=len(Topic))
         text_mode = (await self.people.preferences(request.user_id)).text_mode
         # Until a first try, the moves would give the answer away. A double has no wrong one.

@@ -43,7 +43,7 @@ class RulesPage:
 
     async def _show(self, request: Request, match_id: int | None) -> None:
         """The rules of that match, or else of the one in this channel, or else the standard ones."""
-        rules = None
+        rules = Rules(no_stalling=True)
         if match_id := match_id or self.registry.open_at(request.venue.channel_id):
             with suppress(RefusedError):
                 rules = (await self.registry.get(match_id)).info.rules
@@ -62,12 +62,11 @@ def rules_scene(tr: Translator) -> RulesScene:
     )
 
 
-def _card(tr: Translator, in_play: Rules | None) -> Card:
-    rules = in_play or Rules(no_stalling=True)
+def _card(tr: Translator, rules: Rules) -> Card:
     text = lines(
-        tr(
-            "## How to play\nBe first to lay all your tiles, and score the pips left in your opponents' hands."
-        ),
+        tr("## How to play"),
+        _object(tr, rules),
+        tr("The highest double opens each round, or else the heaviest tile. Then you take turns."),
         tr("**1. Match.** Lay a tile at end A or B. It must show that end's number."),
         tr(
             "**2. Fit.** Tiles are curved, and in this match each may bend either way. It may not run into the chain."
@@ -78,18 +77,10 @@ def _card(tr: Translator, in_play: Rules | None) -> Card:
         ),
         _drawing(tr, rules),
         tr(
-            "If nothing more can be laid, or the two ends meet in a ring, the stock is dealt out and fewest pips wins the round."
+            "**Scoring.** Lay your last tile to win the round. If nothing more can be laid, or the two ends meet in a ring, the round is blocked: the stock is dealt out and fewest pips wins. The winner scores the pips left in the opponents' hands."
         ),
     )
     own = [tr(_HOUSE_RULES[name]) for name in rules.house_rules]
-    if in_play and not rules.single_round:
-        own.append(
-            tr.plural(
-                "The first to {count} point wins.",
-                "The first to {count} points wins.",
-                rules.target,
-            )
-        )
     alt = tr(
         "How tiles bend: right when the numbers go up, left when they go down, and a double either way. A tile that would run into the chain does not fit."
     )
@@ -105,6 +96,16 @@ def _card(tr: Translator, in_play: Rules | None) -> Card:
     pictures = [] if rules.two_sided else [picture]
     particular = [lines(tr("### In this match"), *own)] if own else []
     return (text, *pictures, *particular, footer, *rows([learn]))
+
+
+def _object(tr: Translator, rules: Rules) -> str | None:
+    if rules.single_round:
+        return None
+    return tr.plural(
+        "Win rounds to score points. **The first to {count} point wins the match.**",
+        "Win rounds to score points. **The first to {count} points wins the match.**",
+        rules.target,
+    )
 
 
 def _drawing(tr: Translator, rules: Rules) -> str:

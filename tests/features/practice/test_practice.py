@@ -128,7 +128,7 @@ async def test_the_lesson_from_the_rules_with_every_mistake(world):
         ("3-5 B", "does not have that end's number"),
         ("2-4 B", "That is it"),
         ("Next", "only one fits"),
-        ("1-2 B", "would run into the chain"),
+        ("1-2 B", "runs into the chain"),
         ("2-5 B", "It fits"),
         ("Next", "you choose its bend"),
         ("5-5 B right", "Good"),
@@ -138,6 +138,7 @@ async def test_the_lesson_from_the_rules_with_every_mistake(world):
     ]:
         await world.tap(world.ann, panel, label)
         assert expected in text(panel)
+        assert text(panel).count("❌") <= 1
     assert "A closed ring of 9 tiles" in alts(panel)[0]
     assert labels(panel) == []
     assert "1 of 4" in said(await world.ann.user.slash("bendomino learn"))
@@ -167,13 +168,15 @@ async def test_the_lesson_keeps_each_answer_until_a_try(world, text_mode, monkey
 
 async def test_the_rules_are_those_of_the_match(world):
     standard = answer(await world.command(world.ann, "rules"))
-    assert "hold a tile back" in text(standard)
+    for part in ("first to 100 points wins", "double opens", "hold a tile back", "scores the pips"):
+        assert part in text(standard)
     assert "In this match" not in text(standard)
     await world.begin(world.ann, world.bob, house_rules=["two_sided"], target=50)
     for result in (
         await world.tap(world.bob, world.dm(world.bob), "Rules"),
         await world.command(world.cy, "rules"),
     ):
-        assert "you choose its bend.\nThe first to 50 points wins." in said(result)
+        assert "you choose its bend." in said(result)
+        assert "The first to 50 points wins the match." in said(result)
         assert "if its numbers go up" not in said(result)
         assert alts(answer(result)) == []
