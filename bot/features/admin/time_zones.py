@@ -1,13 +1,15 @@
 """Finds a time zone from what a manager types."""
 
-from functools import cache
-from importlib.resources import files
+import asyncio
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import discord
 
 from bot.chat.incoming.commands import Suggestions
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.features.admin.places import zones_by_name
+from bot.i18n.folding import folded
 from bot.i18n.translator import Text, Translator
 
 _MOST_SUGGESTIONS = 25
@@ -31,13 +33,18 @@ _COMMON = (
 
 
 def named(typed: str) -> str:
-    """The zone with this name or city, for those who do not wait for the suggestions."""
-    for zone in _zones():
-        if _folded(typed) in (_folded(zone), _folded(zone.rpartition("/")[2])):
-            return zone
-    raise DeclinedError(
-        "I do not know that time zone: type a large city near you, and pick it from the list."
-    )
+    """The zone of this city, country or name, for those who do not wait for the suggestions."""
+    zones = _with_different_clocks(zones_by_name().get(folded(typed), []))
+    if not zones:
+        raise DeclinedError(
+            "I do not know that time zone: type a large city near you, and pick it from the list."
+        )
+    if len(zones) > 1:
+        raise DeclinedError(
+            "That could be several time zones: type one of {zones}.",
+            zones=", ".join(f"`{zone}`" for zone in zones),
+        )
+    return zones[0]
 
 
 def label(tr: Translator, zone: str) -> Text:
@@ -47,18 +54,19 @@ def label(tr: Translator, zone: str) -> Text:
 
 @Suggestions
 async def suggest(request: Request, typed: str) -> dict[str, str]:
-    found = [zone for zone in _zones() if _folded(typed) in _folded(zone)] if typed else _COMMON
+    known, wanted = await asyncio.to_thread(zones_by_name), folded(typed)
+    names = sorted(
+        (name for name in known if wanted and wanted in name),
+        key=lambda name: (not name.startswith(wanted), len(name)),
+    )
+    found = [*dict.fromkeys(zone for name in names for zone in known[name])] if wanted else _COMMON
     return {zone: label(request.tr, zone) for zone in found[:_MOST_SUGGESTIONS]}
 
 
-@cache
-def _zones() -> list[str]:
-    # The package's list, not the system's, so that a stored name is known on any other host.
-    every = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
-    # Left out: Etc/GMT+2 is two hours behind, and bare names such as EST ignore summer time.
-    places = (zone for zone in sorted(every) if "/" in zone and not zone.startswith("Etc/"))
-    return list(dict.fromkeys([*_COMMON, *places]))
-
-
-def _folded(name: str) -> str:
-    return name.strip().casefold().replace("_", " ")
+def _with_different_clocks(zones: list[str]) -> list[str]:
+    """Berlin and Büsingen are no choice to put to anyone."""
+    year = [discord.utils.utcnow() + timedelta(weeks=weeks) for weeks in range(53)]
+    first: dict[object, str] = {}
+    for zone in sorted(zones, key=lambda zone: zone not in _COMMON):
+        first.setdefault(tuple(each.astimezone(ZoneInfo(zone)).utcoffset() for each in year), zone)
+    return list(first.values())
