@@ -8,16 +8,18 @@ from discord import app_commands
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.managers import MANAGERS, managed
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.features.tournaments.roles import ChampionRole, TournamentSettings, has_powers
+from bot.features.tournaments.roles import ChampionRole, TournamentSettings, powers
 from bot.i18n.translator import Text, Translator
 from bot.storage.schema import role_holders
 from bot.wording.text import lines
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
 class _Role:
     id: int
-    has_powers: bool
+    powers: list[str]
     # Whoever named it could also give it by hand.
     is_theirs_to_give: bool
 
@@ -30,7 +32,7 @@ class _AsRole(app_commands.Transformer):
         outranks = isinstance(user, discord.Member) and (
             user.id == role.guild.owner_id or user.top_role > role
         )
-        return _Role(role.id, has_powers(role), outranks and interaction.permissions.manage_roles)
+        return _Role(role.id, powers(role), outranks and interaction.permissions.manage_roles)
 
 
 RoleOption = app_commands.Transform[_Role | None, _AsRole]
@@ -58,7 +60,7 @@ class TournamentSetup:
     ) -> None:
         guild_id, tr = managed(request), request.tr
         if role and not no_role:
-            _require_safe(role)
+            _require_safe(tr, role)
             await self.settings.choose(guild_id, role_id=role.id)
         if no_role:
             await self.settings.choose(guild_id, role_id=None)
@@ -79,6 +81,12 @@ class TournamentSetup:
         if role_id is None:
             return tr("**Champion's role:** none. To give one, I need the Manage Roles permission.")
         mention = f"<@&{role_id}>"
+        if gained := self.role.powers_of(guild_id, role_id):
+            return tr(
+                "**Champion's role:** {role}, but I give it to nobody while it has these permissions: {powers}.",
+                role=mention,
+                powers=_first_few(tr, gained),
+            )
         if self.role.can_give(guild_id, role_id):
             return tr(
                 "**Champion's role:** {role}, which each new champion takes over.", role=mention
@@ -89,10 +97,15 @@ class TournamentSetup:
         )
 
 
-def _require_safe(role: _Role) -> None:
-    if role.has_powers:
+def _first_few(tr: Translator, names: list[str]) -> str:
+    return tr.listed(names) if len(names) <= _MOST_NAMED else ", ".join([*names[:_MOST_NAMED], "…"])
+
+
+def _require_safe(tr: Translator, role: _Role) -> None:
+    if role.powers:
         raise DeclinedError(
-            "That role has a moderator's permissions, and anyone can win a tournament: choose a role with none."
+            "Anyone can win a tournament, and that role gives more than a prize should ({powers}): choose a role with no permissions.",
+            powers=_first_few(tr, role.powers),
         )
     if not role.is_theirs_to_give:
         raise DeclinedError(

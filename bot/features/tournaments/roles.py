@@ -2,16 +2,44 @@
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import discord
 import sqlalchemy as sa
 
 from bot.chat.outgoing import troubles
+from bot.runtime.background import Background
 from bot.storage.database import Database
 from bot.storage.schema import role_holders, tournament_entries, tournament_settings
 from bot.storage.statements import upsert
 from bot.storage.tournament_models import Tournament
+
+# Taking part in talk, and nothing that reaches other people's messages, names or attention.
+_HARMLESS = discord.Permissions(
+    add_reactions=True,
+    attach_files=True,
+    change_nickname=True,
+    connect=True,
+    create_private_threads=True,
+    create_public_threads=True,
+    embed_links=True,
+    read_message_history=True,
+    request_to_speak=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    send_polls=True,
+    send_voice_messages=True,
+    speak=True,
+    stream=True,
+    use_application_commands=True,
+    use_embedded_activities=True,
+    use_external_emojis=True,
+    use_external_sounds=True,
+    use_external_stickers=True,
+    use_soundboard=True,
+    use_voice_activation=True,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -37,23 +65,67 @@ class TournamentSettings:
         )
 
 
-def has_powers(role: discord.Role) -> bool:
-    """Anyone can win a tournament, so its prize must not make them a moderator."""
-    return bool(role.permissions & discord.Permissions.elevated())
+def powers(role: discord.Role) -> list[str]:
+    """Anyone can win a tournament, so its prize must not give these: permissions, and channels."""
+    everyone = role.guild.default_role
+    harmless = _HARMLESS | discord.Permissions(view_channel=everyone.permissions.view_channel)
+    # By value, as discord.py has no name for a permission that is newer than it.
+    extra = discord.Permissions(role.permissions.value & ~harmless.value)
+    names = [name.replace("_", " ").title() for name, is_on in extra if is_on]
+    if extra.value and not names:
+        names = [hex(extra.value)]
+    for channel in role.guild.channels:
+        if allowed := channel.overwrites_for(role).pair()[0].value:
+            gained = channel.permissions_for(role).value & ~channel.permissions_for(everyone).value
+            if allowed & (gained | ~harmless.value):
+                names.append(channel.mention)
+    return names
 
 
 @dataclass
 class ChampionRole:
+    _background: Background
     _client: discord.Client
     _database: Database
     _settings: TournamentSettings
+
+    def __post_init__(self) -> None:
+        self._client.event(self.on_guild_available)
+        self._client.event(self.on_guild_channel_create)
+        self._client.event(self.on_guild_channel_update)
+        self._client.event(self.on_guild_role_update)
 
     def can_give(self, guild_id: int, role_id: int) -> bool:
         guild = self._client.get_guild(guild_id)
         if not (guild and (role := guild.get_role(role_id))):
             return False
         may_manage = guild.me.guild_permissions.manage_roles
-        return may_manage and role.is_assignable() and not has_powers(role)
+        return may_manage and role.is_assignable() and not powers(role)
+
+    def powers_of(self, guild_id: int, role_id: int) -> list[str]:
+        guild = self._client.get_guild(guild_id)
+        return powers(role) if guild and (role := guild.get_role(role_id)) else []
+
+    async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
+        await self.on_guild_available(role.guild)
+
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        await self.on_guild_available(channel.guild)
+
+    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        await self.on_guild_available(channel.guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if guild.me and guild.me.guild_permissions.manage_roles:
+            # Moving one role or channel brings an event for each of the others.
+            self._background.later((ChampionRole, guild.id), 1, partial(self._recheck, guild.id))
+
+    async def _recheck(self, guild_id: int) -> None:
+        """Takes back a role that has gained powers since it was given."""
+        here = role_holders.c.guild_id == guild_id
+        held = await self._database.rows(role_holders.select().where(here))
+        if any(self.powers_of(guild_id, each.role_id) for each in held):
+            await self.take_back(here)
 
     async def hand_over(self, tournament: Tournament) -> None:
         guild_id = tournament.plan.guild_id
@@ -65,6 +137,7 @@ class ChampionRole:
         if not (role_id and user_id and user_id > 0):
             return
         if not self.can_give(guild_id, role_id):
+            await self._recheck(guild_id)
             _log.warning("The champion's role of server %d cannot be given", guild_id)
             return
         is_outdated = (role_holders.c.user_id != user_id) | (role_holders.c.role_id != role_id)
