@@ -71,7 +71,9 @@ class _Question:
         await request.reply.update((request.tr("Cancelled: nothing changed."),))
 
 
-def question(tr: Translator, text: str, confirm: Button) -> Card:
+def question(
+    tr: Translator, text: str, confirm: Button, style: ButtonStyle = ButtonStyle.danger
+) -> Card:
     """What is asked before a step that cannot be undone."""
-    answers = [confirm._replace(style=ButtonStyle.danger), _Question.cancel.button(tr("Cancel"))]
+    answers = [confirm._replace(style=style), _Question.cancel.button(tr("Cancel"))]
     return (text, *rows(answers))

@@ -52,6 +52,11 @@ class Reply:
         self._posts_left = _LATER_POSTS
 
     @property
+    def locale(self) -> str:
+        """That of the person's Discord, with its region, which no catalogue may have."""
+        return self._interaction.locale.value
+
+    @property
     def is_live(self) -> bool:
         return is_recent(self.received_at)
 

@@ -3,30 +3,36 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
 import discord
+from discord import ButtonStyle
 from discord.app_commands import AppCommandContext, Range
 
 from bot.chat.incoming import permissions
+from bot.chat.incoming.buttons import button
 from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.commands import Command, Field, Group
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing import troubles
+from bot.chat.outgoing.cards import Card
 from bot.features.tournaments.access import manages_events
 from bot.features.tournaments.card import SYSTEM_NAMES
 from bot.features.tournaments.keeper import TournamentKeeper
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.roles import TournamentSettings
-from bot.features.tournaments.start_times import read_start
-from bot.i18n.translator import translatable
+from bot.features.tournaments.start_times import read_start, require_ahead
+from bot.i18n.translator import Translator, translatable
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
 from bot.storage.tournament_models import Plan
 from bot.storage.tournaments import Listed, TournamentStore
+from bot.wording.shared_buttons import question
 from bot.wording.terms import PACE, TARGET, Target
-from bot.wording.text import channel_mention
+from bot.wording.text import channel_mention, lines
+from bot.wording.tournament_text import moment_text, title_text
 
 # With no default permissions, as a manager can open it to everyone.
 TOURNAMENTS = Group(
@@ -38,6 +44,8 @@ OPEN_PER_SERVER = 5
 _ATTEMPTS = Limit("tournaments", 12, per_seconds=60)
 # The shortest match that is rated. A server's usual 100 would take all night.
 _USUAL_TARGET = 30
+# Stands for a name's colon in a custom id, where colons part the arguments.
+_COLON = "\N{MODIFIER LETTER COLON}"
 
 
 @dataclass
@@ -83,31 +91,51 @@ class Creating:
                 "A weekly tournament needs a time: give one, such as `Friday 20:00`."
             )
         self.limits.spend(_ATTEMPTS, request)
-        server, starts_at = await self.servers.settings(guild_id), None
-        if start:
-            zone, locale = server.time_zone, request.tr.locale
-            starts_at = (
-                await asyncio.to_thread(read_start, start, locale, zone, now, request.tr.app.locale)
-            ).timestamp()
+        server = await self.servers.settings(guild_id)
         where = guild_id, request.venue.channel_id, request.user_id
-        plan = Plan(*where, name.strip(), system, target, pace or server.pace, starts_at, weekly)
+        plan = Plan(*where, name.strip(), system, target, pace or server.pace, None, weekly)
+        if not start:
+            await self._open(request, plan)
+            return
+        tr, zone = request.tr, server.time_zone
+        moment = await asyncio.to_thread(
+            read_start, start, tr.locale, zone, now, request.reply.locale
+        )
+        await self._require_room(request)
+        await request.reply.send(_question(tr, plan, moment.astimezone(zone)))
+
+    @button("t-create")
+    async def confirm(
+        self,
+        request: Request,
+        system: System,
+        target: int,
+        pace: Pace,
+        starts_at: int,
+        weekly: bool,
+        name: str,
+    ) -> None:
+        await self._require_welcome(request)
+        require_ahead(starts_at, discord.utils.utcnow())
+        where = request.venue.scope_id, request.venue.channel_id, request.user_id
+        title = name.replace(_COLON, ":")
+        await self._open(request, Plan(*where, title, system, target, pace, starts_at, weekly))
+
+    async def _open(self, request: Request, plan: Plan) -> None:
+        now = discord.utils.utcnow().timestamp()
         async with self._counting:
-            await self._require_room(request)
-            tournament_id = await self.store.create(plan, now.timestamp())
-        self.keeper.follow(Listed(tournament_id, plan, now.timestamp(), 0))
+            await self._require_room(request, plan)
+            tournament_id = await self.store.create(plan, now)
+        self.keeper.follow(Listed(tournament_id, plan, now, 0))
         try:
             with suppress(*troubles.DISCORD_ERRORS):
+                if request.reply.is_tap:
+                    await request.reply.update((request.tr("The tournament is open for sign-up."),))
                 answer = await request.reply.placeholder(public=True)
                 self.keeper.take(tournament_id, answer, is_new=True)
         finally:
             # Whatever became of the answer, the tournament is saved and its message must follow.
             self.keeper.wake(tournament_id)
-        if start and server.time_zone.key == "UTC" and not _is_relative(starts_at, now.timestamp()):
-            await request.reply.tell(
-                request.tr(
-                    "I read that time in UTC. If that is wrong, a manager can set this server's zone with `/bendomino-admin timezone`; then cancel this tournament under **Organise** and create it again."
-                )
-            )
 
     async def _require_welcome(self, request: Request) -> None:
         guild_id = request.venue.scope_id
@@ -121,8 +149,12 @@ class Creating:
         needed = permissions.IN_THREAD if request.parent_id else permissions.IN_CHANNEL
         permissions.require(request, needed)
 
-    async def _require_room(self, request: Request) -> None:
+    async def _require_room(self, request: Request, new: Plan | None = None) -> None:
         plans = [each.plan for each in await self.store.open_in(request.venue.scope_id)]
+        if new and new.starts_at and new in plans:
+            raise DeclinedError(
+                "You have already created that tournament: look for it in this channel."
+            )
         if len(plans) >= OPEN_PER_SERVER:
             raise DeclinedError(
                 "This server has {limit} open tournaments, the most it can have: finish or cancel one in {channels}.",
@@ -137,6 +169,22 @@ class Creating:
             )
 
 
-def _is_relative(starts_at: float | None, now: float) -> bool:
-    """A time of day falls on a whole minute. "In an hour" keeps the seconds of now."""
-    return abs(((starts_at or 0) - now + 30) % 60 - 30) < 0.001
+def _question(tr: Translator, plan: Plan, start: datetime) -> Card:
+    starts_at, zone = int(start.timestamp()), str(start.tzinfo)
+    text = lines(
+        f"## {title_text(tr, plan)}",
+        tr("**Is this the right start?** By your own clock: {when}", when=moment_text(starts_at)),
+        tr(
+            "In this server's time zone: {day} {time} ({zone})",
+            day=tr.day(start),
+            time=tr.time(start),
+            zone=zone.replace("_", " "),
+        ),
+        tr("It is held again every week at that time.") if plan.weekly else None,
+        tr("-# A manager can change the zone with `/bendomino-admin timezone`.")
+        if zone == "UTC"
+        else None,
+    )
+    choices = plan.system, plan.target, plan.pace, starts_at, plan.weekly
+    create = Creating.confirm.button(tr("Create"), *choices, plan.title.replace(":", _COLON))
+    return question(tr, text, create, ButtonStyle.primary)

@@ -2,9 +2,11 @@
 
 import math
 from datetime import datetime, timedelta
+from itertools import count
 from zoneinfo import ZoneInfo
 
 from bot.features.tournaments.pairing.pairings import System
+from bot.features.tournaments.start_times import moments
 from bot.storage.models import Pace
 from bot.storage.tournament_models import Plan, Stage, Tournament
 from bot.tables.clock import TURN_SECONDS
@@ -46,11 +48,14 @@ def pairs_late_entries(tournament: Tournament, now: float) -> bool:
 
 
 def next_week(plan: Plan, stage: Stage, zone: ZoneInfo, now: float) -> Plan | None:
-    """What follows one that ended so: the same time by the server's clocks, summer or winter."""
+    """What follows one that ended so: the same time by the server's clocks, summer or winter.
+
+    A week in which the clocks skip that time is left out, or all later weeks would be an hour off.
+    """
     empty_weeks = 0 if stage is Stage.FINISHED else plan.empty_weeks + (stage is Stage.TOO_FEW)
     if not (plan.weekly and plan.starts_at) or empty_weeks >= MOST_EMPTY_WEEKS:
         return None
-    start = datetime.fromtimestamp(plan.starts_at, zone) + timedelta(weeks=1)
-    while start.timestamp() <= now:
-        start += timedelta(weeks=1)
-    return plan._replace(starts_at=start.timestamp(), empty_weeks=empty_weeks)
+    wall = datetime.fromtimestamp(plan.starts_at, zone).replace(tzinfo=None)
+    weekly = (moments(wall + timedelta(weeks=weeks), zone) for weeks in count(1))
+    starts_at = next(each[0].timestamp() for each in weekly if each and each[0].timestamp() > now)
+    return plan._replace(starts_at=starts_at, empty_weeks=empty_weeks)

@@ -102,7 +102,9 @@ async def test_a_passing_fault_is_retried_and_a_lost_channel_pauses_it(world, ad
 
 async def test_the_weeks_first_post_names_the_next_tournament(world, admin):
     organiser, games = world.member("Organiser", manage_events=True), world.new_channel()
-    await organiser.slash(games, "bendomino-tournament create", name="Cup", start="Sunday 20:00")
+    create = "bendomino-tournament create"
+    asked = answer(await organiser.slash(games, create, name="Cup", start="Sunday 20:00"))
+    await world.tap(organiser, asked, "Create")
     await admin(hour=1)
     await come_back(world, 1)
     starts_at = 1_767_225_600 + 92 * HOUR

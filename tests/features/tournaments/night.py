@@ -1,6 +1,6 @@
 """A tournament in the simulated server, by commands and taps."""
 
-from tests.e2e.messages import answer, labels, text
+from tests.e2e.messages import answer, labels, said, text
 
 
 class Night:
@@ -22,9 +22,11 @@ class Night:
         return [m for m in self.world.posts() if not m.flags.components_v2]
 
     async def create(self, by=None, **options):
-        return await (by or self.organiser).slash(
-            self.world.channel, "bendomino-tournament create", **options
-        )
+        by = by or self.organiser
+        result = await by.slash(self.world.channel, "bendomino-tournament create", **options)
+        if "start" in options and "Is this the right start?" in said(result):
+            return await self.world.tap(by, answer(result), "Create")
+        return result
 
     async def tap(self, player, label):
         return await self.world.tap(player, self.message, label)

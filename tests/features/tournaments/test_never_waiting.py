@@ -39,8 +39,7 @@ async def test_time_up_makes_the_deal_the_last_and_downtime_is_not_counted(world
 async def test_a_weekly_one_starts_by_itself_and_too_few_cancel_it(world, night):
     assert "needs a time" in said(await night.create(weekly=True))
     assert "could not read" in said(await night.create(start="soonish"))
-    result = await night.create(start="in 30 minutes", weekly=True, name="Friday")
-    assert not result.followups
+    await night.create(start="in 30 minutes", weekly=True, name="Friday")
     ((first,),) = world.sql("SELECT starts_at FROM tournaments")
     assert f"<t:{int(first)}:F>" in night.text
     await night.join(world.ann, world.bob)
@@ -59,7 +58,7 @@ async def test_a_weekly_one_starts_by_itself_and_too_few_cancel_it(world, night)
 
 
 async def test_one_that_is_long_overdue_is_not_started(world, night):
-    assert "in UTC" in said(await night.create(start="tomorrow 20:00:30"))
+    await night.create(start="tomorrow 20:00:30")
     await night.join(world.ann, world.bob, world.cy)
     assert "ahead of the time" in said(await night.tap(night.organiser, "Start"))
     await world.restart(downtime=3 * 86_400)
