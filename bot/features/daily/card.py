@@ -3,15 +3,21 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
+from functools import partial
+from weakref import WeakValueDictionary
 
 from discord import ButtonStyle
 
+from bot.chat.incoming.buttons import button
+from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Picture, rows
+from bot.chat.outgoing.sender import MessageSender
 from bot.features.daily.queries import Riser, RiserQueries
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.puzzles.daily import puzzle_for
+from bot.runtime.parts import Parts
 from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
 from bot.storage.tournament_models import Plan
@@ -30,10 +36,25 @@ _MOST_NAMED = 10
 @dataclass
 class DailyCard:
     languages: Languages
+    parts: Parts
     puzzles: PuzzleStore
     queries: RiserQueries
+    sender: MessageSender
     servers: ServerStore
     tournaments: TournamentStore
+
+    def __post_init__(self) -> None:
+        self._editing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @button("unname")
+    async def leave_name_out(self, request: Request, posted_at: int, weekly: bool) -> None:
+        guild_id, post = request.venue.scope_id, await request.reply.acknowledge()
+        await PREFER.call(self.parts, request, "in_daily_post", False)
+        then = datetime.fromtimestamp(posted_at, UTC)
+        if post:
+            # One at a time, or an earlier edit could put back a name that a later one took off.
+            async with self._editing.setdefault(guild_id, asyncio.Lock()):
+                await self.sender.edit(post, partial(self.compose, guild_id, then, weekly=weekly))
 
     async def compose(self, guild_id: int, now: datetime, *, weekly: bool) -> Card:
         tr, server = await self.languages.of_server(guild_id), await self.servers.settings(guild_id)
@@ -48,13 +69,13 @@ class DailyCard:
         picture = Picture("puzzle.png", describe.chain_text(tr, chain), draw_table, scene, tr=tr)
         news = [_solvers_text(tr, await self.puzzles.solvers(guild_id, day.toordinal() - 1))]
         if weekly:
-            since = (now - timedelta(weeks=1)).timestamp()
-            news.append(_risers_text(tr, await self.queries.risers(guild_id, server.season, since)))
+            risers = await self.queries.risers(guild_id, server.season, now.timestamp())
+            news.append(_risers_text(tr, risers))
             if coming := await self.tournaments.next_in(guild_id, now.timestamp()):
                 news.append(_tournament_text(tr, coming.plan))
         buttons = [
             PUZZLE_OF.button(tr("Play"), day, style=ButtonStyle.primary),
-            PREFER.button(tr("Leave my name out"), "in_daily_post", False),
+            self.leave_name_out.button(tr("Leave my name out"), int(now.timestamp()), weekly),
         ]
         return (lines(puzzle_title(tr, day), task), picture, *filter(None, news), *rows(buttons))
 

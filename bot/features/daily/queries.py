@@ -10,6 +10,7 @@ from bot.storage.results import WITH_SEATS
 from bot.storage.schema import IS_FIRST_SEAT, preferences, rating_changes, results, seats
 
 _RISERS = 3
+_WEEK_SECONDS = 7 * 86_400
 
 
 class Riser(NamedTuple):
@@ -22,10 +23,12 @@ class RiserQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def risers(self, guild_id: int, season: int, since: float) -> list[Riser]:
-        """On that season's board, and only those who may be named."""
+    async def risers(self, guild_id: int, season: int, until: float) -> list[Riser]:
+        """Over a week, on that season's board, and only those who may be named."""
         recent = sa.select(results.c.match_id).where(
-            results.c.scope_id == guild_id, IS_FIRST_SEAT, results.c.finished_at > since
+            results.c.scope_id == guild_id,
+            IS_FIRST_SEAT,
+            results.c.finished_at.between(until - _WEEK_SECONDS, until),
         )
         unnamed = sa.select(preferences.c.user_id).where(~preferences.c.in_daily_post)
         changes = WITH_SEATS.join(
