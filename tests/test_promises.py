@@ -51,7 +51,7 @@ BUTTONS = """
     t-join:1 t-leave:1 t-withdraw:1 t-match:1 t-start:1 t-early:1 t-organise:1 t-panel:1:2
     t-fill:1:8 t-remove:1:3 t-removed:1:3:5 t-cancel:1 t-cancelled:1:1 t-standings:1 t-page:1:2
     t-watch:1 t-tables:1:2 t-table:1:7 t-look:1:7 t-history:1 t-past:1:1
-    t-create:swiss:30:live:1800000000:1:Cup
+    t-create:swiss:30:live:1800000000:1:Cup unname:1800000000:1
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0

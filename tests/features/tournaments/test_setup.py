@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import discord
 import pytest
 from simcord.actors import MemberActor
+from simcord.backend.serializers import guild_create_payload
 
 from bot.features.tournaments.card import tournament_card
 from bot.features.tournaments.pairing.pairings import System
@@ -95,6 +96,9 @@ async def test_a_role_that_gains_powers_is_taken_back(world, night, set_up, way)
     else:
         backend.get_role(world.guild.id, crown.id).permissions = kicks
         await world.restart()
+        # Discord brings each server back as available, where simcord has the bot join it again.
+        server = guild_create_payload(backend, backend.guilds[world.guild.id])
+        backend.emit("GUILD_CREATE", {**server, "unavailable": False})
     await world.env.advance_time(2)
     assert crown.id not in champion.role_ids
     assert "give it to nobody" in await set_up()
