@@ -497,3 +497,29 @@ waits = sa.Table(
     sa.Index("one_wait_per_person", "guild_id", "user_id", unique=True),
     sqlite_autoincrement=True,
 )
+
+# What the analysis found of one person's play in a match. It never changes with a later network.
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    real("finished_at"),
+    # NULL if they made no choice.
+    real("accuracy", nullable=True),
+    # JSON: by idea, the chance of winning that their mistakes lost.
+    text("costs"),
+    sa.Index("reviews_by_user", "user_id", "finished_at"),
+)
+
+# The choices of a person's reviews that they have yet to get right.
+mistakes = sa.Table(
+    "mistakes",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    number("round", primary_key=True),
+    number("move", primary_key=True),
+    real("due_at"),
+    sa.Index("mistakes_by_user", "user_id", "due_at"),
+)
