@@ -43,7 +43,7 @@ _AMOUNT = re.compile(r"(?:(\d+(?:\.\d+)?) )?(SEC|MIN|HOUR|HC|DAY|WEEK|MONTH|YEAR
 _WAIT = re.compile(rf"(?P<before>IN )?(?P<amounts>(?:{_AMOUNT.pattern})+)(?P<after>IN |AGO )?")
 _TIME = (
     r"(?P<at>(?:@ )*)(?:(?P<early>AM|PM|EVE) (?:@ )*)?(?P<hour>\d\d?)"
-    r"(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d))?\.? (?:(?:CLOCK|HC|HOUR) )?"
+    r"(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d))? (?:(?:CLOCK|HC|HOUR) )?"
     r"| (?:(?P<mark>CLOCK|HC|HOUR) (?:(?P<past>\d\d?|HALF) (?:MIN )?)?)?)"
     r"(?:(?P<late>AM|PM|EVE) )?"
 )
@@ -108,7 +108,8 @@ def _read(words: str, languages: list[str], now: datetime, habits: Locale) -> da
         for signs in readings(words, language):
             if start := _after_wait(signs, now):
                 return start
-            for found in filter(None, (each.fullmatch(signs) for each in _DAY_AND_TIME)):
+            day_first = re.sub(r"(.+)(D0 EVE )$", r"\2\1", signs)
+            for found in filter(None, (each.fullmatch(day_first) for each in _DAY_AND_TIME)):
                 if start := _on_day(found, now, habits, language):
                     return start
     return None
@@ -126,6 +127,9 @@ def _after_wait(signs: str, now: datetime) -> datetime | None:
     """Days keep the time of day across a clock change, while hours are counted as they pass."""
     found = _WAIT.fullmatch(re.sub(r"^(IN .*(?:HOUR|HC) \d\d) $", r"\1 MIN ", signs))
     if not found or not (found["before"] or found["after"] or re.match(r"[\d.]+ (?!HC)", signs)):
+        return None
+    # Alone, "20 hours" is a time of day to many.
+    if re.fullmatch(r"(1[3-9]|2[0-3]) HOUR ", signs):
         return None
     parts = _AMOUNT.findall(found["amounts"].replace("HC", "HOUR"))
     sign = -1 if found["after"] == "AGO " else 1

@@ -93,6 +93,9 @@ WAYS = {
         ("20h", "pt_BR", "03-26 20:00"),
         ("em 12h", "pt_BR", "03-27 00:00"),
         ("2h", "en_GB", "03-26 14:00"),
+        ("8:30 tonight", "en_GB", "03-26 20:30"),
+        ("2 дня", "ru", "03-28 12:00"),
+        ("в 2 часа дня", "ru", "03-26 14:00"),
         ("30分後", "ja", "03-26 12:30"),
         *(
             (words, locale, meant)
@@ -119,6 +122,8 @@ def test_a_start_is_read_in_the_servers_zone(words, locale, meant):
         ("0001-01-01 00:01", "could not read|has passed"),
         ("9999-12-31 23:59", "could not read|90 days"),
         ("in 2 years", "90 days"),
+        ("10.04.", "could not read"),
+        ("20 hours", "could not read"),
         ("today 11:00", "has passed"),
         ("Sunday 02:30", "skip 02:30"),
         ("next Saturday 20:00", "could be <t:.* or <t:"),
