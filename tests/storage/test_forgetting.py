@@ -63,8 +63,9 @@ async def test_forget_reaches_every_table_and_spares_everyone_else(place, databa
     for name, left in rows(place).items():
         assert set(others[name]) <= set(left)
         for column in metadata.tables[name].columns:
-            if column.info.get("forget") and name not in ("exclusions", "role_holders"):
-                assert not place.sql(f"SELECT 1 FROM {name} WHERE {column.name} = ?", LEAVER)
+            if column.info.get("forget"):
+                kept = place.sql(f"SELECT 1 FROM {name} WHERE {column.name} = ?", LEAVER)
+                assert bool(kept) == (name in ("exclusions", "role_holders")), column
     assert place.sql("SELECT name FROM seats WHERE user_id < 0") == [("",)]
 
 
