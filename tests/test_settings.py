@@ -86,6 +86,8 @@ def test_the_environment_wins_and_the_database_has_a_default(monkeypatch):
         (f"{BARE}BENDOMINO_HTTP={TOKEN}:9100", "BENDOMINO_HTTP holds a bot's token"),
         (f"{BARE}DATABSE_URL=postgres://ann:secret@db/x", "DATABSE_URL holds a PostgreSQL URL"),
         (f"{BARE}DATABASE_URL=jdbc:postgresql://db/x?password=secret", "does not begin with"),
+        (f"{BARE}BENDOMINO_DB={'x' * 300}.db", "BENDOMINO_DB cannot be used as a path"),
+        (f"{BARE}BENDOMINO_DB=.env/x.db", "BENDOMINO_DB cannot be used as a path"),
         (PLAIN.encode("utf-16-le"), "lacks a byte order mark"),
         (f"# the token\n\n{TOKEN}", "Line 3 of .env"),
         (f'DISCORD_TOKEN="{TOKEN}', "Line 1 of .env"),

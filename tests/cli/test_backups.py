@@ -19,11 +19,13 @@ from bot.storage import migrations
 from bot.storage.backends import backups, daily_backups
 from bot.storage.backends.private_files import scratch_folder, sweep
 from bot.storage.database import Database
-from bot.storage.errors import DatabaseRefusedError
+from bot.storage.errors import DatabaseRefusedError, StorageError
+from bot.storage.matches import MatchStore
 from tests.cli.test_databases import contents, new_match, with_database
 from tests.databases import Place
 from tests.games import DATA
 from tests.loopback.process import until
+from tests.seeding import finished
 
 FOLDER = Path("bendomino-db-backups")
 RELEASED = DATA / "version-1.0.0.db"
@@ -102,6 +104,28 @@ def test_a_lost_database_is_noticed_costs_no_backup_and_is_restored(
     (FOLDER / "2030-01-02.db").write_text("a spoilt backup " * 20)
     assert "2030-01-01.db" in bendomino("restore")[1]
     assert contents(live) == good
+
+
+def test_a_file_deleted_under_the_bot_stops_its_writes_and_loses_none(bendomino, live, caplog):
+    async def play(database):
+        await MatchStore(database).create(finished(1, [(1, 9), (2, 0)]))
+        for path in live.location.parent.glob("bendomino.db*"):
+            path.unlink()
+        for _ in range(2):
+            with pytest.raises(StorageError, match="has gone"):
+                await MatchStore(database).create(finished(1, [(1, 9), (2, 0)]))
+
+    with_database(live, play)
+    assert caplog.text.count("run bendomino restore") == 1
+    assert bendomino("restore")[0] == 0
+    assert len(contents(live)["matches"]) == 2
+
+
+def test_of_one_days_backups_the_later_is_restored(live, on_day):
+    on_day(1)
+    os.utime(FOLDER / "2030-01-01.db", (0, 0))
+    backups.before_upgrade(live.location, 999)
+    assert backups.newest_sound(live.location).name == "2030-01-01-before-schema-999.db"
 
 
 def test_a_database_that_has_lost_its_matches_pushes_out_no_backup(

@@ -13,7 +13,7 @@ from bot.storage.errors import DatabaseRefusedError, DiskFullError
 
 KEPT_DAYS = 7
 
-_BACKUP = re.compile(r"\d{4}-\d\d-\d\d(-before-schema-\d+)?\.db")
+_BACKUP = re.compile(r"\d{4}-\d\d-\d\d(-before-schema-\d+|-rescued)?\.db")
 # What a restore put aside, with its journals. It may be spoilt.
 _REPLACED = re.compile(r"\d{4}-\d\d-\d\d-replaced-\d+\.db(-wal|-journal|-shm)?")
 
@@ -30,8 +30,8 @@ def make_folder(database: Path) -> Path:
 
 
 def newest_first(database: Path) -> list[Path]:
-    # A day's own backup comes after any upgrade on that day, and "." sorts after "-".
-    return sorted(_named(database, _BACKUP), reverse=True)
+    found = _named(database, _BACKUP)
+    return sorted(found, key=lambda path: (path.name[:10], path.stat().st_mtime), reverse=True)
 
 
 def before_upgrade(database: Path, schema: int) -> None:
@@ -54,6 +54,15 @@ def keep_up(database: Path) -> None:
             _log.warning("Keeping %s, as it holds matches that the database has lost", old)
         else:
             old.unlink()
+
+
+def rescue(copy: Path, database: Path) -> None:
+    """Keep a copy of a database whose own file has gone."""
+    backup = make_folder(database) / f"{_now().date()}-rescued.db"
+    files.copy_file(copy, backup, migrations.newest())
+    _log.error(
+        "%s has gone. Stop the bot and run bendomino restore: all is in %s", database, backup
+    )
 
 
 def newest_sound(database: Path) -> Path | None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
@@ -67,6 +68,13 @@ def parse_location(text: str) -> Location:
     for pattern, problem in _SLIPS:
         if re.search(pattern, path):
             raise ValueError(f"{problem}. Give a path such as club.db, or a URL such as {_EXAMPLE}")
+    try:
+        with suppress(FileNotFoundError):
+            Path(path).stat()
+    except OSError as error:
+        raise ValueError(f"cannot be used as a path: {error.strerror}") from None
+    except UnicodeError:
+        raise ValueError("has a letter that this system's locale lacks") from None
     return Path(path)
 
 

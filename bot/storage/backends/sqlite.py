@@ -1,6 +1,7 @@
 """A SQLite file: opening it, upgrading it, and erasing what was deleted from it."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
@@ -8,6 +9,7 @@ from contextlib import (
     aclosing,
     asynccontextmanager,
     nullcontext,
+    suppress,
 )
 from functools import partial
 from pathlib import Path
@@ -20,7 +22,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from bot.storage import migrations
 from bot.storage.backends import backups
 from bot.storage.backends import sqlite_files as files
-from bot.storage.backends.private_files import in_thread, make_private, sweep
+from bot.storage.backends.private_files import in_thread, make_private, scratch_folder, sweep
 from bot.storage.backends.sqlite_eraser import Eraser
 from bot.storage.errors import DatabaseRefusedError, StorageError
 
@@ -35,6 +37,8 @@ class SqliteFile:
         self._revisions = revisions
         self._eraser = Eraser(path)
         self._trims_log = False
+        self._real_path = path.resolve()
+        self._was_rescued = False
         self._engine = create_async_engine(
             sa.URL.create("sqlite+aiosqlite", database=str(path)),
             connect_args={"isolation_level": None, "timeout": busy_seconds},
@@ -95,6 +99,10 @@ class SqliteFile:
     async def begin(self, connection: AsyncConnection) -> None:
         # Straight to the driver, as every move does this.
         driver = await _driver(connection)
+        # The system would go on writing to a deleted file, and drop it all at the exit.
+        if not files.size(self._real_path):
+            await self._rescue(driver)
+            raise StorageError(f"the file {self._path} has gone")
         # Litestream's reader never leaves, but lets the log start again: it is then cut short.
         if (trims := self._eraser.is_waiting) != self._trims_log:
             await driver.execute_fetchall(f"PRAGMA journal_size_limit = {0 if trims else -1}")
@@ -128,6 +136,18 @@ class SqliteFile:
             make_private(files.beside(self._path, ending))
         if 0 < version < (newest := migrations.newest(self._revisions)):
             backups.before_upgrade(self._path, newest)
+
+    async def _rescue(self, driver: aiosqlite.Connection) -> None:
+        """An open connection can still read a deleted file."""
+        if self._was_rescued:
+            return
+        self._was_rescued = True
+        with (
+            suppress(OSError, sqlite3.Error, StorageError, DatabaseRefusedError),
+            scratch_folder(self._real_path.parent) as folder,
+        ):
+            await driver.execute_fetchall("VACUUM INTO ?", [str(folder / "rescued.db")])
+            await in_thread(partial(backups.rescue, folder / "rescued.db", self._real_path))
 
     async def _upgrade(self) -> None:
         async with aclosing(await self.connect(writes=True)) as connection, connection.begin():
