@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.chat.matches.message_sync import MessageSync
+from bot.chat.events import Chatted, MessageDeleted
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.sender import MessageSender
 from bot.cluster.peers import MISSED, Peers
+from bot.runtime.events import Events
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
 from bot.storage.posts import PostStore
@@ -14,13 +15,13 @@ from bot.storage.posts import PostStore
 
 @dataclass(eq=False)
 class PeerNews:
+    _events: Events
     _limit: GlobalLimit
     _matches: MatchStore
     _peers: Peers
     _people: PeopleStore
     _posts: PostStore
     _sender: MessageSender
-    _sync: MessageSync
 
     def __post_init__(self) -> None:
         self._people.on_changed = partial(self._peers.tell_all, "preferences")
@@ -30,22 +31,23 @@ class PeerNews:
         self._peers.on("global limit", self._refused)
         self._peers.on("posted", self._posted)
         self._peers.on("chat", self._chat)
-        self._peers.on("deleted", self._sync.message_deleted)
+        self._peers.on("deleted", self._deleted)
+        if self._peers.shards:
+            self._events.on(Chatted, self._pass_chat_on)
+            self._events.on(MessageDeleted, self._pass_deletion_on)
 
     def posted_in_dm(self, nonce: str, channel_id: int, message_id: int) -> None:
         """Whichever process posted it may have lost the reply."""
         self._peers.tell_all("posted", nonce, channel_id, message_id)
 
-    def chat_in_dm(self, user_id: int, channel_id: int) -> None:
-        if not self._peers.owns(user_id):
-            self._peers.tell_owner(user_id, "chat", channel_id)
+    def _pass_chat_on(self, event: Chatted) -> None:
+        if not self._peers.owns(event.scope_id):
+            self._peers.tell_owner(event.scope_id, "chat", *event)
 
-    async def deleted(self, message_id: int) -> None:
-        match_id = await self._posts.match_with(message_id) if self._peers.shards else None
+    async def _pass_deletion_on(self, event: MessageDeleted) -> None:
+        match_id = None if event.guild_id else await self._posts.match_with(event.message_id)
         if match_id and (scope_id := await self._matches.scope_elsewhere(match_id)):
-            self._peers.tell_owner(scope_id, "deleted", message_id)
-        else:
-            await self._sync.message_deleted(message_id)
+            self._peers.tell_owner(scope_id, "deleted", event.channel_id, event.message_id)
 
     async def _preferences_changed(self, user_id: int | None = None) -> None:
         self._people.read_again(user_id)
@@ -56,5 +58,8 @@ class PeerNews:
     async def _posted(self, nonce: str, channel_id: int, message_id: int) -> None:
         self._sender.heard_own(nonce, channel_id, message_id)
 
-    async def _chat(self, channel_id: int) -> None:
-        self._sync.heard_chat(channel_id)
+    async def _chat(self, scope_id: int, channel_id: int) -> None:
+        self._events.publish(Chatted(scope_id, channel_id))
+
+    async def _deleted(self, channel_id: int, message_id: int) -> None:
+        self._events.publish(MessageDeleted(None, channel_id, message_id))

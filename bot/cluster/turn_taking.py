@@ -5,11 +5,11 @@ import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
-from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
+from bot.runtime.locks import Locks
 from bot.storage.database import Database
 from bot.storage.errors import PeerAwayError, StorageError
 from bot.storage.schema import logins
@@ -26,13 +26,13 @@ _UNLOCK = sa.select(sa.func.pg_advisory_unlock(_PEOPLE, _KEY))
 class TurnTaking:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks[int]()
 
     @asynccontextmanager
     async def counting(self, user_id: int) -> AsyncIterator[None]:
         """Held from counting what a person has until one more is stored."""
         elsewhere = self._advisory_lock(user_id) if self._database.shards else nullcontext()
-        async with self._locks.setdefault(user_id, asyncio.Lock()), elsewhere:
+        async with self._locks.of(user_id), elsewhere:
             yield
 
     @asynccontextmanager

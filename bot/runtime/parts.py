@@ -14,6 +14,10 @@ class Parts:
     def add(self, *parts: object) -> None:
         self.made |= {type(part): part for part in parts}
 
+    def provide(self, kind: type, part: object) -> None:
+        """For a protocol, which cannot be made."""
+        self.made[kind] = part
+
     def get(self, kind: type[T]) -> T:
         return self.made[kind] if kind in self.made else self.make(kind)
 

@@ -26,8 +26,8 @@ class Tuning(NamedTuple):
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0
-    # Time for the servers to arrive from Discord after a start.
-    first_daily_look_seconds: float = 60.0
+    # A start has enough else to do.
+    first_backup_seconds: float = 60.0
     # A shorter match is decided by one deal.
     rated_target: int = 30
     tables_per_server: int = 500

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.storage.database import Database, Row
+from bot.storage.models import Venue
 from bot.storage.schema import daily_posts, servers
 from bot.storage.statements import upsert
 
@@ -17,6 +18,10 @@ class DailyPost(NamedTuple):
     chosen_at: float
     posted_at: float
     time_zone: ZoneInfo
+
+    @property
+    def venue(self) -> Venue:
+        return Venue(self.guild_id, self.channel_id)
 
 
 _ON = (
@@ -30,8 +35,9 @@ class DailyPostStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def every(self) -> list[DailyPost]:
-        return [_post(row) for row in await self._database.rows(_ON)]
+    async def owned(self) -> list[DailyPost]:
+        own = _ON.where(self._database.owns(daily_posts.c.guild_id))
+        return [_post(row) for row in await self._database.rows(own)]
 
     async def of(self, guild_id: int) -> DailyPost | None:
         rows = await self._database.rows(_ON.where(daily_posts.c.guild_id == guild_id))
@@ -48,11 +54,10 @@ class DailyPostStore:
             daily_posts.update().filter_by(guild_id=guild_id).values(channel_id=None)
         )
 
-    async def claim(self, post: DailyPost, now: float) -> bool:
-        """False if it has been posted, moved or turned off since it was read."""
-        as_read = {name: getattr(post, name) for name in daily_posts.c.keys()}  # noqa: SIM118
-        claim = daily_posts.update().filter_by(**as_read).values(posted_at=now)
-        return bool(await self._database.write(claim.returning(daily_posts.c.guild_id)))
+    async def note_posted(self, guild_id: int, now: float) -> None:
+        await self._database.write(
+            daily_posts.update().filter_by(guild_id=guild_id).values(posted_at=now)
+        )
 
 
 def _post(row: Row) -> DailyPost:

@@ -104,7 +104,7 @@ class OpenMatch(NamedTuple):
     id: int
     channel_id: int
     has_table: bool
-    wake_at: float
+    wake_at: float = 0.0
 
 
 class MatchStore:

@@ -1,17 +1,16 @@
 """Opening, joining and starting matches, within the limits that keep anyone from hogging."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from bot.cluster.peers import Peers
 from bot.cluster.turn_taking import TurnTaking
 from bot.engine.rules import Rules
+from bot.runtime.locks import Locks
 from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
@@ -65,7 +64,7 @@ class Admission:
     _turns: TurnTaking
 
     def __post_init__(self) -> None:
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks[int]()
 
     async def open_lobby(self, spec: MatchSpec) -> Table:
         async with self._counting(spec.venue, *spec.seats):
@@ -139,7 +138,7 @@ class Admission:
         async with AsyncExitStack() as held:
             # In order, so that no two wait for each other.
             for id_ in sorted({venue.scope_id, venue.channel_id}):
-                await held.enter_async_context(self._locks.setdefault(id_, asyncio.Lock()))
+                await held.enter_async_context(self._locks.of(id_))
             for user_id in sorted(people):
                 await held.enter_async_context(self._turns.counting(user_id))
             yield

@@ -1,17 +1,19 @@
 """Why many clocks are stopped at once, and giving them their time back afterwards."""
 
 import logging
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.runtime.tuning import Tuning
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Pace, Shard, Venue
 from bot.tables.clock import TURN_SECONDS, Clock, noticeable_seconds
+from bot.tables.events import Resumed
 from bot.tables.registry import Registry
 
 # The reason that holds from when the bot was last alive until it is connected.
@@ -34,6 +36,7 @@ class Pauses:
 
     _background: Background
     _clock: Clock
+    _events: Events
     _registry: Registry
     _store: MatchStore
     _tuning: Tuning
@@ -41,11 +44,6 @@ class Pauses:
     def __post_init__(self) -> None:
         self._lasting: dict[Hashable, _Pause] = {}
         self._uncredited: list[_Pause] = []
-        self._listeners: list[Callable[[], None]] = []
-
-    def subscribe(self, listener: Callable[[], None]) -> None:
-        """Hear when a pause has ended and its time has been given back."""
-        self._listeners.append(listener)
 
     @property
     def earliest(self) -> float | None:
@@ -84,5 +82,4 @@ class Pauses:
                 return
             await self._registry.reload()
         self._uncredited.remove(pause)
-        for listener in self._listeners:
-            listener()
+        self._events.publish(Resumed())

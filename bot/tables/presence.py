@@ -104,6 +104,11 @@ def choose_auto_draw(table: Table, user_id: int, on: bool) -> Table:
     return table.with_seat(table.require_seat(user_id), auto_draw=on)
 
 
+def lose_channel(table: Table) -> Table:
+    """A match goes on in the hands. A lobby has none."""
+    return give_up_table(table) if table.match else end(table, Status.UNREACHABLE)
+
+
 def give_up_table(table: Table) -> Table:
     return table.amended(has_table=False) if table.info.status.is_open else table
 

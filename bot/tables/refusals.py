@@ -1,5 +1,7 @@
 """Why a table says no."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 
 
@@ -37,3 +39,13 @@ class RefusedError(Exception):
         super().__init__(reason)
         self.reason = reason
         self.values = values
+
+
+@contextmanager
+def only_while_stored() -> Iterator[None]:
+    """Ends quietly if the match turns out to be deleted or set aside."""
+    try:
+        yield
+    except RefusedError as error:
+        if error.reason not in (Refusal.NO_SUCH_MATCH, Refusal.UNREADABLE):
+            raise

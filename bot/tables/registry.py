@@ -2,24 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from bot.runtime import metrics
+from bot.runtime.events import Events
+from bot.runtime.locks import Locks
 from bot.runtime.tuning import Tuning
 from bot.storage.errors import ConflictError, DatabaseAwayError, StorageError, UnreadableMatchError
 from bot.storage.matches import Change, MatchStore, OpenMatch
 from bot.storage.models import Cause, Status
 from bot.tables import scoring, turns
 from bot.tables.clock import Clock
+from bot.tables.events import TableChanged
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
 
 Step = Callable[[Table], Table]
-Listener = Callable[[Table], None]
 
 _CACHED_TABLES = 1500
 # Enough for the last messages of those that have just ended, and for Replay.
@@ -29,34 +30,32 @@ _log = logging.getLogger(__name__)
 
 
 class Registry:
-    def __init__(self, store: MatchStore, clock: Clock, tuning: Tuning) -> None:
+    def __init__(self, store: MatchStore, clock: Clock, events: Events, tuning: Tuning) -> None:
+        self._events = events
         self._store = store
         self._clock = clock
         self._deals = tuning.deals
         # Tables are replayed when first needed, so stored ones cost almost nothing.
         self._open: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_TABLES)
         self._closed: LRUCache[int, Table] = LRUCache(maxsize=_CACHED_CLOSED_TABLES)
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks[int]()
         self._by_channel: dict[int, int] = {}
-        self._listeners: list[Listener] = []
+        self._open_ids: set[int] = set()
         # A write that lost its connection may have been kept.
         self._matches_in_doubt: set[int] = set()
         self._channels_in_doubt: set[int] = set()
 
     @property
     def open_count(self) -> int:
-        return len(self._by_channel)
+        return len(self._open_ids)
 
-    def hold_channels(self, open_matches: Iterable[OpenMatch]) -> None:
-        self._by_channel = {each.channel_id: each.id for each in open_matches if each.has_table}
-
-    def subscribe(self, listener: Listener) -> None:
-        """Hear of every change once it is committed."""
-        self._listeners.append(listener)
+    def note_open(self, match: OpenMatch) -> None:
+        self._open_ids.add(match.id)
+        if match.has_table:
+            self._by_channel[match.channel_id] = match.id
 
     def announce(self, table: Table) -> None:
-        for listener in self._listeners:
-            listener(table)
+        self._events.publish(TableChanged(table))
 
     def open_at(self, channel_id: int) -> int | None:
         return self._by_channel.get(channel_id)
@@ -70,7 +69,7 @@ class Registry:
                 return await self._read(match_id)
             except UnreadableMatchError:
                 raise RefusedError(Refusal.UNREADABLE) from None
-        async with self._lock(match_id):
+        async with self._locks.of(match_id):
             return await self._load(match_id)
 
     async def create(self, table: Table) -> Table:
@@ -86,14 +85,13 @@ class Registry:
             self._channels_in_doubt.add(table.info.venue.channel_id)
             raise
         table = self._keep(Table(info, table.log, table.match))
-        if info.has_table:
-            self._by_channel[info.venue.channel_id] = info.id
+        self.note_open(OpenMatch(info.id, info.venue.channel_id, info.has_table))
         return table
 
     async def change(self, match_id: int, step: Step) -> Table:
         """Apply a step and commit it. If either fails, the table is as it was."""
         await self._store.require_own(match_id)
-        async with self._lock(match_id):
+        async with self._locks.of(match_id):
             try:
                 return await self._apply(match_id, step)
             except ConflictError:
@@ -103,7 +101,7 @@ class Registry:
     async def reload(self) -> None:
         """Drop the tables in memory, after the database was changed behind them."""
         for match_id in {*self._open, *self._closed, *self._locks}:
-            async with self._lock(match_id):
+            async with self._locks.of(match_id):
                 self._drop(match_id)
 
     async def reload_tables_of(self, user_id: int) -> None:
@@ -115,7 +113,7 @@ class Registry:
 
         # One that is locked may be on its way from the database, as it was before.
         for match_id in {*filter(is_theirs, [*self._open, *self._closed]), *self._locks}:
-            async with self._lock(match_id):
+            async with self._locks.of(match_id):
                 if is_theirs(match_id):
                     self._drop(match_id)
 
@@ -124,12 +122,11 @@ class Registry:
         if channels := set(self._channels_in_doubt):
             for match in await self._store.open_matches():
                 if match.channel_id in channels:
-                    if match.has_table:
-                        self._by_channel[match.channel_id] = match.id
+                    self.note_open(match)
                     self._matches_in_doubt.add(match.id)
             self._channels_in_doubt -= channels
         for match_id in list(self._matches_in_doubt):
-            async with self._lock(match_id):
+            async with self._locks.of(match_id):
                 with suppress(RefusedError):
                     self._committed(await self._load(match_id))
                 self._matches_in_doubt.discard(match_id)
@@ -145,9 +142,6 @@ class Registry:
     def _drop(self, match_id: int) -> None:
         self._open.pop(match_id, None)
         self._closed.pop(match_id, None)
-
-    def _lock(self, match_id: int) -> asyncio.Lock:
-        return self._locks.setdefault(match_id, asyncio.Lock())
 
     async def _apply(self, match_id: int, step: Step) -> Table:
         before = await self._load(match_id)
@@ -170,6 +164,8 @@ class Registry:
         return after
 
     def _committed(self, table: Table) -> None:
+        if not table.info.status.is_open:
+            self._open_ids.discard(table.info.id)
         if not (table.info.status.is_open and table.info.has_table):
             self._free_channel(table.info.id, [table.info.venue.channel_id])
         self.announce(table)
@@ -182,6 +178,7 @@ class Registry:
         except UnreadableMatchError as error:
             _log.error("Setting match %d aside: %s", match_id, error)
             await self._store.set_aside(match_id)
+            self._open_ids.discard(match_id)
             self._free_channel(match_id, list(self._by_channel))
             raise RefusedError(Refusal.UNREADABLE) from None
         return table

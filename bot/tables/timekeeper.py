@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,16 +9,18 @@ from bot.computer.levels import Level
 from bot.computer.thinker import Thinker
 from bot.engine.views import seat_view
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.runtime.tuning import Tuning
 from bot.storage.errors import StorageError
-from bot.storage.matches import MatchStore, OpenMatch
+from bot.storage.matches import MatchStore
 from bot.storage.models import TableInfo
 from bot.tables import turns
 from bot.tables.admission import Admission
 from bot.tables.clock import Clock, self_start
+from bot.tables.events import ClockFailed, Resumed, TableChanged, TimeIsUp
 from bot.tables.pauses import STARTING, Pauses
 from bot.tables.refusals import RefusedError
-from bot.tables.registry import Listener, Registry
+from bot.tables.registry import Registry
 from bot.tables.table import Table
 
 # Never the hard level: leaving must not be a way to play better.
@@ -40,12 +41,12 @@ class Timekeeper:
     _admission: Admission
     _background: Background
     _clock: Clock
+    _events: Events
     _pauses: Pauses
     _registry: Registry
     _store: MatchStore
     _thinker: Thinker
     _tuning: Tuning
-    on_error: Callable[[int], None]
 
     def __post_init__(self) -> None:
         self._held: set[int] = set()
@@ -55,20 +56,16 @@ class Timekeeper:
         self._thinking: set[int] = set()
         # By match, the start of the clock that may run out.
         self._confirmed: dict[int, float] = {}
-        self._time_up_listeners: list[Listener] = []
         self._waking = asyncio.Semaphore(_WAKING_AT_ONCE)
-        self._registry.subscribe(self._rearm)
-        self._pauses.subscribe(self._wake_held)
+        self._events.on(TableChanged, lambda changed: self._rearm(changed.table))
+        self._events.on(Resumed, self._wake_held)
 
-    async def start(self, open_matches: Iterable[OpenMatch]) -> None:
+    async def start(self) -> None:
         self._pauses.begin(STARTING, since=await self._store.last_alive())
-        for match in open_matches:
+        for match in await self._store.open_matches():
+            self._registry.note_open(match)
             self._arm(match.id, match.wake_at)
         self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
-
-    def subscribe_to_time_up(self, listener: Listener) -> None:
-        """The listener is asked again until it calls `let_time_run_out` or `restart_clock`."""
-        self._time_up_listeners.append(listener)
 
     def let_time_run_out(self, info: TableInfo) -> None:
         self._confirmed[info.id] = info.since
@@ -87,7 +84,7 @@ class Timekeeper:
         self._background.later("heartbeat", _HEARTBEAT_SECONDS, self._beat)
         await self.save_heartbeat()
 
-    def _wake_held(self) -> None:
+    def _wake_held(self, _: Resumed) -> None:
         held, self._held = self._held, set()
         for match_id in held:
             self._wake_now(match_id)
@@ -124,8 +121,7 @@ class Timekeeper:
                     await self._admission.start_if_due(match_id)
                 elif self._clock.is_time_up(table):
                     self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
-                    for listener in self._time_up_listeners:
-                        listener(table)
+                    self._events.publish(TimeIsUp(table))
                     return
             self._rearm(await self._registry.get(match_id))
         except RefusedError:
@@ -136,7 +132,7 @@ class Timekeeper:
             self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
         except Exception:
             _log.exception("Unexpected error in the clock of match %d", match_id)
-            self.on_error(match_id)
+            self._events.publish(ClockFailed(match_id))
             self._arm(match_id, self._clock.now() + self._tuning.clock_retry_seconds)
 
     def _run_down(self, table: Table) -> Table:

@@ -18,8 +18,6 @@ Setting = Literal["alerts", "auto_draw", "challenges", "in_daily_post", "text_mo
 CHALLENGE = ButtonVerb[int]("challenge")
 EXCLUDE = ButtonVerb[int]("exclude")
 MY_HAND = ButtonVerb[int]("hand")
-# Which page.
-PAST_TOURNAMENTS = ButtonVerb[int]("t-history")
 PREFER = ButtonVerb[Setting, bool]("prefer")
 PUZZLE_OF = ButtonVerb[date]("puzzle-of")
 REMATCH = ButtonVerb[int]("rematch")

@@ -233,7 +233,7 @@ def test_a_backup_does_not_replace_another_bots_database(bendomino, live):
 async def test_the_timer_goes_on_after_a_failure(live, monkeypatch, caplog):
     monkeypatch.setattr(daily_backups, "_LOOK_SECONDS", 0.05)
     background, away = Background(), live.location.rename("away.db")
-    daily_backups.start_daily_backups(live.location, background, Tuning(first_daily_look_seconds=0))
+    daily_backups.start_daily_backups(live.location, background, Tuning(first_backup_seconds=0))
     await until(lambda: "The daily backup failed" in caplog.text)
     away.rename(live.location)
     await until(lambda: backups.newest_first(live.location))

@@ -75,7 +75,7 @@ def tuning(request, dealer):
         # Registering the commands in every language would slow the start of every test.
         catalogues=ENGLISH_ONLY,
         # A long test would otherwise meet this timer in real time, and wait for it.
-        first_daily_look_seconds=900,
+        first_backup_seconds=1e9,
         # So that a rated match takes one round.
         rated_target=1,
     )

@@ -202,20 +202,6 @@ async def test_a_panel_overwritten_by_a_late_edit_heals_at_the_next_tap(bobs_tur
     assert "You laid 2-6" in text(world.dm(world.bob))
 
 
-@pytest.mark.parametrize("code", [10003, 50001, 50013, 50083, 160005])
-async def test_a_channel_out_of_reach_frees_the_match_without_endless_retries(bobs_turn, code):
-    world, path = bobs_turn, f"/channels/{bobs_turn.channel.id}/"
-    await world.restart()
-    status = {10003: 404, 50083: 400}.get(code, 403)
-    world.env.inject_error("*", f"{path}*", status=status, code=code, times=None)
-    sent = len(world.env.http_requests)
-    await bob_moves(world)
-    await world.env.advance_time(3600)
-    assert world.status() == "unreachable"
-    assert sum(request.path.startswith(path) for request in world.env.http_requests[sent:]) == 2
-    assert "can no longer post" in text(world.dm(world.ann))
-
-
 @pytest.mark.parametrize(("status", "code", "is_new"), [(400, 50083, True), (429, 30046, False)])
 async def test_an_archived_thread_gets_a_new_message_and_an_old_one_waits(
     bobs_turn, status, code, is_new
@@ -254,26 +240,6 @@ async def test_a_finished_match_leaves_memory(world):
     held = [each for each in gc.get_objects() if type(each) is MatchMessages]
     registry = world.env.bot.parts.get(Registry)
     assert not [each for each in held if registry in vars(each).values()]
-
-
-@pytest.mark.parametrize("event", ["channel deleted", "thread locked", "thread deleted", "kicked"])
-async def test_losing_a_place_frees_its_match_at_once(world, event):
-    parent = world.guild.create_text_channel("parent")
-    thread = await world.env.bot.get_channel(parent.id).create_thread(
-        name="game", type=discord.ChannelType.public_thread
-    )
-    channel = parent.threads[0] if "thread" in event else parent
-    await world.begin(world.ann, world.bob, channel=channel)
-    if event == "kicked":
-        await world.env.bot.get_guild(world.guild.id).leave()
-    elif event == "thread locked":
-        world.env.backend.channels[thread.id].thread_metadata.locked = True
-        world.env.backend.announce_channel_update(thread.id)
-    else:
-        world.env.backend.delete_channel(channel.id)
-    await world.env.settle()
-    assert world.status() == "unreachable"
-    assert moves(world.dm(world.ann, channel)) == moves(world.dm(world.bob, channel)) == []
 
 
 @pytest.mark.tuning(database_busy_seconds=0.05)

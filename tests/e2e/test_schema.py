@@ -82,7 +82,6 @@ async def test_every_kind_of_request_is_valid(world, complaints):
 
 
 @pytest.mark.only_on("sqlite")
-@pytest.mark.tuning(first_daily_look_seconds=60)
 async def test_tournaments_sharing_and_the_daily_post_are_valid(world, complaints):
     world.close_dms(world.cy)
     night = Night(world)

@@ -178,5 +178,8 @@ def _duplicates(match, world):
             alike[version.channel_id, version.content].setdefault(message, version.at)
     for (_, content), shown_from in alike.items():
         for first, second in combinations(shown_from, 2):
-            if shown_from[second] < first.deleted_at:
+            # A table that moves down is deleted once its successor is up, and shows no more.
+            is_table = not (content or first.channel.recipient)
+            was_replaced = first.deleted_at < math.inf and first.shown.at <= shown_from[second]
+            if shown_from[second] < first.deleted_at and not (is_table and was_replaced):
                 yield f"match {match.id} showed {content or 'a card'!r} twice at once"

@@ -48,7 +48,7 @@ def launch(port, setup, arguments):
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
-    hurried = Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2), first_daily_look_seconds=1.0)
+    hurried = Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2))
     tuning = Tuning() if setup.pauses else hurried
     tuning = tuning._replace(login_seconds=setup.login_seconds or tuning.login_seconds)
     if setup.seed is not None:

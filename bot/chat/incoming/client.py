@@ -1,21 +1,26 @@
-"""The Discord client: its start, its end, and the gateway events that concern a match."""
+"""The Discord client: its start, its end, and the gateway's events, which it puts on the bus."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
-from functools import partial
-from itertools import product
 
 import aiohttp
 import discord
 from discord import app_commands
 
+from bot.chat.events import (
+    ChannelDeleted,
+    Chatted,
+    EventsMissed,
+    MessageDeleted,
+    ServerChanged,
+    ServerLeft,
+)
 from bot.chat.incoming.command_translator import CommandTranslator
-from bot.chat.incoming.commands import add_commands, keep_to_servers
+from bot.chat.incoming.commands import add_commands, keep_to_servers, register
 from bot.chat.incoming.database_watch import DatabaseWatch
 from bot.chat.incoming.gateway_watch import GatewayWatch
-from bot.chat.incoming.happenings import Happenings
 from bot.chat.incoming.permissions import (
     USER_INSTALL_IS_OFF,
     allows_user_install,
@@ -23,7 +28,6 @@ from bot.chat.incoming.permissions import (
     user_install_link,
 )
 from bot.chat.incoming.router import Router
-from bot.chat.matches.message_sync import MessageSync
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.sender import MessageSender
@@ -36,18 +40,16 @@ from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import translatable
 from bot.runtime import metrics
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
-from bot.storage.errors import DatabaseAwayError, DatabaseRefusedError, StorageError
-from bot.storage.matches import MatchStore
-from bot.storage.models import Status
+from bot.storage.errors import DatabaseRefusedError, StorageError
 from bot.storage.servers import ServerStore
-from bot.tables import presence
 from bot.tables.pauses import STARTING, Pauses
-from bot.tables.refusals import RefusedError
-from bot.tables.registry import Registry
 
 OpenParts = Callable[[discord.Client], AbstractAsyncContextManager[Parts]]
+
+_InServer = discord.Role | discord.Member | discord.abc.GuildChannel
 
 _RETRY_SECONDS = 30.0
 
@@ -80,8 +82,8 @@ class BendominoClient(discord.AutoShardedClient):
         # First, so that a database that must be refused costs none of the day's logins.
         await self._resources.aclose()
         self.parts = parts = await self._resources.enter_async_context(self._open_parts(self))
-        self._background, self._registry = parts.get(Background), parts.get(Registry)
-        self._router, self._sync = parts.get(Router), parts.get(MessageSync)
+        self._background, self._router = parts.get(Background), parts.get(Router)
+        self._publish = parts.get(Events).publish
         self._gateway, self._news = parts.get(GatewayWatch), parts.get(PeerNews)
         self._own_shards = parts.get(Peers).shards
         self.http.http_trace = trace = aiohttp.TraceConfig()
@@ -157,7 +159,7 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard_id: int) -> None:
         if shard_id in self._gateway.shards_down:
-            self._sync.missed_events()
+            self._publish(EventsMissed())
             self._gateway.regained(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -172,31 +174,40 @@ class BendominoClient(discord.AutoShardedClient):
                 if message.guild is None:
                     self._news.posted_in_dm(*posted)
         else:
-            if message.guild is None:
-                self._news.chat_in_dm(message.author.id, message.channel.id)
-            self._sync.heard_chat(message.channel.id)
-            for listener in self.parts.get(Happenings).listeners:
-                listener.chat(message.channel.id)
+            self._publish(Chatted((message.guild or message.author).id, message.channel.id))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._deleted(event.guild_id, event.channel_id, [event.message_id])
+        self._publish(MessageDeleted(event.guild_id, event.channel_id, event.message_id))
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await self._deleted(event.guild_id, event.channel_id, event.message_ids)
+        for message_id in event.message_ids:
+            self._publish(MessageDeleted(event.guild_id, event.channel_id, message_id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._free([self._registry.open_at(channel.id)])
+        self._publish(ChannelDeleted(channel.guild.id, channel.id))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._free([self._registry.open_at(event.thread_id)])
+        self._publish(ChannelDeleted(event.guild_id, event.thread_id))
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        if event.data["thread_metadata"].get("locked"):
-            await self._free([self._registry.open_at(event.thread_id)])
+        self._publish(ServerChanged(event.guild_id))
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._publish(ServerChanged(guild.id))
+
+    async def on_guild_role_update(self, _: object, changed: _InServer) -> None:
+        self._publish(ServerChanged(changed.guild.id))
+
+    # Without the members intent, Discord tells only of the bot's own member.
+    on_guild_channel_update = on_member_update = on_guild_role_update
+
+    async def on_guild_role_delete(self, changed: _InServer) -> None:
+        self._publish(ServerChanged(changed.guild.id))
+
+    on_guild_channel_create = on_guild_role_delete
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        with suppress(DatabaseAwayError):
-            await self._free(await self.parts.get(MatchStore).open_in(guild.id))
+        self._publish(ServerLeft(guild.id))
 
     def _give_way(self) -> None:
         # Not a background task, as closing waits for those.
@@ -211,27 +222,12 @@ class BendominoClient(discord.AutoShardedClient):
         await self._router.decline(interaction, message)
 
     async def _register_commands(self) -> None:
+        """A refusal stops nothing: the buttons, and the commands that Discord has, still work."""
         try:
-            await self.tree.sync()
+            await register(self.tree)
         except troubles.DISCORD_ERRORS as error:
-            if not troubles.is_passing(error):
-                raise
-            _log.warning("Could not register the slash commands yet: %r", error)
-            self._background.later("commands", _RETRY_SECONDS, self._register_commands)
-
-    async def _deleted(
-        self, guild_id: int | None, channel_id: int, message_ids: Iterable[int]
-    ) -> None:
-        for listener, message_id in product(self.parts.get(Happenings).listeners, message_ids):
-            listener.message_deleted(channel_id, message_id)
-        if guild_id is None or self._registry.open_at(channel_id) is not None:
-            for message_id in message_ids:
-                self._background.spawn(partial(self._news.deleted, message_id))
-
-    async def _free(self, match_ids: Iterable[int | None]) -> None:
-        for match_id in match_ids:
-            if match_id is not None:
-                # What an outage hides is found out by the match's next edit.
-                with suppress(RefusedError, DatabaseAwayError):
-                    step = partial(presence.end, status=Status.UNREACHABLE)
-                    await self._registry.change(match_id, step)
+            if troubles.is_passing(error):
+                _log.warning("Could not register the slash commands yet: %r", error)
+                self._background.later("commands", _RETRY_SECONDS, self._register_commands)
+            else:
+                _log.error("Discord refused the slash commands, and keeps any it had: %s", error)

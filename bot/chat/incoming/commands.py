@@ -10,9 +10,12 @@ from discord.app_commands import AppCommandContext, Choice
 
 from bot.chat.incoming.command_translator import in_every_language
 from bot.chat.incoming.request import Handler, Request
+from bot.chat.outgoing import troubles
 from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import MENU, translatable
 
+_ENTRY_POINT: int = 4
+_GIVEN_BY_DISCORD = ("id", "application_id", "version")
 _COMMANDS: list["Command"] = []
 _USER_MENUS: list["UserMenu"] = []
 
@@ -117,6 +120,26 @@ def add_commands(tree: app_commands.CommandTree, route: Route, catalogues: Catal
         tree.add_command(parent)
     for entry in _USER_MENUS:
         tree.add_command(_user_menu(entry, route))
+
+
+async def register(tree: app_commands.CommandTree) -> None:
+    """An app with an Activity has an Entry Point command, which may not be left out."""
+    http, app, translator = tree.client.http, tree.client.application_id or 0, tree.translator
+    ours = [
+        await each.get_translated_payload(tree, translator) if translator else each.to_dict(tree)
+        for each in tree.get_commands()
+    ]
+    try:
+        await http.bulk_upsert_global_commands(app, payload=ours)
+    except discord.HTTPException as error:
+        if error.code != troubles.ENTRY_POINT_LEFT_OUT:
+            raise
+        entry = [
+            {key: value for key, value in each.items() if key not in _GIVEN_BY_DISCORD}
+            for each in await http.get_global_commands(app)
+            if each["type"] == _ENTRY_POINT
+        ]
+        await http.bulk_upsert_global_commands(app, payload=[*ours, *entry])
 
 
 def keep_to_servers(tree: app_commands.CommandTree) -> None:

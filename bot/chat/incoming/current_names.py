@@ -5,20 +5,21 @@ from functools import partial
 from cachetools import LRUCache
 
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.storage.errors import StorageError
 from bot.storage.models import Status
 from bot.storage.names import NameStore
-from bot.tables.registry import Registry
+from bot.tables.events import TableChanged
 from bot.tables.table import Table
 
 
 class CurrentNames:
-    def __init__(self, store: NameStore, registry: Registry, background: Background) -> None:
+    def __init__(self, store: NameStore, events: Events, background: Background) -> None:
         self._store = store
         self._background = background
         # By scope and person. It spares nearly every tap a query.
         self._heard: LRUCache[tuple[int, int], str] = LRUCache(maxsize=10_000)
-        registry.subscribe(self._table_changed)
+        events.on(TableChanged, lambda changed: self._table_changed(changed.table))
 
     async def heard(self, scope_id: int, user_id: int, name: str) -> None:
         if self._heard.get((scope_id, user_id)) != name:

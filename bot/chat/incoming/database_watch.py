@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.chat.matches.message_sync import MessageSync
+from bot.chat.events import EventsMissed
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.runtime.tuning import Tuning
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseTakenError, StorageError
@@ -19,9 +20,9 @@ _log = logging.getLogger(__name__)
 class DatabaseWatch:
     _background: Background
     _database: Database
+    _events: Events
     _pauses: Pauses
     _registry: Registry
-    _sync: MessageSync
     _tuning: Tuning
     on_taken: Callable[[], None]
 
@@ -54,5 +55,5 @@ class DatabaseWatch:
         _log.info("The database is back")
         self._is_away = False
         # Deletions that were announced meanwhile could not be acted on.
-        self._sync.missed_events()
+        self._events.publish(EventsMissed())
         self._pauses.end(self)

@@ -7,7 +7,8 @@ import discord
 from bot.chat.matches.panels import MatchCards, Panels, Wanted
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Button, Notice
-from bot.chat.outgoing.sender import Posted, Sender, nonce_for
+from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
+from bot.chat.outgoing.sender import Posted, Sender, given, nonce_for
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.storage.posts import Post, PostKind, PostStore
@@ -32,6 +33,7 @@ class Alerts:
     _worded: dict[Key, Text] = field(default_factory=dict)
     # Until the first DM has been tried, it is not known where an alert should go.
     awaits_panel: bool = False
+    is_refused: bool = False
 
     async def show(self, table: Table) -> None:
         must_alert = self.is_only_sign_of_turn(table)
@@ -73,7 +75,8 @@ class Alerts:
             elif self._worded.get(key) != each.text:
                 post = self._posted[key]
                 notice = await self._notice(table, each, post.channel_id)
-                await self._sender.reword(Posted(post.channel_id, post.message_id), notice)
+                where = Whereabouts(post.channel_id, post.message_id)
+                await KeptMessage("", self._sender, where, None).show(given(notice))
             self._worded[key] = each.text
         for key in self._unsaved & self._posted.keys():
             await self._store.save(table.info.id, self._posted[key])
@@ -97,11 +100,13 @@ class Alerts:
             nonce = self._unanswered[key] = nonce_for(info.id, *key, wanted.occasion, channel_id)
             try:
                 notice = await self._notice(table, wanted, channel_id)
-                self._keep(key, await self._sender.notify(channel_id, notice, nonce))
+                self._keep(key, await self._sender.post(channel_id, given(notice), nonce))
+                self.is_refused = False
                 return
             except discord.HTTPException as error:
                 if not troubles.is_shut(error):
                     raise
+        self.is_refused = True
 
     def _keep(self, key: Key, sent: Posted) -> None:
         kind, seat, number = key

@@ -11,16 +11,18 @@ from functools import partial
 from bot.chat.matches.match_messages import MatchMessages, Show
 from bot.chat.matches.panels import MatchCards, Wanted, is_worth_a_post
 from bot.chat.outgoing import sender, troubles
-from bot.chat.outgoing.cards import Card, rows
+from bot.chat.outgoing.cards import Card, Notice, rows
 from bot.chat.outgoing.guest_sender import GuestSender, OutOfReachError
 from bot.chat.outgoing.secret import compose_for
-from bot.chat.outgoing.sender import Posted
+from bot.chat.outgoing.sender import Compose, Posted, given
 from bot.chat.outgoing.waiting_line import Urgency
+from bot.i18n.translator import Text
 from bot.storage.models import Pace, Status
 from bot.storage.posts import PostKind
 from bot.tables import telling
 from bot.tables.clock import Clock
 from bot.tables.table import Table
+from bot.wording.shared_buttons import my_hand_button
 
 # Of a token's life. It leaves over a live turn in which the old table can still be deleted.
 _RENEW_AFTER = 0.8
@@ -85,14 +87,19 @@ class GuestMessages(MatchMessages):
         may_post = wants_table and self._first_status.is_open
         must_call = call is not None and table.awaits_telling
         if not (may_post and self.chat.newest and (must_call or self._is_ageing())):
-            await self.table.show(compose, None, move=False)
+            await self.table.show(compose)
             if self.table.posted and self.table.posted.shown:
                 return not must_call
             if not (may_post and self.chat.newest):
                 return False
         # Only once the new one is up: a chat with no table has nothing left to tap.
-        self.table.take(await self.chat.post_card(compose, called if must_call else None))
-        await self.table.show(compose, None, move=False)
+        first: Compose = compose
+        if call and called and must_call:
+            hand = my_hand_button(await self._languages.of_person(called), info.id)
+            # It begins as plain words, or the phone's notification would have none.
+            first = given(Notice(Text(f"<@{called}> {call.text}"), (hand,), ping=called))
+        self.table.take(await self.chat.post(info.venue.channel_id, first))
+        await self.table.show(compose)
         return True
 
     def _is_ageing(self) -> bool:

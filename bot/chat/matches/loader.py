@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.chat.matches.alerts import Alerts
+from bot.chat.matches.error_notifier import ErrorNotifier
 from bot.chat.matches.guest_messages import GuestMessages
 from bot.chat.matches.match_messages import MatchMessages
 from bot.chat.matches.panels import NO_DM, FollowUp, MatchCards, Panels
@@ -13,11 +14,13 @@ from bot.chat.matches.token_handover import TokenHandover
 from bot.chat.matches.turn_watch import TurnWatch
 from bot.chat.outgoing.coalescing_job import CoalescingJobs
 from bot.chat.outgoing.guest_sender import GuestSender
+from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
+from bot.chat.outgoing.notifier import Notifier
 from bot.chat.outgoing.sender import MessageSender
 from bot.chat.outgoing.strain import Strain
-from bot.chat.outgoing.tracked_message import TrackedMessage
 from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.languages import Languages
+from bot.runtime.events import Events
 from bot.storage.models import TableInfo
 from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.tables.clock import Clock
@@ -31,6 +34,9 @@ class MessageLoader:
 
     cards: MatchCards
     clock: Clock
+    errors: ErrorNotifier
+    events: Events
+    notifier: Notifier
     handover: TokenHandover
     jobs: CoalescingJobs
     posts: PostStore
@@ -50,9 +56,14 @@ class MessageLoader:
         chat = GuestSender(self.sender) if not info.venue.delivery.may_post else None
         sender = chat or self.sender
 
-        def tracked(kind: PostKind, seat: int) -> TrackedMessage:
+        def tracked(kind: PostKind, seat: int) -> KeptMessage:
             post = stored.get((kind, seat), Post(kind, seat))
-            message = TrackedMessage(match_id, post, sender, self.posts)
+
+            async def save(at: Whereabouts) -> None:
+                await self.posts.save(match_id, Post(kind, seat, *at[:2], is_owed=at.is_owed))
+
+            where = Whereabouts(post.channel_id, post.message_id, post.is_owed)
+            message = KeptMessage(f"{match_id} {kind} {seat}", sender, where, save)
             if message.posted:
                 message.posted.token = self.handover.token_for(post.message_id)
             return message
@@ -63,6 +74,8 @@ class MessageLoader:
             is_owed = {post.kind: post.is_owed for post in no_dm}
             return Panels(
                 self.sender,
+                self.notifier,
+                self.events,
                 self.posts,
                 self.languages,
                 seat,
@@ -87,6 +100,7 @@ class MessageLoader:
         return make(
             self.registry,
             self.jobs,
+            self.errors.subject(match_id),
             match_id,
             partial(self.cards.table, match_id),
             on_all_shown,

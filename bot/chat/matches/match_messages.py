@@ -15,23 +15,24 @@ from bot.chat.matches.panels import FollowUp, Panels, is_worth_a_post
 from bot.chat.matches.turn_watch import TurnWatch
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice
-from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
+from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs, Subject
+from bot.chat.outgoing.kept_message import BURIED_AFTER_MESSAGES, KeptMessage
 from bot.chat.outgoing.secret import ComposeAny, compose_for
 from bot.chat.outgoing.sender import Posted
 from bot.chat.outgoing.strain import Strain
-from bot.chat.outgoing.tracked_message import TrackedMessage
 from bot.chat.outgoing.waiting_line import Need, Urgency
 from bot.i18n.languages import Languages
 from bot.runtime import metrics
 from bot.storage.models import Status, TableInfo
 from bot.tables import presence
+from bot.tables.refusals import only_while_stored
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 
-BURIED_AFTER_MESSAGES = 6
-_REPOSTS_PER_MOVE = 6
 # After a tap, a command or chat in a table's channel.
 _WATCHED_SECONDS = 120.0
+# For how long a result waits for a channel that is shut.
+_RESULT_SECONDS = 3600.0
 
 Show = Callable[[Table], Awaitable[None]]
 
@@ -42,6 +43,7 @@ _log = logging.getLogger(__name__)
 class MatchMessages:
     _registry: Registry
     _jobs: CoalescingJobs
+    _subject: Subject
     _match_id: int
     _compose_table: ComposeAny
     _on_all_shown: Callable[[TableInfo], None]
@@ -50,12 +52,11 @@ class MatchMessages:
     _turn: TurnWatch
     _chatter: Counter[int]
     _alerts: Alerts
-    table: TrackedMessage
+    table: KeptMessage
     panels: list[Panels]
     follow_ups: dict[int, FollowUp]
     _showing: dict[Show, CoalescingJob] = field(default_factory=dict)
     _latest: Table | None = None
-    _deletions: int = 0
     _table_behind_since: float | None = None
     _told_of_threads: bool = False
     _watched_at: float = -math.inf
@@ -64,10 +65,42 @@ class MatchMessages:
     def is_busy(self) -> bool:
         return not all(job.is_caught_up for job in self._showing.values())
 
+    @property
+    def lasting(self) -> list[KeptMessage]:
+        return [self.table, *(panels.dm for panels in self.panels)]
+
+    @property
+    def is_shut_out(self) -> bool:
+        """Its table or its alert is behind, and waits for Discord to allow it again."""
+        if self._latest is None or self._latest.info.status is Status.UNREACHABLE:
+            return False
+        info = self._latest.info
+        if info.status.is_open:
+            return bool(self._alerts.is_refused or (info.has_table and self.table.refusal))
+        is_recent = discord.utils.utcnow().timestamp() - info.since < _RESULT_SECONDS
+        return bool(self.table.refusal and info.has_table and is_recent)
+
+    @property
+    def is_turn_hidden(self) -> bool:
+        table = self._latest
+        if table is None or not self.is_shut_out:
+            return False
+        panels = self._panels_on_turn(table)
+        if table.info.has_table and not self.table.refusal:
+            return False
+        return panels is None or panels.is_out_of_reach
+
+    def try_again(self, guild_id: int) -> None:
+        if self._latest and self._latest.info.venue.scope_id == guild_id:
+            self.table.forget_refusals()
+            if self.is_shut_out or self.table.stored.is_owed:
+                self.refresh(self._latest)
+
     def refresh(self, table: Table) -> None:
         revision = self._latest.info.revision if self._latest else 0
         if table.info.revision > revision:
-            self._deletions = 0
+            for message in self.lasting:
+                message.note_news()
             self._table_behind_since = self._table_behind_since or time.monotonic()
         if table.info.revision >= revision:
             self._latest = table
@@ -94,12 +127,15 @@ class MatchMessages:
             panels = self._panels_on_turn(table)
             if panels:
                 panels.forget_shown()
-            if self.table.posted and (panels is None or panels.lacks_dm):
-                self.table.posted.shown = None
+            if panels is None or panels.lacks_dm:
+                self.table.forget_shown()
             if self._alerts.is_only_sign_of_turn(table):
                 self._alerts.forget_shown()
             self._turn.check(self._place_of_turn(table))
             self.refresh(table)
+
+    def give_up_check(self) -> None:
+        self._turn.check(None)
 
     def open_hand(self, table: Table, seat: int, placeholder: Posted) -> None:
         self.panels[seat].take_ephemeral(placeholder)
@@ -141,18 +177,12 @@ class MatchMessages:
         return found
 
     def forget_shown(self) -> None:
-        if self.table.posted:
-            self.table.posted.shown = None
+        self.table.forget_shown()
         for panels in self.panels:
             panels.forget_shown()
 
     def deleted(self, table: Table, message_id: int) -> None:
-        self.table.lose(message_id)
-        for panels in self.panels:
-            panels.dm.lose(message_id)
-        # Against a bot that deletes every post, wait for the next move rather than fight it.
-        self._deletions += 1
-        if self._deletions <= _REPOSTS_PER_MOVE:
+        if any(message.lose(message_id) for message in self.lasting):
             self.refresh(table)
 
     def _show_panels(self, table: Table, seat: int) -> None:
@@ -164,12 +194,14 @@ class MatchMessages:
 
     def _show(self, show: Show, urgency: Urgency | None = None) -> None:
         async def show_newest() -> None:
-            await show(await self._registry.get(self._match_id))
+            # A match that is deleted or set aside has nothing left to show.
+            with only_while_stored():
+                await show(await self._registry.get(self._match_id))
 
         if show not in self._showing:
             urgency = self._table_need if show == self._show_table else urgency
             self._showing[show] = self._jobs.new(
-                self._match_id, show_newest, partial(self._rested, show), urgency
+                self._subject, show_newest, partial(self._rested, show), urgency
             )
         self._showing[show].request()
 
@@ -209,9 +241,9 @@ class MatchMessages:
             self._show(self._alerts.show)
         if table is None or (needs_alert and not table.info.alerted):
             return
-        if self._is_turn_shown(table):
+        if self._is_turn_shown(table) and not self.is_turn_hidden:
             self._turn.caught_up(table.info, self._place_of_turn(table))
-        if not self.is_busy:
+        if not (self.is_busy or self.is_shut_out):
             self._on_all_shown(table.info)
 
     def _panels_on_turn(self, table: Table) -> Panels | None:
@@ -236,29 +268,21 @@ class MatchMessages:
         if info.status is Status.UNREACHABLE:
             return
 
-        async def find_channel() -> int:
-            return channel_id
-
         is_buried, before = self._is_buried(table), self.table.posted
         # A match that has given up its table only edits the message that it had.
         may_post = is_worth_a_post(info) and (info.has_table or info.venue.delivery.table_is_hand)
         try:
             compose = partial(compose_for, info.venue.delivery.audience, self._compose_table)
-            await self.table.show(compose, find_channel if may_post else None, move=is_buried)
+            await self.table.show(compose, channel_id if may_post else None, move=is_buried)
         except discord.HTTPException as error:
             if error.code == troubles.TOO_MANY_THREADS:
                 await self._tell_of_threads()
-            if not troubles.is_shut(error):
-                raise
-            if not may_post:
-                return
-            _log.info("Match %d has lost its channel (code %d)", self._match_id, error.code)
-            await self._registry.change(
-                self._match_id, partial(presence.end, status=Status.UNREACHABLE)
-            )
+            raise
         finally:
             if info.has_table and (self.table.posted is not before or not info.status.is_open):
                 del self._chatter[channel_id]
+        if self.table.refusal and troubles.is_gone(self.table.refusal):
+            await self._registry.change(self._match_id, presence.lose_channel)
 
     async def _tell_of_threads(self) -> None:
         if not self._told_of_threads:

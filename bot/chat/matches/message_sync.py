@@ -6,8 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from bot.chat.events import (
+    ChannelDeleted,
+    Chatted,
+    EventsMissed,
+    MessageDeleted,
+    ServerChanged,
+    ServerLeft,
+)
 from bot.chat.incoming.gateway_watch import GatewayWatch
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.error_notifier import ErrorNotifier
 from bot.chat.matches.guest_messages import GuestMessages
 from bot.chat.matches.loader import MessageLoader
 from bot.chat.matches.match_messages import MatchMessages
@@ -16,20 +25,23 @@ from bot.chat.outgoing import troubles
 from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.chat.outgoing.sender import MessageSender
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.storage.errors import ElsewhereError, StorageError
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status, TableInfo
 from bot.storage.posts import PostStore
 from bot.tables import presence
-from bot.tables.clock import Clock
-from bot.tables.pauses import Pauses
-from bot.tables.refusals import RefusedError
+from bot.tables.clock import Clock, deadline
+from bot.tables.events import ClockFailed, Resumed, TableChanged, TimeIsUp
+from bot.tables.refusals import RefusedError, only_while_stored
 from bot.tables.registry import Registry
 from bot.tables.table import Table
 from bot.tables.timekeeper import Timekeeper
 from bot.wording import refusals
 
 _IDLE_SECONDS = 60.0
+# How long past its time a turn waits for a player whom neither DMs nor the channel can reach.
+_HIDDEN_SECONDS = 900.0
 # As long as the token of a tap can save requests.
 _TAPPED_SECONDS = 900.0
 # Catching up gives way to the matches that people are playing, once requests queue this long.
@@ -42,12 +54,13 @@ _FIRST_CATCH_UPS = 20
 class MessageSync:
     _background: Background
     _clock: Clock
+    _errors: ErrorNotifier
+    _events: Events
     _gateway: GatewayWatch
     _handover: TokenHandover
     _jobs: CoalescingJobs
     _loader: MessageLoader
     _matches: MatchStore
-    _pauses: Pauses
     _posts: PostStore
     _registry: Registry
     _sender: MessageSender
@@ -60,11 +73,16 @@ class MessageSync:
         self._in_doubt: set[int] = set()
         self._catch_up_run = 0
         self._never_shown: set[int] = set()
-        self._registry.subscribe(self.refresh)
-        self._pauses.subscribe(lambda: self._background.spawn(self._catch_up))
-        self._timekeeper.subscribe_to_time_up(
-            lambda table: self._background.spawn(partial(self._check_turn, table))
-        )
+        self._events.on(TableChanged, lambda changed: self.refresh(changed.table))
+        self._events.on(Resumed, self._catch_up)
+        self._events.on(TimeIsUp, self._check_turn)
+        self._events.on(ClockFailed, lambda failed: self._errors.apologise(failed.match_id))
+        self._events.on(Chatted, self._chatted)
+        self._events.on(MessageDeleted, self._deleted)
+        self._events.on(EventsMissed, lambda _: self._in_doubt.update(self._loaded))
+        self._events.on(ServerChanged, self._try_again)
+        self._events.on(ChannelDeleted, self._lose_channel)
+        self._events.on(ServerLeft, self._lose_server)
 
     async def start(self) -> None:
         """Note the turns that the last run may have ended without showing."""
@@ -77,7 +95,7 @@ class MessageSync:
             (match_id, message.posted)
             for match_id, messages in self._loaded.items()
             if not isinstance(messages, GuestMessages)
-            for message in (messages.table, *(panels.dm for panels in messages.panels))
+            for message in messages.lasting
             if message.posted
         )
 
@@ -89,12 +107,13 @@ class MessageSync:
         if match_id not in self._loading:
             load = partial(self.refresh_match, match_id)
             self._loading[match_id] = self._jobs.new(
-                match_id, load, partial(self._rest_loading, match_id)
+                self._errors.subject(match_id), load, partial(self._rest_loading, match_id)
             )
         self._loading[match_id].request()
 
     async def refresh_match(self, match_id: int) -> None:
-        (await self._load(match_id)).refresh(await self._registry.get(match_id))
+        with only_while_stored():
+            (await self._load(match_id)).refresh(await self._registry.get(match_id))
 
     async def redraw_hand(self, match_id: int, user_id: int) -> None:
         messages, table = await self._load(match_id), await self._registry.get(match_id)
@@ -138,7 +157,7 @@ class MessageSync:
         match_id = request.match_id or 0
         messages = self._loaded.get(match_id)
         if isinstance(messages, GuestMessages) and request.reply in messages.chat.replies.values():
-            with suppress(RefusedError, StorageError):
+            with suppress(StorageError):
                 await self.refresh_match(match_id)
 
     async def answer_with_table(self, request: Request, table: Table) -> None:
@@ -165,33 +184,52 @@ class MessageSync:
         messages = await self.heard_from(request, match_id)
         messages.open_hand(await self._registry.get(match_id), seat, placeholder)
 
-    def heard_chat(self, channel_id: int) -> None:
-        if self._registry.open_at(channel_id) is not None:
-            self._chatter[channel_id] += 1
-            self._note_watched(channel_id)
+    def _chatted(self, event: Chatted) -> None:
+        if self._registry.open_at(event.channel_id) is not None:
+            self._chatter[event.channel_id] += 1
+            self._note_watched(event.channel_id)
 
-    async def message_deleted(self, message_id: int) -> None:
-        self._sender.recently_deleted.append(message_id)
-        match_id = await self._posts.match_with(message_id)
-        if match_id is not None:
-            with suppress(RefusedError):
+    async def _deleted(self, event: MessageDeleted) -> None:
+        self._sender.recently_deleted.append(event.message_id)
+        if event.guild_id and self._registry.open_at(event.channel_id) is None:
+            return
+        if match_id := await self._posts.match_with(event.message_id):
+            with suppress(RefusedError, ElsewhereError):
                 table = await self._registry.get(match_id)
                 if table.info.status.is_open:
-                    (await self._load(match_id)).deleted(table, message_id)
+                    (await self._load(match_id)).deleted(table, event.message_id)
 
-    def missed_events(self) -> None:
-        """Any message may have been deleted unnoticed, which only an edit will reveal."""
-        self._in_doubt.update(self._loaded)
+    def _try_again(self, event: ServerChanged) -> None:
+        for messages in self._loaded.values():
+            messages.try_again(event.guild_id)
 
-    async def _check_turn(self, table: Table) -> None:
+    async def _lose_channel(self, event: ChannelDeleted) -> None:
+        if match_id := self._registry.open_at(event.channel_id):
+            with suppress(RefusedError):
+                await self._registry.change(match_id, presence.lose_channel)
+
+    async def _lose_server(self, event: ServerLeft) -> None:
+        """With no server in common, Discord would refuse the hands too."""
+        for match_id in await self._matches.open_in(event.guild_id):
+            with suppress(RefusedError):
+                end = partial(presence.end, status=Status.UNREACHABLE)
+                await self._registry.change(match_id, end)
+
+    async def _check_turn(self, event: TimeIsUp) -> None:
         """Time is up. It runs out only if taps can arrive and the turn can be shown."""
-        if await self._gateway.is_hearing(table.info.venue):
-            # After a failure the timekeeper asks again.
-            with suppress(RefusedError, StorageError):
-                messages = await self._load(table.info.id)
-                table = await self._registry.get(table.info.id)
-                if not self._restart_if_never_shown(table) and self._clock.is_time_up(table):
-                    messages.check_turn(table)
+        info = event.table.info
+        if not await self._gateway.is_hearing(info.venue):
+            return
+        # After a failure the timekeeper asks again.
+        with suppress(RefusedError, StorageError):
+            messages, table = await self._load(info.id), await self._registry.get(info.id)
+            if self._restart_if_never_shown(table) or not self._clock.is_time_up(table):
+                return
+            if messages.is_turn_hidden and self._clock.now() > deadline(info) + _HIDDEN_SECONDS:
+                messages.give_up_check()
+                self._timekeeper.let_time_run_out(table.info)
+            else:
+                messages.check_turn(table)
 
     def _restart_if_never_shown(self, table: Table) -> bool:
         is_owed = table.info.id in self._never_shown and table.info.status.is_open
@@ -200,7 +238,7 @@ class MessageSync:
             self._timekeeper.restart_clock(table.info)
         return is_owed
 
-    async def _catch_up(self) -> None:
+    async def _catch_up(self, _: Resumed) -> None:
         """Show whatever a crash or an outage left unshown. A later call takes over."""
         self._catch_up_run = run = self._catch_up_run + 1
         lagging = [*self._in_doubt, *await self._matches.unshown()]
@@ -215,6 +253,7 @@ class MessageSync:
                 messages = await self._load(match_id)
                 if match_id in self._in_doubt and table.info.status.is_open:
                     messages.forget_shown()
+                    messages.table.forget_refusals()
                 self._in_doubt.discard(match_id)
                 # A restarted clock is announced, and so shown.
                 if not self._restart_if_never_shown(table):
@@ -245,7 +284,9 @@ class MessageSync:
 
     def _drop_when_idle(self, match_id: int, seconds: float) -> None:
         async def check() -> None:
-            if (messages := self._loaded.get(match_id)) and messages.is_busy:
+            if (messages := self._loaded.get(match_id)) and (
+                messages.is_busy or messages.is_shut_out
+            ):
                 self._drop_when_idle(match_id, _IDLE_SECONDS)
             else:
                 self._loaded.pop(match_id, None)

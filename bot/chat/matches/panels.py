@@ -1,24 +1,28 @@
 """One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
 
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple, Protocol
 
 import discord
 
+from bot.chat.events import HandTried
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Button, Card, Notice
+from bot.chat.outgoing.kept_message import KeptMessage
+from bot.chat.outgoing.notifier import Notifier
 from bot.chat.outgoing.secret import Secret, compose_for
-from bot.chat.outgoing.sender import MessageSender, Posted, nonce_for
-from bot.chat.outgoing.tracked_message import TrackedMessage
+from bot.chat.outgoing.sender import MessageSender, Posted
 from bot.chat.outgoing.waiting_line import Need
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator, translatable
+from bot.runtime.events import Events
 from bot.storage.models import Audience, Status, TableInfo
 from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
+from bot.wording.text import seat_names
 
 # Answers a person's last tap privately. False if it is too late for that.
 FollowUp = Callable[[Notice], Awaitable[bool]]
@@ -55,15 +59,23 @@ class MatchCards(Protocol):
     async def notices(self, table: Table, *, must_alert: bool = False) -> list[Wanted]: ...
 
 
+class LobbyCards(Protocol):
+    async def compose(self, tr: Translator, info: TableInfo) -> Card: ...
+
+    def notices(self, tr: Translator, info: TableInfo, at: int) -> Iterable[Wanted]: ...
+
+
 @dataclass(eq=False)
 class Panels:
     _sender: MessageSender
+    _notifier: Notifier
+    _events: Events
     _store: PostStore
     _languages: Languages
     _seat: int
     _hand: Callable[[], Awaitable[Secret]]
     _follow_ups: Mapping[int, FollowUp]
-    dm: TrackedMessage
+    dm: KeptMessage
     dm_is_closed: bool
     # Each reason for having no DM that is stored, and whether it is still to be told.
     _is_owed: dict[PostKind, bool]
@@ -84,7 +96,7 @@ class Panels:
 
     def need(self, table: Table) -> Need:
         is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
-        if self._is_owed or not (is_waiting and self.dm.posted):
+        if self._is_owed or self.dm.stored.is_owed or not (is_waiting and self.dm.posted):
             return Need.NOW
         # After a restart it is not known what a hand shows.
         is_in_doubt = self._gist_shown is None and not self.dm.posted.live_token
@@ -109,9 +121,9 @@ class Panels:
     def forget_shown(self) -> None:
         """A stale tap proves that a panel shows something other than what was last sent."""
         self._gist_shown = None
-        for posted in (self.ephemeral, self.dm.posted):
-            if posted:
-                posted.shown = None
+        self.dm.forget_shown()
+        if self.ephemeral:
+            self.ephemeral.shown = None
 
     async def show_dm(self, table: Table) -> None:
         seat = table.info.seats[self._seat]
@@ -125,11 +137,9 @@ class Panels:
         is_cheap = posted and posted.live_token and not self._sender.is_stretched
         is_needed = not (posted and posted.shown) or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
-            may_post = is_worth_a_post(table.info) and not seat.away
-            find_channel = partial(self._sender.dm_channel, user_id) if may_post else None
             self._gist_shown = None
             try:
-                await self.dm.show(self._compose, find_channel, move=False)
+                await self._show_dm(user_id, table.info)
             except discord.HTTPException as error:
                 if error.code == troubles.DMS_OPENED_TOO_FAST:
                     await self._point_to_my_hand(user_id, table.info, PostKind.LATE_DM)
@@ -137,9 +147,36 @@ class Panels:
                 if not troubles.is_shut(error):
                     raise
                 self.dm_is_closed = True
+                if error.code != troubles.CLOSED_DM:
+                    await self._notifier.doubt_dm_channel(user_id)
             self._gist_shown, self._dm_is_late = gist, False
         if self.dm_is_closed:
             await self._point_to_my_hand(user_id, table.info, PostKind.CLOSED_DM)
+
+    async def _show_dm(self, user_id: int, info: TableInfo) -> None:
+        dm, is_first = self.dm, not self.dm.stored.message_id
+        may_post = is_worth_a_post(info) and not info.seats[self._seat].away
+        if not (may_post and dm.stored.is_owed):
+            await dm.show(self._compose)
+        if may_post and (dm.stored.is_owed or dm.refusal or not dm.posted):
+            headline = await self._headline(user_id, info) if is_first else None
+            await dm.show(
+                self._compose, await self._notifier.dm_channel(user_id), headline=headline
+            )
+        if dm.refusal:
+            raise dm.refusal
+        if is_first and dm.posted:
+            self._events.publish(HandTried(info.source))
+
+    async def _headline(self, user_id: int, info: TableInfo) -> Notice | None:
+        """Whoever plays computers alone has just asked for the match, and needs no telling."""
+        if info.is_practice or not info.status.is_open:
+            return None
+        tr, team = await self._languages.of_person(user_id), info.rules.team_of(self._seat)
+        rivals = (name for at, name in enumerate(seat_names(tr, info.seats)) if at not in team)
+        return Notice(
+            tr("Your match at Bendomino against {names} has begun.", names=tr.listed(rivals))
+        )
 
     async def show_ephemeral(self, _table: Table) -> None:
         if self.ephemeral and self.ephemeral.live_token:
@@ -178,6 +215,7 @@ class Panels:
             self._was_told.add(why)
         await self._store.save(info.id, Post(why, self._seat))
         self._is_owed[why] = False
+        self._events.publish(HandTried(info.source))
 
     async def _tell(self, user_id: int, info: TableInfo, why: PostKind) -> None:
         tr = await self._languages.of_person(user_id)
@@ -186,13 +224,8 @@ class Panels:
         # A contest mentions all such players in one message.
         if not (info.in_contest or (follow_up and await follow_up(Notice(text, buttons)))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
-            try:
-                await self._sender.notify(
-                    info.venue.channel_id, notice, nonce_for(info.id, notice.text)
-                )
-            except discord.HTTPException as error:
-                if not troubles.is_shut(error):
-                    raise
+            key = "no DM", info.id, self._seat, why
+            await self._notifier.notify_once(key, info.venue.channel_id, notice)
 
 
 def is_worth_a_post(info: TableInfo) -> bool:

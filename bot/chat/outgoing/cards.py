@@ -57,6 +57,7 @@ class Picture(NamedTuple):
 class Download(NamedTuple):
     filename: str
     data: bytes
+    tr: Translator = ENGLISH
 
 
 class Notice(NamedTuple):

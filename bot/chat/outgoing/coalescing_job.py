@@ -4,15 +4,22 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.chat.matches.error_notifier import ErrorNotifier
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.waiting_line import Urgency, WaitingLine
 from bot.runtime.background import Background, Job
 from bot.runtime.tuning import Tuning
-from bot.tables.refusals import RefusedError
 
 _log = logging.getLogger(__name__)
+
+
+class Subject(NamedTuple):
+    """Whose failure it would be."""
+
+    # For the log, such as "in offer 3".
+    where: str
+    apologise: Job
 
 
 @dataclass(eq=False)
@@ -24,7 +31,7 @@ class CoalescingJob:
     """
 
     _retries: "CoalescingJobs"
-    _match_id: int
+    _subject: Subject
     _job: Job
     _on_rest: Callable[[], None]
     _urgency: Urgency | None = None
@@ -63,9 +70,6 @@ class CoalescingJob:
                 if self._met_outage:
                     self._retries.retry_all()
                 self._failures, self._met_outage = 0, False
-        except RefusedError:
-            # The match itself is gone, so there is nothing left to show.
-            self._wanted = False
         except Exception as error:
             self._failed(error, began)
         finally:
@@ -74,10 +78,10 @@ class CoalescingJob:
 
     def _failed(self, error: Exception, began: float) -> None:
         if not troubles.is_passing(error):
-            _log.error("Unexpected error showing match %d", self._match_id, exc_info=error)
-            self._retries.errors.notify(self._match_id)
+            _log.error("Unexpected error %s", self._subject.where, exc_info=error)
+            self._retries.background.spawn(self._subject.apologise)
         elif not (self._met_outage and troubles.is_outage(error)):
-            _log.warning("A message of match %d is delayed: %r", self._match_id, error)
+            _log.warning("A delay %s: %r", self._subject.where, error)
         self._met_outage = troubles.is_outage(error)
         if self._met_outage:
             self._retries.retry_in_turn(self, began)
@@ -97,7 +101,6 @@ class CoalescingJobs:
     """
 
     background: Background
-    errors: ErrorNotifier
     line: WaitingLine
     tuning: Tuning
 
@@ -105,9 +108,13 @@ class CoalescingJobs:
         self._in_turn: dict[CoalescingJob, None] = {}
 
     def new(
-        self, match_id: int, job: Job, on_rest: Callable[[], None], urgency: Urgency | None = None
+        self,
+        subject: Subject,
+        job: Job,
+        on_rest: Callable[[], None],
+        urgency: Urgency | None = None,
     ) -> CoalescingJob:
-        return CoalescingJob(self, match_id, job, on_rest, urgency)
+        return CoalescingJob(self, subject, job, on_rest, urgency)
 
     def retry_later(self, job: CoalescingJob, failures: int) -> None:
         self.background.later(job, self.tuning.message_retry_seconds[:failures][-1], job.retry)

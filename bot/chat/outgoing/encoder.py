@@ -2,7 +2,9 @@
 
 import io
 import logging
-from collections.abc import Hashable
+import math
+import time
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,10 +12,12 @@ import discord
 from cachetools import LRUCache
 from discord import ComponentType, ui
 
+from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Button, Card, Download, Menu, Notice, Picture, Row
 from bot.chat.outgoing.render_pool import RenderPool
 from bot.runtime.shared_work import SharedWork
 
+T = TypeVar("T")
 V = TypeVar("V", ui.View, ui.LayoutView)
 Component = dict[str, Any]
 
@@ -22,6 +26,8 @@ _RECENT_PICTURE_BYTES = 12 * 1024 * 1024
 # The scene that a picture is kept under.
 _KEY_BYTES = 8 * 1024
 _ALT_LENGTH = 1024
+# Refusals count towards a ban, so files are tried only this often where they were refused.
+_NO_FILES_SECONDS = 120.0
 
 _log = logging.getLogger(__name__)
 
@@ -40,8 +46,27 @@ class CardEncoder:
             _RECENT_PICTURE_BYTES, getsizeof=lambda data: len(data) + _KEY_BYTES
         )
         self._drawing: SharedWork[bytes] = SharedWork()
+        self._no_files_until: LRUCache[int, float] = LRUCache(maxsize=10_000)
+        self._refusals_logged: set[int] = set()
 
-    async def encode(self, card: Card) -> Encoded:
+    async def deliver(self, channel_id: int, send: Callable[[bool], Awaitable[T]]) -> T:
+        """Calls `send(with_files)`, and once more without if Discord may object only to those."""
+        if time.monotonic() < self._no_files_until.get(channel_id, -math.inf):
+            return await send(False)
+        try:
+            return await send(True)
+        except discord.HTTPException as error:
+            if not (troubles.may_refuse_only_files(error) or error.code == troubles.INVALID_FORM):
+                raise
+            sent = await send(False)
+            if troubles.may_refuse_only_files(error):
+                self._no_files_until[channel_id] = time.monotonic() + _NO_FILES_SECONDS
+            if error.code not in self._refusals_logged:
+                self._refusals_logged.add(error.code)
+                _log.warning("Discord refused a card's files, so it went in words: %s", error)
+            return sent
+
+    async def encode(self, card: Card, with_files: bool = True) -> Encoded:
         parts: list[Component] = []
         files: list[discord.File] = []
         for block in card:
@@ -51,6 +76,8 @@ class CardEncoder:
                 parts.append(_row(*map(_button_component, block.buttons)))
             elif isinstance(block, Menu):
                 parts.append(_row(dict(_select(block).to_component_dict())))
+            elif not with_files:
+                parts.append(_text(_in_words(block)))
             elif isinstance(block, Download):
                 files.append(discord.File(io.BytesIO(block.data), block.filename))
                 file = {"url": files[-1].uri}
@@ -117,6 +144,14 @@ def _unheard(view: V) -> V:
     # Taps are routed by their custom id alone.
     view.stop()
     return view
+
+
+def _in_words(block: Picture | Download) -> str:
+    # Alt text may hold names, which nothing else has escaped.
+    if isinstance(block, Picture):
+        words = discord.utils.escape_markdown(block.alt[:_ALT_LENGTH], ignore_links=False)
+        return f"🖼️ {words}".replace("<", "\\<").replace("://", ":\\//")
+    return block.tr("-# Discord takes no files from me here just now: ask again later.")
 
 
 def _text(content: str) -> Component:

@@ -10,7 +10,6 @@ import discord
 
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice
-from bot.chat.outgoing.encoder import notice_arguments
 from bot.chat.outgoing.reply import Reply
 from bot.chat.outgoing.sender import Compose, MessageSender, Posted, Token
 
@@ -20,7 +19,7 @@ class OutOfReachError(Exception):
 
 
 class GuestSender:
-    """One match's tokens. They take no nonce, and the gateway tells nothing of such a chat."""
+    """The tokens of one match or offer. They take no nonce, and the gateway tells nothing of such a chat."""
 
     def __init__(self, sender: MessageSender) -> None:
         self._sender = sender
@@ -44,33 +43,20 @@ class GuestSender:
     def found_by(self, nonce: str | None) -> Posted | None:
         return None
 
-    async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted:
-        return await self.post_card(compose)
-
-    async def post_card(self, compose: Compose, ping: int | None = None) -> Posted:
-        mentions = discord.AllowedMentions(users=[discord.Object(ping)] if ping else [])
+    async def post(self, channel_id: int, compose: Compose, nonce: str = "") -> Posted:
         while reply := self.newest:
-            card, (view, files) = await self._sender.encode(compose)
-            if posted := await reply.post(view=view, files=files, allowed_mentions=mentions):
-                posted.shown = card
-                return posted
-        raise OutOfReachError
-
-    async def notify(self, channel_id: int, notice: Notice, nonce: str) -> Posted:
-        while reply := self.newest:
-            if posted := await reply.post(**notice_arguments(notice)):
-                self.hold_notice(posted)
+            content, posted = await self._sender.deliver(channel_id, compose, reply.post)
+            if posted:
+                posted.shown = content
+                if isinstance(content, Notice):
+                    self.hold_notice(posted)
                 return posted
         raise OutOfReachError
 
     async def edit(self, posted: Posted, compose: Compose) -> None:
         """Afterwards `posted.shown` is None if the message lags and is beyond reach."""
+        posted.token = posted.token or self._notice_tokens.get(posted.message_id)
         await _unless_refused(partial(self._sender.edit, posted, compose, by_token_only=True))
-
-    async def reword(self, posted: Posted, notice: Notice) -> None:
-        token = self._notice_tokens.get(posted.message_id)
-        if token and token.is_alive:
-            await _unless_refused(partial(token.edit, **notice_arguments(notice)))
 
     async def delete(self, posted: Posted) -> None:
         token = posted.token or self._notice_tokens.get(posted.message_id)

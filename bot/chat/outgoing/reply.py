@@ -9,18 +9,19 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import discord
 
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card, Download, Notice, Picture
-from bot.chat.outgoing.encoder import CardEncoder, notice_arguments
+from bot.chat.outgoing.encoder import CardEncoder, Encoded, notice_arguments
 from bot.chat.outgoing.first_message import first_message_token
 from bot.chat.outgoing.sender import Posted, Token, is_recent
 from bot.i18n.translator import Text, Translator
 from bot.runtime import metrics
 
+T = TypeVar("T")
 _Callback = discord.InteractionCallbackResponse[discord.Client]
 
 _RESPONSE_ATTEMPTS = 3
@@ -152,7 +153,8 @@ class Reply:
         try:
             message = await self._interaction.followup.send(**arguments, wait=True)
         except discord.HTTPException as error:
-            if not troubles.is_refused_to_guest(error):
+            is_about_files = arguments.get("files") and troubles.may_refuse_only_files(error)
+            if is_about_files or not troubles.is_refused_to_guest(error):
                 raise
             self._posts_left = 0
             return None
@@ -171,15 +173,23 @@ class Reply:
         return await self.send((self.tr("One moment…"),), public=public)
 
     async def send(self, card: Card, *, public: bool = False) -> Posted:
-        interaction, private = self._interaction, not public
-        if _has_files(card) and public:
+        if not _has_files(card):
+            return await self._send(card, public, await self._encoder.encode(card))
+        if public:
             posted = await self.placeholder(public=True)
-            view, files = await self._encoder.encode(card)
-            await cast(Token, posted.token).edit(view=view, attachments=files)
+            await self._deliver(card, partial(_edit, cast(Token, posted.token).edit))
             return posted
-        if _has_files(card):
-            await self._defer(thinking=True)
-        view, files = await self._encoder.encode(card)
+        await self._defer(thinking=True)
+        return await self._deliver(card, partial(self._send, card, False))
+
+    async def _deliver(self, card: Card, send: Callable[[Encoded], Awaitable[T]]) -> T:
+        async def attempt(with_files: bool) -> T:
+            return await send(await self._encoder.encode(card, with_files))
+
+        return await self._encoder.deliver(self._interaction.channel_id or 0, attempt)
+
+    async def _send(self, card: Card, public: bool, encoded: Encoded) -> Posted:
+        interaction, private, (view, files) = self._interaction, not public, encoded
         async with self._responding:
             send = self._response.send_message
             if await self._respond_first(partial(send, view=view, files=files, ephemeral=private)):
@@ -207,11 +217,12 @@ class Reply:
             return
         if _has_files(card):
             await self._defer(thinking=False)
-        view, files = await self._encoder.encode(card)
+        await self._deliver(card, self._update)
+
+    async def _update(self, encoded: Encoded) -> None:
         async with self._responding:
-            edit = self._response.edit_message
-            if not await self._respond_first(partial(edit, view=view, attachments=files)):
-                await self._interaction.edit_original_response(view=view, attachments=files)
+            if not await self._respond_first(partial(_edit, self._response.edit_message, encoded)):
+                await _edit(self._interaction.edit_original_response, encoded)
 
     async def dismiss(self) -> None:
         """Delete the private card that was tapped, which has done its work."""
@@ -270,6 +281,10 @@ class Reply:
         interaction = self._interaction
         token = first_message_token(interaction.client, interaction.token, self.received_at)
         return Posted(interaction.channel_id or 0, message_id, token, card, is_ephemeral)
+
+
+async def _edit(edit: Callable[..., Awaitable[T]], encoded: Encoded) -> T:
+    return await edit(view=encoded.view, attachments=encoded.files)
 
 
 def _has_files(card: Card) -> bool:

@@ -6,7 +6,8 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
 
 import discord
 from cachetools import LRUCache
@@ -17,12 +18,13 @@ from bot.chat.outgoing.encoder import CardEncoder, Encoded, notice_arguments
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.strain import Strain
 
-Compose = Callable[[], Awaitable[Card]]
+T = TypeVar("T")
+Content = Card | Notice
+Compose = Callable[[], Awaitable[Content]]
 
 _ENCODING_AT_ONCE = 8
 # A card that has waited longer than this is composed again.
 _FRESH_SECONDS = 0.5
-_DM_REST_SECONDS = 10.0
 # A token lasts 15 minutes.
 TOKEN_SECONDS = 14.5 * 60
 
@@ -52,7 +54,7 @@ class Posted:
     channel_id: int
     message_id: int
     token: Token | None = None
-    shown: Card | None = None
+    shown: Content | None = None
     is_ephemeral: bool = False
     # Known only of a message that was tapped.
     is_notice: bool = False
@@ -62,23 +64,26 @@ class Posted:
         return self.token if self.token and self.token.is_alive else None
 
 
+def given(content: Content) -> Compose:
+    async def compose() -> Content:
+        return content
+
+    return compose
+
+
 def nonce_for(*what: object) -> str:
     """For a few minutes, Discord answers a post with a nonce it knows by the earlier message."""
     return hashlib.blake2s(" ".join(map(str, what)).encode(), digest_size=12).hexdigest()
 
 
 class Sender(Protocol):
-    """Writes a match's lasting messages: as a member of their channel, or as its guest."""
+    """Writes lasting messages: as a member of their channel, or as its guest."""
 
     recently_deleted: deque[int]
 
     def found_by(self, nonce: str | None) -> Posted | None: ...
 
     async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted: ...
-
-    async def notify(self, channel_id: int, notice: Notice, nonce: str) -> Posted: ...
-
-    async def reword(self, posted: Posted, notice: Notice) -> None: ...
 
     async def edit(self, posted: Posted, compose: Compose) -> None: ...
 
@@ -98,9 +103,6 @@ class MessageSender:
         # The gateway tells of a post even when its reply is lost.
         self._heard: LRUCache[str | None, Posted] = LRUCache(maxsize=1000)
         self._queue = limit.queue
-        self._dm_refusal: tuple[float, discord.HTTPException] | None = None
-        # discord.py remembers only 128.
-        self._dm_channels: LRUCache[int, int] = LRUCache(maxsize=10_000)
 
     @property
     def is_stretched(self) -> bool:
@@ -121,59 +123,29 @@ class MessageSender:
         """The message that a post with this nonce is known to have made. Told once."""
         return self._heard.pop(nonce, None)
 
-    async def dm_channel(self, user_id: int) -> int:
-        """After Discord says that DMs are opened too fast, none is asked for for a while."""
-        if user_id not in self._dm_channels:
-            if self._dm_refusal and time.monotonic() < self._dm_refusal[0]:
-                raise self._dm_refusal[1].with_traceback(None)
-            await self._queue.wait()
-            try:
-                channel = await self._client.create_dm(discord.Object(user_id))
-            except discord.HTTPException as error:
-                if error.code == troubles.DMS_OPENED_TOO_FAST:
-                    self._dm_refusal = (time.monotonic() + _DM_REST_SECONDS, error)
-                raise
-            self._dm_channels[user_id] = channel.id
-        return self._dm_channels[user_id]
-
     async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted:
         await self._queue.wait()
-        card, (view, files) = await self.encode(compose)
-        message = await self._channel(channel_id).send(view=view, files=files, nonce=nonce)
+        send = partial(self._channel(channel_id).send, nonce=nonce)
+        content, message = await self.deliver(channel_id, compose, send)
         # The answer to a repeat is the first message, which may show an older state.
         texts = [
             part.content for part in message.components if isinstance(part, discord.TextDisplay)
         ]
-        is_this_card = texts == [block for block in card if isinstance(block, str)]
-        return Posted(channel_id, message.id, shown=card if is_this_card else None)
-
-    async def notify(self, channel_id: int, notice: Notice, nonce: str) -> Posted:
-        await self._queue.wait()
-        message = await self._channel(channel_id).send(**notice_arguments(notice), nonce=nonce)
-        return Posted(channel_id, message.id)
-
-    async def reword(self, posted: Posted, notice: Notice) -> None:
-        """Change a notice, which notifies nobody again. One that is gone stays gone."""
-        arguments = notice_arguments(notice)
-        arguments.setdefault("view", None)
-        try:
-            if token := posted.live_token:
-                await token.edit(**arguments)
-            else:
-                await self._queue.wait()
-                await self._message(posted).edit(**arguments)
-        except discord.HTTPException as error:
-            if not (troubles.is_beyond_editing(error) or troubles.is_too_late(error)):
-                raise
+        is_known = isinstance(content, Notice) or texts == [
+            b for b in content if isinstance(b, str)
+        ]
+        return Posted(channel_id, message.id, shown=content if is_known else None)
 
     async def edit(self, posted: Posted, compose: Compose, *, by_token_only: bool = False) -> None:
-        card = await compose()
-        if card == posted.shown:
+        """It notifies nobody. A notice can become a card, but never the other way."""
+        content = await compose()
+        if content == posted.shown:
             return
-        posted.shown, compose = None, _fresh_for_a_moment(card, compose)
+        posted.shown, compose = None, _fresh_for_a_moment(content, compose)
+        deliver = partial(self.deliver, posted.channel_id, compose, is_edit=True)
         if token := posted.live_token:
             try:
-                await _apply(token.edit, posted, *await self.encode(compose))
+                posted.shown, _ = await deliver(token.edit)
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
@@ -182,7 +154,7 @@ class MessageSender:
                     posted.token = None
         if not (posted.is_ephemeral or by_token_only):
             await self._queue.wait()
-            await _apply(self._message(posted).edit, posted, *await self.encode(compose))
+            posted.shown, _ = await deliver(self._message(posted).edit)
 
     async def delete(self, posted: Posted) -> None:
         """A message that is already gone or out of reach counts as deleted."""
@@ -197,13 +169,41 @@ class MessageSender:
             if troubles.is_passing(error):
                 raise
 
-    async def encode(self, compose: Compose) -> tuple[Card, Encoded]:
+    async def deliver(
+        self,
+        channel_id: int,
+        compose: Compose,
+        send: Callable[..., Awaitable[T]],
+        *,
+        is_edit: bool = False,
+    ) -> tuple[Content, T]:
+        """Gives `send` the arguments for what `compose` makes."""
+
+        async def attempt(with_files: bool) -> tuple[Content, T]:
+            content, (view, files) = await self._encode(compose, with_files)
+            if isinstance(content, Notice):
+                arguments = ({"view": None} if is_edit else {}) | notice_arguments(content)
+            elif is_edit:
+                arguments = {"view": view, "attachments": files, "content": None}
+            else:
+                # A phone would show a card's notification with no words in it.
+                arguments = {"view": view, "files": files, "silent": True}
+            sent = await send(**{"allowed_mentions": discord.AllowedMentions.none()} | arguments)
+            # discord.py leaves each buffer in a cycle, which would keep it until a collection.
+            for file in files:
+                vars(file.fp).pop("close", None)
+            return content, sent
+
+        return await self._encoder.deliver(channel_id, attempt)
+
+    async def _encode(self, compose: Compose, with_files: bool) -> tuple[Content, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
         self._strain.pictures_waiting += 1
         try:
             async with self._encoding:
-                card = await compose()
-                return card, await self._encoder.encode(card)
+                content = await compose()
+                card = () if isinstance(content, Notice) else content
+                return content, await self._encoder.encode(card, with_files)
         finally:
             self._strain.pictures_waiting -= 1
 
@@ -214,21 +214,10 @@ class MessageSender:
         return self._channel(posted.channel_id).get_partial_message(posted.message_id)
 
 
-def _fresh_for_a_moment(card: Card, compose: Compose) -> Compose:
+def _fresh_for_a_moment(card: Content, compose: Compose) -> Compose:
     stale_at = time.monotonic() + _FRESH_SECONDS
 
-    async def newest() -> Card:
+    async def newest() -> Content:
         return card if time.monotonic() < stale_at else await compose()
 
     return newest
-
-
-async def _apply(
-    edit: Callable[..., Awaitable[object]], posted: Posted, card: Card, encoded: Encoded
-) -> None:
-    view, files = encoded
-    await edit(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
-    posted.shown = card
-    # discord.py leaves each buffer in a cycle, which would keep its picture until a collection.
-    for file in files:
-        vars(file.fp).pop("close", None)

@@ -11,15 +11,19 @@ DISCORD_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
 UNKNOWN_MESSAGE = 10008
 DMS_OPENED_TOO_FAST = 40003
 ALREADY_ACKNOWLEDGED = 40060
+CLOSED_DM = 50007
+INVALID_FORM = 50035
+ENTRY_POINT_LEFT_OUT = 50240
 TOO_MANY_THREADS = 160006
 _UNKNOWN_CHANNEL = 10003
 _UNKNOWN_SERVER = 10004
 _UNKNOWN_USER = 10013
 _OLD_MESSAGE_EDIT_LIMIT = 30046
-_CLOSED_DM = 50007
+_MISSING_PERMISSIONS = 50013
 _ARCHIVED_THREAD = 50083
 _NO_SHARED_SERVER = 50278
 _LOCKED_THREAD = 160005
+_UPLOADS_LIMITED = 400001
 _TOO_MANY_FOLLOW_UPS = 40094
 _AUTOMOD = {200000, 200001}
 
@@ -29,7 +33,7 @@ _SHUT = {
     _UNKNOWN_CHANNEL,
     _UNKNOWN_SERVER,
     _UNKNOWN_USER,
-    _CLOSED_DM,
+    CLOSED_DM,
     _ARCHIVED_THREAD,
     _NO_SHARED_SERVER,
     _LOCKED_THREAD,
@@ -57,6 +61,14 @@ def is_passing(error: BaseException) -> bool:
 def is_shut(error: discord.HTTPException) -> bool:
     """The channel is gone or closed to the bot: asking again only risks a ban."""
     return not is_passing(error) and (error.status == 403 or error.code in _SHUT)
+
+
+def is_gone(error: discord.HTTPException) -> bool:
+    return error.code in (_UNKNOWN_CHANNEL, _UNKNOWN_SERVER)
+
+
+def may_refuse_only_files(error: discord.HTTPException) -> bool:
+    return error.code in (_UPLOADS_LIMITED, _MISSING_PERMISSIONS)
 
 
 def is_beyond_editing(error: discord.HTTPException) -> bool:

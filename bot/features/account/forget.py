@@ -4,13 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from bot.chat.events import BeingForgotten, Forgotten
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command
-from bot.chat.incoming.happenings import Happenings
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
+from bot.chat.outgoing.notifier import Notifier
 from bot.cluster.peers import ROLL_CALL, Peers
+from bot.runtime.events import Events
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
 from bot.tables import presence
@@ -28,7 +30,8 @@ _LIMIT = Limit("forget", 3, per_seconds=86_400)
 
 @dataclass
 class Forgetting:
-    happenings: Happenings
+    events: Events
+    notifier: Notifier
     limits: PersonLimits
     people: PeopleStore
     matches: MatchStore
@@ -68,9 +71,9 @@ class Forgetting:
     async def _leave_everything(self, user_id: int) -> list[int]:
         """In this process. Gives the matches whose messages must then lose the name."""
         tables = await self.matches.owned_open_for(user_id)
-        for listener in self.happenings.listeners:
-            await listener.before_forgetting(user_id)
-        # A tournament may have paired them meanwhile, or already ended their match.
+        self.notifier.forget(user_id)
+        await self.events.ask(BeingForgotten(user_id))
+        # A contest may have paired them meanwhile, or already ended their match.
         tables = sorted({*tables, *await self.matches.owned_open_for(user_id)})
         for match_id in tables:
             with suppress(RefusedError):
@@ -85,5 +88,4 @@ class Forgetting:
             with suppress(RefusedError):
                 if await self.matches.scope_elsewhere(match_id) is None:
                     self.registry.announce(await self.registry.get(match_id))
-        for listener in self.happenings.listeners:
-            listener.after_forgetting()
+        self.events.publish(Forgotten(user_id))

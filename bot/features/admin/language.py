@@ -1,6 +1,5 @@
 """`/bendomino-admin language`: the language of a server's shared messages."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.chat.incoming.commands import Command, Field
@@ -13,7 +12,6 @@ from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator
 from bot.storage.matches import MatchStore
 from bot.storage.server_languages import ServerLanguageStore
-from bot.tables.refusals import RefusedError
 
 
 @dataclass
@@ -35,8 +33,7 @@ class ServerLanguage:
         shared_tr = await self.languages.of_server(guild_id)
         await request.reply.send((language_line(request.tr, shared_tr),))
         for match_id in await self.matches.open_in(guild_id):
-            with suppress(RefusedError):
-                await self.sync.refresh_match(match_id)
+            await self.sync.refresh_match(match_id)
 
 
 def language_line(tr: Translator, shared_tr: Translator) -> Text:

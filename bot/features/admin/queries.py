@@ -3,14 +3,17 @@
 import json
 from typing import Literal
 
+from bot.chat.events import ServerChanged
+from bot.runtime.events import Events
 from bot.storage.database import Database
 from bot.storage.schema import servers
 from bot.storage.statements import upsert
 
 
 class AdminQueries:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, events: Events) -> None:
         self._database = database
+        self._events = events
 
     async def choose(
         self,
@@ -25,6 +28,7 @@ class AdminQueries:
                 setting: json.dumps(value) if isinstance(value, list) else value,
             },
         )
+        self._events.publish(ServerChanged(guild_id))
 
     async def begin_season(self, guild_id: int, season: int) -> bool:
         """False unless `season` is the next one, so that a double tap starts only one."""

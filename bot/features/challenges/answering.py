@@ -10,8 +10,8 @@ from bot.chat.matches.new_tables import NewTables
 from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice, rows
-from bot.chat.outgoing.sender import MessageSender
-from bot.features.challenges.keeper import OfferKeeper
+from bot.chat.outgoing.sender import MessageSender, given
+from bot.features.challenges.keeper import Offers
 from bot.features.challenges.notice import ACCEPT, DECLINE, WITHDRAW, mentions
 from bot.features.challenges.offer import Answer, Offer, State
 from bot.features.challenges.queries import OfferStore
@@ -30,7 +30,7 @@ _NOT_OPEN = translatable("That offer is no longer open: make your own with `/ben
 class Answering:
     admission: Admission
     clock: Clock
-    keeper: OfferKeeper
+    offers: Offers
     lobbies: LobbyStore
     new_tables: NewTables
     sender: MessageSender
@@ -60,7 +60,7 @@ class Answering:
             if offer.answer_of(request.user_id) is Answer.OFFERED:
                 raise DeclinedError("This offer is your own: tap **Withdraw** to take it back.")
             offer = offer.answered(request.person, Answer.NO)
-            await self.keeper.save(offer.closed(State.DECLINED, self.clock.now()))
+            await self.offers.save(offer.closed(State.DECLINED, self.clock.now()))
         off = (
             []
             if offer.rematch_of
@@ -74,7 +74,7 @@ class Answering:
         async with self._tapped(request, offer_id) as offer:
             if offer.answer_of(request.user_id) is not Answer.OFFERED:
                 raise DeclinedError("Only its sender can withdraw this offer: tap **Decline**.")
-            await self.keeper.save(offer.closed(State.WITHDRAWN, self.clock.now()))
+            await self.offers.save(offer.closed(State.WITHDRAWN, self.clock.now()))
         if (tapped := await request.reply.acknowledge()) and tapped.is_ephemeral:
             await request.reply.update((request.tr("You withdrew your offer."),))
 
@@ -83,7 +83,7 @@ class Answering:
         offer = offer.answered(request.person, Answer.YES)
         await self.admission.require_room(offer.venue.scope_id, request.user_id)
         if offer.awaited:
-            await self.keeper.save(offer)
+            await self.offers.save(offer)
             return
         for user_id in offer.who(*Answer):
             await self.require_able(request, offer, user_id)
@@ -94,7 +94,7 @@ class Answering:
         )._replace(placing=Placing.TABLE_IF_FREE)
         table = await self.admission.start_match(await self.new_tables.placed(request, spec))
         try:
-            await self.keeper.save(offer.closed(State.STARTED, self.clock.now()))
+            await self.offers.save(offer.closed(State.STARTED, self.clock.now()))
         finally:
             await self.new_tables.present(request, table)
 
@@ -130,12 +130,12 @@ class Answering:
         tap = await request.reply.acknowledge()
         message = tap if tap and not tap.is_ephemeral else None
         if stored := await self.store.get(offer_id):
-            async with self.keeper.lock(stored):
-                offer = await self.keeper.current(offer_id)
+            async with self.offers.lock(stored):
+                offer = await self.offers.current(offer_id)
                 if offer and message:
                     # It may be behind, if a crash hid it or its last token had run out.
-                    offer = self.keeper.hold(offer, message)
-                    await self.keeper.save(offer.unshown())
+                    offer = self.offers.hold(offer, message)
+                    await self.offers.save(offer.unshown())
                 if offer and (
                     offer.state is State.OPEN or (even_if_started and offer.state is State.STARTED)
                 ):
@@ -148,5 +148,5 @@ class Answering:
         elif message:
             gone = Notice(request.shared_tr("-# This offer is no longer open."))
             with suppress(*troubles.DISCORD_ERRORS):
-                await self.sender.reword(message, gone)
+                await self.sender.edit(message, given(gone), by_token_only=True)
         raise DeclinedError(_NOT_OPEN)

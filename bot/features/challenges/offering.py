@@ -8,10 +8,10 @@ from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import rows
-from bot.chat.outgoing.sender import MessageSender, nonce_for
+from bot.chat.outgoing.sender import MessageSender, given, nonce_for
 from bot.cluster.turn_taking import TurnTaking
 from bot.features.challenges.answering import Answering
-from bot.features.challenges.keeper import OfferKeeper
+from bot.features.challenges.keeper import Offers
 from bot.features.challenges.notice import (
     answer_buttons,
     mentions,
@@ -39,7 +39,7 @@ class Offering:
     admission: Admission
     answering: Answering
     clock: Clock
-    keeper: OfferKeeper
+    offers: Offers
     languages: Languages
     limits: PersonLimits
     lobbies: LobbyStore
@@ -50,11 +50,11 @@ class Offering:
 
     async def make(self, request: Request, wanted: Offer, *, chose_terms: bool = False) -> None:
         """Asking for a match that is already on offer accepts that offer."""
-        async with self.keeper.lock(wanted):
+        async with self.offers.lock(wanted):
             now = self.clock.now()
             own = [each.at(now) for each in await self.store.involving(request.user_id)]
             for each in own:
-                twin = await self.keeper.current(each.id) if each.covers(wanted) else None
+                twin = await self.offers.current(each.id) if each.covers(wanted) else None
                 if twin and twin.state is State.OPEN:
                     await self._meet(request, twin, wanted, chose_terms=chose_terms)
                     return
@@ -70,8 +70,10 @@ class Offering:
                 offer = await self.store.add(
                     replace(wanted, until=now + LOBBY_SECONDS[wanted.pace])
                 )
-            self.keeper.watch(offer)
-            await self._post(request, offer, unnotified)
+            try:
+                await self._post(request, offer, unnotified)
+            finally:
+                self.offers.thing(offer).wake()
 
     async def _meet(
         self, request: Request, offer: Offer, wanted: Offer, *, chose_terms: bool
@@ -140,7 +142,7 @@ class Offering:
             posted = await (
                 request.reply.announce(notice)
                 if is_here
-                else self.sender.notify(channel_id, notice, nonce_for("offer", offer.id))
+                else self.sender.post(channel_id, given(notice), nonce_for("offer", offer.id))
             )
         except discord.HTTPException as error:
             # After a server's error the message may be there, so the offer stays for its buttons.
@@ -156,7 +158,7 @@ class Offering:
             await self.store.delete(offer.id)
             await self.sender.delete(posted)
             raise DeclinedError(refusals.FORCED_PRIVATE)
-        await self.keeper.save(self.keeper.hold(offer, posted))
+        await self.offers.save(self.offers.hold(offer, posted))
         if unnotified or not is_here:
             await self._confirm(request, offer, unnotified)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from weakref import WeakValueDictionary
 
 from discord import ButtonStyle
 
+from bot.chat.events import DailyNews
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Picture, rows
@@ -17,16 +17,16 @@ from bot.features.daily.queries import Riser, RiserQueries
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
 from bot.puzzles.daily import puzzle_for
+from bot.runtime.events import Events
+from bot.runtime.locks import Locks
 from bot.runtime.parts import Parts
+from bot.storage.models import Venue
 from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
-from bot.storage.tournament_models import Plan
-from bot.storage.tournaments import TournamentStore
 from bot.wording import describe, scenes
 from bot.wording.puzzle_text import puzzle_title
 from bot.wording.shared_buttons import PREFER, PUZZLE_OF
-from bot.wording.text import channel_mention, dotted, lines, plain, rating_text
-from bot.wording.tournament_text import moment_text, title_text
+from bot.wording.text import dotted, lines, plain, rating_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
 
@@ -41,22 +41,23 @@ class DailyCard:
     queries: RiserQueries
     sender: MessageSender
     servers: ServerStore
-    tournaments: TournamentStore
+    events: Events
 
     def __post_init__(self) -> None:
-        self._editing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._editing = Locks[int]()
 
     @button("unname")
     async def leave_name_out(self, request: Request, posted_at: int, weekly: bool) -> None:
-        guild_id, post = request.venue.scope_id, await request.reply.acknowledge()
+        venue, post = request.venue, await request.reply.acknowledge()
         await PREFER.call(self.parts, request, "in_daily_post", False)
         then = datetime.fromtimestamp(posted_at, UTC)
         if post:
             # One at a time, or an earlier edit could put back a name that a later one took off.
-            async with self._editing.setdefault(guild_id, asyncio.Lock()):
-                await self.sender.edit(post, partial(self.compose, guild_id, then, weekly=weekly))
+            async with self._editing.of(venue.scope_id):
+                await self.sender.edit(post, partial(self.compose, venue, then, weekly=weekly))
 
-    async def compose(self, guild_id: int, now: datetime, *, weekly: bool) -> Card:
+    async def compose(self, venue: Venue, now: datetime, *, weekly: bool) -> Card:
+        guild_id = venue.scope_id
         tr, server = await self.languages.of_server(guild_id), await self.servers.settings(guild_id)
         day = now.astimezone(server.time_zone).date()
         chain, hand = await asyncio.to_thread(puzzle_for, day)
@@ -71,8 +72,7 @@ class DailyCard:
         if weekly:
             risers = await self.queries.risers(guild_id, server.season, now.timestamp())
             news.append(_risers_text(tr, risers))
-            if coming := await self.tournaments.next_in(guild_id, now.timestamp()):
-                news.append(_tournament_text(tr, coming.plan))
+        news += await self.events.ask(DailyNews(tr, venue, now.timestamp(), weekly))
         buttons = [
             PUZZLE_OF.button(tr("Play"), day, style=ButtonStyle.primary),
             self.leave_name_out.button(tr("Leave my name out"), int(now.timestamp()), weekly),
@@ -99,15 +99,6 @@ def _solvers_text(tr: Translator, solvers: Sequence[Solver]) -> str:
         tr.plural("-# and {count} other", "-# and {count} others", others)
         if named and others
         else None,
-    )
-
-
-def _tournament_text(tr: Translator, plan: Plan) -> str:
-    return tr(
-        "🏆 **Next tournament:** {name}, {when}. Sign up in {channel}.",
-        name=title_text(tr, plan),
-        when=moment_text(plan.starts_at or 0),
-        channel=channel_mention(plan.channel_id),
     )
 
 

@@ -9,9 +9,11 @@ from bot.chat.incoming.channels import AllowedChannels, daily_post_line
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.managers import MANAGERS, AsChannelId, managed
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.features.daily.poster import DailyPoster
+from bot.chat.keeper import Keeper
+from bot.features.daily.poster import DailyPosts
 from bot.features.daily.schedule import next_post
 from bot.storage.daily_posts import DailyPostStore
+from bot.storage.models import Venue
 from bot.wording.text import channel_mention, lines
 
 _USUAL_HOUR = 9
@@ -27,7 +29,7 @@ ChannelOption = app_commands.Transform[int | None, _AsTextChannelId]
 @dataclass
 class DailyPostSetup:
     channels: AllowedChannels
-    poster: DailyPoster
+    keeper: Keeper
     store: DailyPostStore
 
     @Command(
@@ -74,4 +76,4 @@ class DailyPostSetup:
         if hour is None:
             hour = current.hour if current else _USUAL_HOUR
         await self.store.choose(guild_id, channel_id, hour, discord.utils.utcnow().timestamp())
-        self.poster.start()
+        self.keeper.thing(DailyPosts, guild_id, Venue(guild_id, channel_id)).wake()

@@ -61,9 +61,7 @@ def stopped_card(tr: Translator) -> Card:
     return (tr("You are no longer waiting."),)
 
 
-def playing_card(tr: Translator, wait: Wait, info: TableInfo) -> Card:
-    if info.source != wait.source:
-        return (tr("You have started a match, so you are no longer waiting."),)
+def paired_card(tr: Translator, info: TableInfo) -> Card:
     _, name = seat_names(tr, info.seats)
     text = tr("**Your match against {name} has begun.**", name=name)
     return (text, *rows([my_hand_button(tr, info.id)]))

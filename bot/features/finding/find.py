@@ -1,6 +1,5 @@
 """`/bendomino find`: an opponent who is waiting, or else an open lobby, or else a wait."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,16 +7,15 @@ from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.matches.new_tables import NewTables
-from bot.chat.outgoing.cards import Card
-from bot.chat.outgoing.sender import MessageSender
 from bot.computer.levels import Level
 from bot.engine.rules import MAX_PLAYERS, Rules
 from bot.features.finding import cards
 from bot.features.finding.queries import FindQueries, Wait
 from bot.features.finding.roles import PingRoles
-from bot.features.finding.waiting_room import Waiter, WaitingRoom
+from bot.features.finding.waiting_room import CARD, PING, WaitingRoom
+from bot.runtime.locks import Locks
 from bot.storage.matches import MatchStore
-from bot.storage.models import Pace, TableInfo, Venue
+from bot.storage.models import Pace, TableInfo
 from bot.storage.servers import ServerStore
 from bot.tables import lobby
 from bot.tables.admission import Admission, MatchSpec, Placing
@@ -43,13 +41,12 @@ class Finding:
     registry: Registry
     roles: PingRoles
     room: WaitingRoom
-    sender: MessageSender
     servers: ServerStore
     sync: MessageSync
 
     def __post_init__(self) -> None:
         # Or two who ask at once would both wait.
-        self._pairing = asyncio.Lock()
+        self._pairing = Locks[int]()
 
     @Command(
         "find",
@@ -65,14 +62,15 @@ class Finding:
 
     @cards.STOP_WAITING.handler
     async def stop_waiting(self, request: Request) -> None:
-        async with self._pairing:
-            waiting = await self.queries.waiting(request.venue.scope_id, self.clock.now())
-            own = [wait for wait in waiting if wait.user_id == request.user_id]
-            for wait in own:
-                await self.queries.remove(wait)
+        await request.reply.acknowledge()
+        async with self._pairing.of(request.venue.scope_id):
+            await self.room.end_waits_of(request.user_id, request.venue.scope_id)
         await request.reply.update(cards.stopped_card(request.tr))
-        for wait in own:
-            await self.room.end(wait)
+
+    @cards.PING_ROLE.handler
+    async def ping(self, request: Request) -> None:
+        wait, posted = await self.roles.ping(request)
+        self.room.follow(wait, PING, posted)
 
     @cards.MEANWHILE.handler
     async def play_meanwhile(self, request: Request) -> None:
@@ -80,7 +78,7 @@ class Finding:
         server = await self.servers.settings(request.venue.scope_id)
         seats = request.person, lobby.computer(Level.MEDIUM)
         spec = MatchSpec(request.venue, seats, Rules(server.target), server.pace)
-        async with self._pairing:
+        async with self._pairing.of(request.venue.scope_id):
             running = await self._practice_here(request)
             table = running or await self.admission.start_match(
                 spec._replace(placing=Placing.HANDS)
@@ -94,7 +92,7 @@ class Finding:
         tr, (guild_id, channel_id, *_) = request.tr, request.venue
         await self._require_free(request)
         lobbies = await self._lobbies(request, pace) if shows_lobbies else []
-        async with self._pairing:
+        async with self._pairing.of(request.venue.scope_id):
             if await self.queries.plays_live(request.user_id):
                 raise DeclinedError(
                     "You are in a live match: finish it first. `/bendomino hand` shows it."
@@ -105,27 +103,24 @@ class Finding:
                     _SLOW_WAIT_SECONDS if pace is Pace.SLOW else _WAIT_SECONDS
                 )
                 wait = Wait(0, guild_id, channel_id, request.user_id, request.name, pace, until)
-                waiter = self.room.enter(await self.queries.add(wait))
+                wait = await self.queries.add(wait, self.clock.now())
         if table:
             await self.new_tables.present(request, table)
         elif lobbies:
             await request.reply.send(cards.lobbies_card(tr, lobbies, pace))
         else:
-            card = cards.waiting_card(tr, waiter.wait, await self.roles.on_offer(guild_id))
-            await self._show_wait(request, waiter, card)
+            await self._show_wait(request, wait)
 
-    async def _show_wait(self, request: Request, waiter: Waiter, card: Card) -> None:
+    async def _show_wait(self, request: Request, wait: Wait) -> None:
         """In place of the private card that was tapped, and of any earlier one."""
-        earlier = waiter.card
-        tapped = await request.reply.acknowledge() if request.reply.is_tap else None
-        if tapped and tapped.is_ephemeral:
-            await request.reply.update(card)
-            waiter.card = tapped
-        else:
-            waiter.card = await request.reply.send(card)
-        await self.room.show_ending(waiter)
-        if earlier and earlier.message_id != waiter.card.message_id:
-            await self.sender.delete(earlier)
+        posted = None
+        try:
+            posted = await request.reply.acknowledge() if request.reply.is_tap else None
+            if not (posted and posted.is_ephemeral):
+                posted, role_id = None, await self.roles.on_offer(wait.guild_id)
+                posted = await request.reply.send(cards.waiting_card(request.tr, wait, role_id))
+        finally:
+            self.room.follow(wait, CARD, posted)
 
     async def _require_free(self, request: Request) -> None:
         if not request.venue.in_server:
@@ -146,7 +141,7 @@ class Finding:
         for wait in sorted(others, key=lambda w: abs(strength[w.user_id] - strength[user_id])):
             # The waiter's channel, which is where they are told if their DMs are closed.
             spec = MatchSpec(
-                Venue(guild_id, wait.channel_id),
+                wait.venue,
                 (wait.person, request.person),
                 Rules(server.target),
                 pace or wait.pace or server.pace,

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
 
-from bot.storage.database import Database
-from bot.storage.models import Pace, Seat, Status
+from bot.storage.database import Database, Row
+from bot.storage.models import Pace, Seat, Status, Venue
 from bot.storage.rating import Skill
 from bot.storage.schema import IS_OPEN, matches, ratings, removed_players, seats, servers, waits
 from bot.storage.statements import upsert
@@ -26,6 +27,10 @@ class Wait(NamedTuple):
     @property
     def person(self) -> Seat:
         return Seat(self.user_id, self.name)
+
+    @property
+    def venue(self) -> Venue:
+        return Venue(self.guild_id, self.channel_id)
 
     @property
     def source(self) -> str:
@@ -57,6 +62,7 @@ _IS_SPENT = (
     | sa.exists().where(matches.c.source == _SOURCE + sa.cast(waits.c.id, sa.Text))
 )
 _WAITING = _ALL.where(waits.c.guild_id == sa.bindparam("guild"), ~_IS_SPENT)
+_ONE = _ALL.add_columns(_IS_SPENT).where(waits.c.id == sa.bindparam("wait"))
 _PLAYS_LIVE = sa.select(_plays_live(sa.bindparam("user", type_=seats.c.user_id.type)))
 _LOBBIES = (
     sa.select(matches.c.id)
@@ -84,22 +90,30 @@ class FindQueries:
     async def owned(self) -> list[Wait]:
         return await self._waits(_ALL.where(self._database.owns(waits.c.guild_id)))
 
-    async def add(self, wait: Wait) -> Wait:
-        """In place of any that the person has in this server."""
+    async def get(self, wait_id: int, now: float) -> tuple[Wait | None, bool]:
+        """And whether it is spent."""
+        rows = await self._database.rows(_ONE, {"wait": wait_id, "now": now})
+        return (_wait(rows[0]), bool(rows[0][-1])) if rows else (None, True)
+
+    async def add(self, wait: Wait, now: float) -> Wait:
+        """One that the person still has in this server is renewed, and so keeps its messages."""
         row = {name: value for name, value in wait._asdict().items() if name != "id"}
+        spent = waits.delete().filter_by(guild_id=wait.guild_id, user_id=wait.user_id)
+        renewing = insert(waits).on_conflict_do_update(
+            index_elements=["guild_id", "user_id"], set_=row
+        )
         async with self._database.transaction() as connection:
-            await connection.execute(
-                waits.delete().filter_by(guild_id=wait.guild_id, user_id=wait.user_id)
-            )
-            added = await connection.execute(waits.insert().returning(waits.c.id), row)
+            await connection.execute(spent.where(_IS_SPENT), {"now": now})
+            added = await connection.execute(renewing.values(row).returning(waits.c.id))
             return wait._replace(id=added.scalar_one())
 
     async def remove(self, wait: Wait) -> None:
         await self._database.write(waits.delete().filter_by(id=wait.id))
 
-    async def remove_spent(self, now: float) -> None:
-        is_own = self._database.owns(waits.c.guild_id)
-        await self._database.write(waits.delete().where(_IS_SPENT, is_own), {"now": now})
+    async def remove_of(self, user_id: int, guild_id: int | None) -> None:
+        """With no server, in all that this process runs."""
+        here = waits.c.guild_id == guild_id if guild_id else self._database.owns(waits.c.guild_id)
+        await self._database.write(waits.delete().filter_by(user_id=user_id).where(here))
 
     async def plays_live(self, user_id: int) -> bool:
         return bool((await self._database.rows(_PLAYS_LIVE, {"user": user_id}))[0][0])
@@ -125,5 +139,8 @@ class FindQueries:
         return bool(await self._database.write(claim.returning(servers.c.guild_id)))
 
     async def _waits(self, query: sa.Executable, **parameters: float) -> list[Wait]:
-        rows = await self._database.rows(query, parameters)
-        return [Wait(*row)._replace(pace=row.pace and Pace(row.pace)) for row in rows]
+        return [_wait(row) for row in await self._database.rows(query, parameters)]
+
+
+def _wait(row: Row) -> Wait:
+    return Wait(*row[: len(Wait._fields)])._replace(pace=row.pace and Pace(row.pace))

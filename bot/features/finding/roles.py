@@ -9,9 +9,9 @@ from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.managers import MANAGERS, managed, ping_role_line
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Notice
+from bot.chat.outgoing.sender import Posted
 from bot.features.finding import cards
-from bot.features.finding.queries import FindQueries
-from bot.features.finding.waiting_room import WaitingRoom
+from bot.features.finding.queries import FindQueries, Wait
 from bot.storage.servers import ServerStore
 from bot.tables.clock import Clock
 from bot.wording.text import plain, time_until
@@ -34,7 +34,6 @@ class PingRoles:
     client: discord.Client
     clock: Clock
     queries: FindQueries
-    room: WaitingRoom
     servers: ServerStore
 
     @Command(
@@ -55,8 +54,7 @@ class PingRoles:
         chosen = (await self.servers.settings(guild_id)).ping_role_id
         await request.reply.send((ping_role_line(request.tr, chosen),))
 
-    @cards.PING_ROLE.handler
-    async def ping(self, request: Request) -> None:
+    async def ping(self, request: Request) -> tuple[Wait, Posted]:
         tr, guild_id, now = request.shared_tr, request.venue.scope_id, self.clock.now()
         waiting = await self.queries.waiting(guild_id, now)
         wait = next((each for each in waiting if each.user_id == request.user_id), None)
@@ -78,10 +76,7 @@ class PingRoles:
             pace=cards.pace_text(tr, wait.pace),
         )
         play = cards.WAIT.button(tr("Play"), wait.pace or "any", style=ButtonStyle.primary)
-        waiter = self.room.enter(wait)
-        waiter.ping = await request.reply.announce(Notice(text, (play,), ping_role=role_id))
-        if not waiter.ending:
-            await self.room.show(waiter, cards.waiting_card(request.tr, wait, role_id=None))
+        return wait, await request.reply.announce(Notice(text, (play,), ping_role=role_id))
 
     async def on_offer(self, guild_id: int) -> int | None:
         """The role, if it can be pinged now."""

@@ -1,143 +1,108 @@
-"""Ends each wait when it lapses or its person begins to play, and says so on its messages."""
+"""Ends each wait when it lapses or its person begins to play, and says so on its messages.
 
-from collections.abc import Callable
+A restart loses only the messages, whose buttons still work.
+"""
+
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from cachetools import LRUCache
 
-from bot.chat.incoming.happenings import Happenings, Listener
-from bot.chat.outgoing import troubles
+from bot.chat.keeper import Keeper, Lasting, Stored, Thing
 from bot.chat.outgoing.cards import Card, Notice
-from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.chat.outgoing.sender import Posted, given
 from bot.cluster.peers import Peers
-from bot.features.finding.cards import lapsed_card, playing_card, stopped_card
+from bot.features.finding import cards
 from bot.features.finding.queries import FindQueries, Wait
+from bot.features.finding.roles import PingRoles
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
-from bot.runtime.background import Background
-from bot.storage.models import Pace, Status
+from bot.storage.lobbies import LobbyStore
+from bot.storage.models import Status
 from bot.tables.clock import Clock
-from bot.tables.pauses import Pauses
+from bot.tables.events import TableChanged
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.tables.table import Table
 
+CARD, PING = "card", "ping"
 _TOPIC = "playing"
 
 
-@dataclass
-class Waiter:
-    """A wait and its messages. A restart loses only the messages, whose buttons still work."""
-
-    wait: Wait
-    card: Posted | None = None
-    ping: Posted | None = None
-    # What the card says once the wait is over.
-    ending: Callable[[Translator], Card] | None = None
-
-
 @dataclass(eq=False)
-class WaitingRoom(Listener):
-    _background: Background
+class WaitingRoom(Lasting):
+    name = "wait"
     _clock: Clock
-    _happenings: Happenings
+    _keeper: Keeper
     _languages: Languages
-    _pauses: Pauses
+    _lobbies: LobbyStore
     _peers: Peers
     _queries: FindQueries
     _registry: Registry
-    _sender: MessageSender
+    _roles: PingRoles
 
     def __post_init__(self) -> None:
-        # By person, then by server.
-        self._waiters: dict[int, dict[int, Waiter]] = {}
+        # As each was last seen, for its messages to outlive its row.
+        self._waits: dict[int, Wait] = {}
         self._told_peers: LRUCache[int, bool] = LRUCache(maxsize=10_000)
-        self._registry.subscribe(self._table_changed)
         self._peers.on(_TOPIC, self._playing_elsewhere)
-        self._pauses.subscribe(lambda: self._background.spawn(self._resume))
-        self._happenings.subscribe(self)
 
-    async def before_forgetting(self, user_id: int) -> None:
-        for waiter in list(self._waiters.get(user_id, {}).values()):
-            await self.end(waiter.wait, stopped_card)
+    def follow(self, wait: Wait, which: str, posted: Posted | None) -> None:
+        """The message takes the place of any earlier one."""
+        self._waits[wait.id] = wait
+        thing = self._keeper.thing(WaitingRoom, wait.id, wait.venue)
+        if posted:
+            thing.message(which).take(posted)
+        thing.wake()
 
-    def enter(self, wait: Wait) -> Waiter:
-        waiter = self._waiters.setdefault(wait.user_id, {}).setdefault(wait.guild_id, Waiter(wait))
-        waiter.wait = wait
-        lapse = partial(self.end, wait, lambda tr: lapsed_card(tr, wait))
-        self._background.later(_timer(wait), wait.until - self._clock.now(), lapse)
-        return waiter
+    async def end_waits_of(self, user_id: int, guild_id: int | None = None) -> None:
+        await self._queries.remove_of(user_id, guild_id)
+        self._wake_waits_of([user_id])
 
-    async def end(self, wait: Wait, card: Callable[[Translator], Card] | None = None) -> None:
-        await self._close(wait, self._leave(wait), card)
+    def table_changed(self, event: TableChanged) -> None:
+        info = event.table.info
+        if info.status is Status.PLAYING and not info.is_practice:
+            people = [seat.user_id or 0 for seat in info.people]
+            self._wake_waits_of(people)
+            if self._peers.shards and info.id not in self._told_peers:
+                self._told_peers[info.id] = True
+                self._peers.tell_all(_TOPIC, people)
 
-    async def show_ending(self, waiter: Waiter) -> None:
-        """Also for a card that was still on its way when the wait ended."""
-        if waiter.ending:
-            tr = await self._languages.of_person(waiter.wait.user_id)
-            await self.show(waiter, waiter.ending(tr))
+    async def stored(self) -> list[Stored]:
+        return [Stored(wait.id, wait.venue) for wait in await self._queries.owned()]
 
-    async def show(self, waiter: Waiter, card: Card) -> None:
-        async def compose() -> Card:
-            return card
-
-        if waiter.card:
-            with suppress(*troubles.DISCORD_ERRORS):
-                await self._sender.edit(waiter.card, compose)
-
-    def _leave(self, wait: Wait) -> Waiter | None:
-        own = self._waiters.get(wait.user_id, {})
-        if wait.guild_id not in own or own[wait.guild_id].wait.id != wait.id:
+    async def step(self, thing: Thing) -> float | None:
+        stored, is_spent = await self._queries.get(thing.id, self._clock.now())
+        if (wait := stored or self._waits.get(thing.id)) is None:
             return None
-        self._background.cancel(_timer(wait))
-        if len(own) == 1:
-            del self._waiters[wait.user_id]
-        return own.pop(wait.guild_id)
-
-    async def _close(
-        self, wait: Wait, waiter: Waiter | None, card: Callable[[Translator], Card] | None
-    ) -> None:
+        self._waits[wait.id], tr = wait, await self._languages.of_person(wait.user_id)
+        if stored and not is_spent:
+            card = cards.waiting_card(tr, wait, await self._roles.on_offer(wait.guild_id))
+            await thing.message(CARD).show(given(card))
+            return wait.until
+        card = await self._ending(tr, wait) if stored else cards.stopped_card(tr)
+        shared_tr = await self._languages.of_server(wait.guild_id)
+        over = shared_tr(
+            "-# That search for an opponent is over. `/bendomino find` starts another."
+        )
+        await thing.message(CARD).show(given(card))
+        await thing.message(PING).show(given(Notice(over)))
         await self._queries.remove(wait)
-        if waiter:
-            waiter.ending = card
-            await self.show_ending(waiter)
-        if waiter and waiter.ping:
-            tr = await self._languages.of_server(wait.guild_id)
-            over = tr("-# That search for an opponent is over. `/bendomino find` starts another.")
-            with suppress(*troubles.DISCORD_ERRORS):
-                await self._sender.reword(waiter.ping, Notice(over))
+        self._waits.pop(wait.id, None)
+        thing.messages.clear()
+        return None
 
-    def _table_changed(self, table: Table) -> None:
-        info = table.info
-        self._heard(table)
-        if self._peers.shards and info.status is Status.PLAYING and info.id not in self._told_peers:
-            self._told_peers[info.id] = True
-            self._peers.tell_all(_TOPIC, info.id, [seat.user_id for seat in info.people])
-
-    async def _playing_elsewhere(self, match_id: int, user_ids: list[int]) -> None:
-        if self._waiters.keys() & user_ids:
+    async def _ending(self, tr: Translator, wait: Wait) -> Card:
+        if match_id := await self._lobbies.match_from(wait.source):
             with suppress(RefusedError):
-                self._heard(await self._registry.get(match_id))
+                return cards.paired_card(tr, (await self._registry.get(match_id)).info)
+        if wait.until <= self._clock.now():
+            return cards.lapsed_card(tr, wait)
+        return (tr("You have started a match, so you are no longer waiting."),)
 
-    def _heard(self, table: Table) -> None:
-        info = table.info
-        if info.status is not Status.PLAYING or info.is_practice:
-            return
-        for seat in info.people:
-            for waiter in list(self._waiters.get(seat.user_id or 0, {}).values()):
-                wait = waiter.wait
-                if info.source == wait.source or (seat.is_present and info.pace is not Pace.SLOW):
-                    card = partial(playing_card, wait=wait, info=info)
-                    self._background.spawn(partial(self._close, wait, self._leave(wait), card))
+    async def _playing_elsewhere(self, user_ids: list[int]) -> None:
+        self._wake_waits_of(user_ids)
 
-    async def _resume(self) -> None:
-        await self._queries.remove_spent(self._clock.now())
-        for wait in await self._queries.owned():
-            if wait.guild_id not in self._waiters.get(wait.user_id, {}):
-                self.enter(wait)
-
-
-def _timer(wait: Wait) -> tuple[object, ...]:
-    return Wait, wait.guild_id, wait.user_id
+    def _wake_waits_of(self, user_ids: list[int]) -> None:
+        for wait in self._waits.values():
+            if wait.user_id in user_ids:
+                self._keeper.wake(WaitingRoom, wait.id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
+from bot.chat.events import OtherHistories
 from bot.chat.incoming.buttons import MatchId, menu
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.current_names import CurrentNames
@@ -20,16 +21,16 @@ from bot.features.history.listing import LIST, back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
 from bot.features.history.voiding import Voiding, void_label
 from bot.i18n.translator import ENGLISH, Translator
+from bot.runtime.events import Events
 from bot.storage.models import Finish
 from bot.storage.names import NameStore
-from bot.storage.tournaments import TournamentStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.tables.scoring import result_of
 from bot.tables.table import Table
 from bot.tables.views import TableView, table_view
 from bot.wording import describe, endings, scenes
-from bot.wording.shared_buttons import PAST_TOURNAMENTS, REPLAY, REVIEW
+from bot.wording.shared_buttons import REPLAY, REVIEW
 from bot.wording.terms import rules_text
 from bot.wording.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
@@ -43,7 +44,7 @@ class History:
     queries: HistoryQueries
     registry: Registry
     names: NameStore
-    tournaments: TournamentStore
+    events: Events
     current_names: CurrentNames
     limits: PersonLimits
     sights: Sights
@@ -92,8 +93,7 @@ class History:
             tr("## Past matches of {name}", name=plain(tr, name)) if name else tr("## Past matches")
         )
         everyone = [back_button(tr, EVERYONE, 1)] if user_id else []
-        if await self.tournaments.finished(request.venue.scope_id, 0, 1):
-            everyone.append(PAST_TOURNAMENTS.button(tr("Tournaments"), 1))
+        everyone += await self.events.ask(OtherHistories(request))
         if not page.items:
             empty = (
                 tr("No finished matches here for that player.")

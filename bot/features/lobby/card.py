@@ -1,12 +1,15 @@
 """The lobby, as the channel sees it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.matches.panels import Wanted
 from bot.chat.outgoing.cards import Button, Card, Menu, Option, rows
 from bot.engine.rules import MAX_PLAYERS
 from bot.features.lobby.hosting import Hosting, host_options
+from bot.features.lobby.notice import join_notices
 from bot.features.lobby.seating import Seating
 from bot.i18n.translator import Text, Translator, translatable
 from bot.runtime.tuning import Tuning
@@ -42,6 +45,9 @@ _STAKES = translatable(
 class LobbyCard:
     admission: Admission
     tuning: Tuning
+
+    def notices(self, tr: Translator, info: TableInfo, at: int) -> Iterable[Wanted]:
+        return join_notices(tr, info, at)
 
     async def compose(self, tr: Translator, info: TableInfo) -> Card:
         stakes = _STAKES[(await self.admission.judge(info))(info)]

@@ -1,9 +1,8 @@
 """Composes the newest state of a match's messages, whenever one is about to be sent."""
 
-from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
-from bot.chat.matches.panels import Wanted
+from bot.chat.matches.panels import LobbyCards, Wanted
 from bot.chat.outgoing.cards import Card, rows
 from bot.chat.outgoing.secret import Secret
 from bot.features.play.hand_card import hand_card
@@ -30,8 +29,7 @@ class PlayCards:
     people: PeopleStore
     languages: Languages
     hints: GivenHints
-    lobby_card: Callable[[Translator, TableInfo], Awaitable[Card]]
-    lobby_notices: Callable[[Translator, TableInfo, int], Iterable[Wanted]]
+    lobby: LobbyCards
 
     async def table(self, match_id: int) -> Card | Secret:
         table = await self.registry.get(match_id)
@@ -41,7 +39,7 @@ class PlayCards:
             return await self.hand(match_id, table.require_seat(info.venue.scope_id))
         tr = await self.languages.of_table(info)
         if info.status is Status.LOBBY:
-            return await self.lobby_card(tr, info)
+            return await self.lobby.compose(tr, info)
         # A guest has no DMs to move a match to, so people keep their table in the chat.
         keeps_table = info.has_table or not (info.venue.delivery.hands_by_dm or info.is_practice)
         if not keeps_table and info.status.is_open:
@@ -66,7 +64,7 @@ class PlayCards:
                 )
                 wanted += notices(tr, table, at, wants_alerts=chosen.alerts, must_alert=must_alert)
                 if chosen.alerts and table.info.status is Status.LOBBY:
-                    wanted += self.lobby_notices(tr, table.info, at)
+                    wanted += self.lobby.notices(tr, table.info, at)
         return wanted
 
     async def hand(self, match_id: int, seat: int) -> Secret:

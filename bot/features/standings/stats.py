@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
+from bot.chat.events import Honours
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, Person, PersonOption
 from bot.chat.incoming.current_names import CurrentNames
@@ -15,14 +16,13 @@ from bot.chat.outgoing.sharing import Sharing, shared_by
 from bot.features.standings.leaderboard import BOARDS, win_rate, wins_and_matches
 from bot.features.standings.stats_queries import HeadToHead, Stats, StatsQueries
 from bot.i18n.translator import Translator
+from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
 from bot.storage.results import ALL_SEASONS
 from bot.storage.servers import ServerStore
-from bot.storage.tournaments import Listed, TournamentStore
 from bot.wording.shared_buttons import CHALLENGE, EXCLUDE
 from bot.wording.text import lines, plain, provisional_note, rating_text
-from bot.wording.tournament_text import title_text
 from renderer.pictures import draw_rating_chart
 from renderer.scene import ChartScene
 
@@ -33,7 +33,7 @@ class Profile(NamedTuple):
     player: Person
     periods: dict[int, Stats]
     is_excluded: bool
-    titles: tuple[Listed, ...]
+    honours: tuple[str, ...]
     zone: tzinfo
 
     @property
@@ -49,7 +49,7 @@ class Statistics:
     names: NameStore
     current_names: CurrentNames
     sharing: Sharing
-    tournaments: TournamentStore
+    events: Events
 
     @Command(
         "stats",
@@ -59,7 +59,7 @@ class Statistics:
     async def stats(self, request: Request, player: PersonOption = None) -> None:
         player = player or Person(request.user_id, request.name)
         await self.current_names.heard(request.venue.scope_id, player.id, player.name)
-        profile = await self._profile(request.venue.scope_id, player)
+        profile = await self._profile(request, player)
         offered = profile.has_played and await self.sharing.is_offered(request, profile)
         await request.reply.send(await self._private_card(request, profile, share=offered))
 
@@ -67,7 +67,7 @@ class Statistics:
     async def share(self, request: Request, user_id: int) -> None:
         tr, scope_id = request.shared_tr, request.venue.scope_id
         name = await self.names.latest(scope_id, user_id)
-        profile = await self._profile(scope_id, Person(user_id, name or ""))
+        profile = await self._profile(request, Person(user_id, name or ""), is_public=True)
         if not profile.has_played:
             raise DeclinedError("Those statistics are empty now: there is nothing to share.")
         public = (*_card(tr, profile, None), shared_by(tr, request.name))
@@ -75,13 +75,16 @@ class Statistics:
             request, profile, public, await self._private_card(request, profile)
         )
 
-    async def _profile(self, scope_id: int, player: Person) -> Profile:
+    async def _profile(
+        self, request: Request, player: Person, *, is_public: bool = False
+    ) -> Profile:
+        scope_id = request.venue.scope_id
         server = await self.servers.settings(scope_id)
         seasons = [server.season, ALL_SEASONS] if server.season > 1 else [ALL_SEASONS]
         periods = {each: await self.queries.stats(scope_id, player.id, each) for each in seasons}
         is_excluded = await self.exclusions.is_excluded(scope_id, player.id)
-        titles = await self.tournaments.titles(scope_id, player.id)
-        return Profile(player, periods, is_excluded, tuple(titles), server.time_zone)
+        honours = await self.events.ask(Honours(request, player.id, is_public))
+        return Profile(player, periods, is_excluded, tuple(honours), server.time_zone)
 
     async def _private_card(
         self, request: Request, profile: Profile, *, share: bool = False
@@ -127,8 +130,7 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
         text.append(tr("-# Excluded by a manager from this server's matches and boards."))
     if not profile.has_played:
         return (lines(*text, tr("No finished matches count for this player here.")),)
-    if profile.titles:
-        text.append(_titles_text(tr, profile.titles))
+    text += profile.honours
     periods, ever = profile.periods, profile.periods[ALL_SEASONS]
     for season, stats in periods.items():
         if len(periods) > 1:
@@ -153,16 +155,6 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
     return (
         lines(*text),
         rating_chart(tr, [(at, rating.value) for at, rating in ratings], profile.zone),
-    )
-
-
-def _titles_text(tr: Translator, titles: Sequence[Listed]) -> str:
-    return tr.plural(
-        "🏆 **{count} tournament title:** {name}, {date}",
-        "🏆 **{count} tournament titles,** the latest: {name}, {date}",
-        len(titles),
-        name=title_text(tr, titles[0].plan),
-        date=f"<t:{int(titles[0].since)}:d>",
     )
 
 

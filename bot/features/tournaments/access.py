@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.keeper import Keeper
 from bot.features.tournaments.director import Director
-from bot.features.tournaments.keeper import TournamentKeeper
-from bot.storage.tournament_models import Tournament
+from bot.features.tournaments.keeper import TournamentMessages, Tournaments
+from bot.features.tournaments.models import Tournament
 from bot.wording import refusals
 
 
@@ -32,7 +33,8 @@ def require_open(tournament: Tournament) -> None:
 @dataclass
 class TournamentAccess:
     _director: Director
-    _keeper: TournamentKeeper
+    _keeper: Keeper
+    _messages: TournamentMessages
 
     async def get(self, request: Request, tournament_id: int) -> Tournament:
         return _of_this_server(request, await self._director.read(tournament_id))
@@ -40,13 +42,14 @@ class TournamentAccess:
     @asynccontextmanager
     async def changing(self, request: Request, tournament_id: int) -> AsyncIterator[Tournament]:
         """For a tap that changes an open tournament, which then moves on and is shown."""
-        self._keeper.take(tournament_id, await request.reply.acknowledge())
+        if tap := await request.reply.acknowledge():
+            self._messages.tapped(tournament_id, tap)
         try:
             async with self._director.holding(tournament_id) as tournament:
                 require_open(_of_this_server(request, tournament))
                 yield tournament
         finally:
-            self._keeper.wake(tournament_id)
+            self._keeper.wake(Tournaments, tournament_id)
 
 
 def _of_this_server(request: Request, tournament: Tournament) -> Tournament:

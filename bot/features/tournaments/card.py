@@ -6,13 +6,12 @@ from discord import ButtonStyle
 
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.features.tournaments import buttons, pictures, timing
-from bot.features.tournaments.names import text_name
+from bot.features.tournaments.models import Stage, Tournament
+from bot.features.tournaments.names import moment_text, text_name, title_text
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS, Pairing, System
 from bot.i18n.translator import Text, Translator, translatable
-from bot.storage.tournament_models import Stage, Tournament
 from bot.wording.terms import PACES, target_label
 from bot.wording.text import dotted, lines, time_until
-from bot.wording.tournament_text import moment_text, title_text
 
 # The scores so far, of the pairings that are being played.
 Scores = Mapping[Pairing, Sequence[int]]

@@ -15,24 +15,26 @@ from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.commands import Command, Field, Group
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.keeper import Keeper
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card
 from bot.features.tournaments.access import manages_events
 from bot.features.tournaments.card import SYSTEM_NAMES
-from bot.features.tournaments.keeper import TournamentKeeper
+from bot.features.tournaments.keeper import TournamentMessages, Tournaments
+from bot.features.tournaments.models import Plan
+from bot.features.tournaments.names import moment_text, title_text
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.roles import TournamentSettings
 from bot.features.tournaments.start_times import read_start, require_ahead
+from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator, translatable
+from bot.runtime.locks import Locks
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import Pace
 from bot.storage.servers import ServerStore
-from bot.storage.tournament_models import Plan
-from bot.storage.tournaments import Listed, TournamentStore
 from bot.wording.shared_buttons import question
 from bot.wording.terms import PACE, TARGET, Target
 from bot.wording.text import channel_mention, lines
-from bot.wording.tournament_text import moment_text, title_text
 
 # With no default permissions, as a manager can open it to everyone.
 TOURNAMENTS = Group(
@@ -52,14 +54,15 @@ _COLON = "\N{MODIFIER LETTER COLON}"
 class Creating:
     channels: AllowedChannels
     exclusions: ExclusionStore
-    keeper: TournamentKeeper
+    keeper: Keeper
+    messages: TournamentMessages
     limits: PersonLimits
     servers: ServerStore
     settings: TournamentSettings
     store: TournamentStore
 
     def __post_init__(self) -> None:
-        self._counting = asyncio.Lock()
+        self._counting = Locks[int]()
 
     @Command(
         "create",
@@ -123,19 +126,18 @@ class Creating:
 
     async def _open(self, request: Request, plan: Plan) -> None:
         now = discord.utils.utcnow().timestamp()
-        async with self._counting:
+        async with self._counting.of(plan.guild_id):
             await self._require_room(request, plan)
             tournament_id = await self.store.create(plan, now)
-        self.keeper.follow(Listed(tournament_id, plan, now, 0))
         try:
             with suppress(*troubles.DISCORD_ERRORS):
                 if request.reply.is_tap:
                     await request.reply.update((request.tr("The tournament is open for sign-up."),))
                 answer = await request.reply.placeholder(public=True)
-                self.keeper.take(tournament_id, answer, is_new=True)
+                self.messages.take(tournament_id, plan.venue, answer)
         finally:
             # Whatever became of the answer, the tournament is saved and its message must follow.
-            self.keeper.wake(tournament_id)
+            self.keeper.thing(Tournaments, tournament_id, plan.venue).wake()
 
     async def _require_welcome(self, request: Request) -> None:
         guild_id = request.venue.scope_id

@@ -6,22 +6,22 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from weakref import WeakValueDictionary
 
 from bot.chat.incoming.request import DeclinedError
 from bot.computer.levels import Level
 from bot.engine.rules import Rules
 from bot.features.tournaments import outcomes, timing
+from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
 from bot.features.tournaments.pairing import swiss
 from bot.features.tournaments.pairing.pairings import MIN_PLAYERS, Pairing
 from bot.features.tournaments.pairing.systems import SYSTEMS
+from bot.features.tournaments.store import TournamentStore
+from bot.runtime.locks import Locks
 from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import Seat, Status
 from bot.storage.rating import Skill
 from bot.storage.servers import ServerStore
-from bot.storage.tournament_models import Attendance, Entrant, Stage, Tournament
-from bot.storage.tournaments import TournamentStore
 from bot.tables import lobby, presence
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.clock import Clock
@@ -43,12 +43,12 @@ class Director:
     _tuning: Tuning
 
     def __post_init__(self) -> None:
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks[int]()
 
     @asynccontextmanager
     async def holding(self, tournament_id: int) -> AsyncIterator[Tournament]:
         """Nothing else changes the tournament meanwhile."""
-        async with self._locks.setdefault(tournament_id, asyncio.Lock()):
+        async with self._locks.of(tournament_id):
             tournament = await self._store.load(tournament_id)
             if tournament is None:
                 raise DeclinedError(
@@ -92,6 +92,21 @@ class Director:
         sequel = None if for_good else timing.next_week(plan, stage, zone, now)
         await self._store.close(tournament.id, stage, now, placed, sequel)
 
+    async def cancel_sign_up(self, tournament_id: int) -> None:
+        """Its channel is gone. One that has begun goes on in its players' hands."""
+        async with self.holding(tournament_id) as tournament:
+            if tournament.stage is Stage.SIGN_UP:
+                await self.close(tournament, Stage.CANCELLED, for_good=True)
+
+    async def scores(self, tournament: Tournament) -> dict[Pairing, Sequence[int]]:
+        """So far, of the pairings that are being played."""
+        found: dict[Pairing, Sequence[int]] = {}
+        for pairing, match_id in (await self._store.matches_of(tournament)).items():
+            with suppress(RefusedError):
+                match = (await self._registry.get(match_id)).match
+                found[pairing] = match.scores if match else (0, 0)
+        return found
+
     async def _step(self, tournament: Tournament) -> bool:
         """True if it stored something, after which the tournament is read again."""
         if not tournament.stage.is_open:
@@ -118,7 +133,7 @@ class Director:
     def _is_due(self, tournament: Tournament) -> bool:
         # Timers may fire a hair early by the wall clock.
         is_time = timing.due_at(tournament) <= self._clock.now() + 0.01
-        return is_time and not self._pauses.covers(tournament.venue)
+        return is_time and not self._pauses.covers(tournament.plan.venue)
 
     async def _remove_barred(self, tournament: Tournament) -> bool:
         """Whoever a manager has excluded, or has been forgotten."""
@@ -209,7 +224,7 @@ class Director:
             Seat(each.user_id, each.name) if each.user_id else lobby.computer(Level.MEDIUM)
             for each in players
         )
-        spec = MatchSpec(tournament.venue, seats, Rules(plan.target), plan.pace)
+        spec = MatchSpec(tournament.plan.venue, seats, Rules(plan.target), plan.pace)
         table = await self._admission.start_match(
             spec._replace(source=tournament.source(pairing), placing=Placing.HANDS, in_contest=True)
         )

@@ -7,11 +7,11 @@ from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.message_sync import MessageSync
 from bot.features.tournaments import buttons, timing
 from bot.features.tournaments.access import TournamentAccess, require_open
+from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS
+from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Text, Translator
 from bot.storage.exclusions import ExclusionStore
-from bot.storage.tournament_models import Attendance, Entrant, Stage, Tournament
-from bot.storage.tournaments import TournamentStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.wording.shared_buttons import question

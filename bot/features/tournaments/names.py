@@ -1,8 +1,8 @@
-"""What a tournament's players are called, in text and in pictures."""
+"""What a tournament and its players are called, in text and in pictures."""
 
+from bot.features.tournaments.models import Entrant, Plan
 from bot.i18n.translator import Translator
-from bot.storage.tournament_models import Entrant
-from bot.wording.text import plain
+from bot.wording.text import plain, time_until
 from renderer.surface.lettering import writable
 
 
@@ -21,3 +21,11 @@ def text_name(tr: Translator, entrant: Entrant) -> str:
     name = raw_name(tr, entrant)
     seed = f" (#{entrant.seed})" if entrant.seed and not writable(name) else ""
     return plain(tr, name) + seed
+
+
+def title_text(tr: Translator, plan: Plan) -> str:
+    return plain(tr, plan.title) if plan.title else tr("Game night")
+
+
+def moment_text(moment: float) -> str:
+    return f"<t:{int(moment)}:F> ({time_until(moment)})"

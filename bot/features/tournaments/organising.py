@@ -13,14 +13,13 @@ from bot.features.tournaments.access import TournamentAccess, require_open, requ
 from bot.features.tournaments.card import players_text
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.entering import next_number
-from bot.features.tournaments.names import raw_name, text_name
+from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
+from bot.features.tournaments.names import raw_name, text_name, title_text
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS
+from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Text
-from bot.storage.tournament_models import Attendance, Entrant, Stage, Tournament
-from bot.storage.tournaments import TournamentStore
 from bot.wording.shared_buttons import question
 from bot.wording.text import dotted
-from bot.wording.tournament_text import title_text
 
 
 @dataclass

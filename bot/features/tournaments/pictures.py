@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from bot.chat.outgoing.cards import Picture
+from bot.features.tournaments.models import Attendance, Entrant, Tournament
 from bot.features.tournaments.names import picture_name, raw_name
 from bot.features.tournaments.pairing import knockout
 from bot.features.tournaments.pairing.pairings import Standing, standings
 from bot.i18n.translator import Text, Translator
-from bot.storage.tournament_models import Attendance, Entrant, Tournament
 from renderer.pictures import draw_bracket, draw_podium, draw_standings
 from renderer.scene import BracketScene, PodiumScene, Slot, StandingRow, StandingsScene
 

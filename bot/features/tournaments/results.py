@@ -9,15 +9,13 @@ from bot.chat.outgoing.paging import Page
 from bot.features.tournaments import buttons, pictures
 from bot.features.tournaments.access import TournamentAccess
 from bot.features.tournaments.card import MEDALS, finished_card, pairing_line, players_text
-from bot.features.tournaments.keeper import TournamentKeeper
-from bot.features.tournaments.names import text_name
+from bot.features.tournaments.director import Director
+from bot.features.tournaments.models import Tournament
+from bot.features.tournaments.names import text_name, title_text
 from bot.features.tournaments.pairing.pairings import System
+from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator
-from bot.storage.tournament_models import Tournament
-from bot.storage.tournaments import TournamentStore
-from bot.wording.shared_buttons import PAST_TOURNAMENTS
 from bot.wording.text import dotted, lines
-from bot.wording.tournament_text import title_text
 
 _PAST_PER_PAGE = 6
 _ROWS_PER_PAGE = 16
@@ -27,7 +25,7 @@ _OWN_PAGE = 0
 
 @dataclass
 class Results:
-    keeper: TournamentKeeper
+    director: Director
     store: TournamentStore
     tournaments: TournamentAccess
 
@@ -39,7 +37,7 @@ class Results:
     async def turn_page(self, request: Request, tournament_id: int, page: int) -> None:
         await request.reply.update(await self._page(request, tournament_id, page))
 
-    @PAST_TOURNAMENTS.handler
+    @buttons.PAST.handler
     async def past(self, request: Request, page: int) -> None:
         tr, offset = request.tr, (max(1, page) - 1) * _PAST_PER_PAGE
         # One more than a page tells whether another follows.
@@ -58,14 +56,14 @@ class Results:
             (
                 lines(*text),
                 *([choice] if options else []),
-                *rows(PAST_TOURNAMENTS.button(*turn) for turn in turns),
+                *rows(buttons.PAST.button(*turn) for turn in turns),
             )
         )
 
     @menu("t-past")
     async def open_past(self, request: Request, page: int, tournament_id: int) -> None:
         tr, tournament = request.tr, await self.tournaments.get(request, tournament_id)
-        back = PAST_TOURNAMENTS.button(tr("Back to the list"), page)
+        back = buttons.PAST.button(tr("Back to the list"), page)
         await request.reply.update(finished_card(tr, tournament, back))
 
     async def _page(self, request: Request, tournament_id: int, wanted: int) -> Card:
@@ -99,7 +97,7 @@ class Results:
     async def _bracket(self, tr: Translator, tournament: Tournament, wanted: int, own: int) -> Card:
         parts = pictures.bracket_parts(tournament)
         at = next((at for at, seeds in enumerate(parts) if own and own in seeds), 0)
-        page, scores = Page.of(parts, 1, wanted or at + 1), await self.keeper.scores(tournament)
+        page, scores = Page.of(parts, 1, wanted or at + 1), await self.director.scores(tournament)
         here = [each for each in tournament.current if each.players[0] in page.items[0]]
         part = tr("-# Part {part} of {parts} of the bracket", part=page.number, parts=page.pages)
         return (

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import discord
 import sqlalchemy as sa
 
+from bot.chat.events import ServerChanged
 from bot.chat.outgoing import troubles
+from bot.features.tournaments.models import Tournament
 from bot.runtime.background import Background
 from bot.storage.database import Database
 from bot.storage.schema import role_holders, tournament_entries, tournament_settings
 from bot.storage.statements import upsert
-from bot.storage.tournament_models import Tournament
 
 # Taking part in talk, and nothing that reaches other people's messages, names or attention.
 _HARMLESS = discord.Permissions(
@@ -89,12 +90,6 @@ class ChampionRole:
     _database: Database
     _settings: TournamentSettings
 
-    def __post_init__(self) -> None:
-        self._client.event(self.on_guild_available)
-        self._client.event(self.on_guild_channel_create)
-        self._client.event(self.on_guild_channel_update)
-        self._client.event(self.on_guild_role_update)
-
     def can_give(self, guild_id: int, role_id: int) -> bool:
         guild = self._client.get_guild(guild_id)
         if not (guild and (role := guild.get_role(role_id))):
@@ -106,17 +101,9 @@ class ChampionRole:
         guild = self._client.get_guild(guild_id)
         return powers(role) if guild and (role := guild.get_role(role_id)) else []
 
-    async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
-        await self.on_guild_available(role.guild)
-
-    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        await self.on_guild_available(channel.guild)
-
-    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
-        await self.on_guild_available(channel.guild)
-
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        if guild.me and guild.me.guild_permissions.manage_roles:
+    def server_changed(self, event: ServerChanged) -> None:
+        guild = self._client.get_guild(event.guild_id)
+        if guild and guild.me and guild.me.guild_permissions.manage_roles:
             # Moving one role or channel brings an event for each of the others.
             self._background.later((ChampionRole, guild.id), 1, partial(self._recheck, guild.id))
 

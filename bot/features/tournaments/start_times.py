@@ -14,9 +14,9 @@ from zoneinfo import ZoneInfo
 from babel import Locale
 
 from bot.chat.incoming.request import DeclinedError
+from bot.features.tournaments.names import moment_text
 from bot.features.tournaments.time_words import readings
 from bot.i18n.folding import folded
-from bot.wording.tournament_text import moment_text
 
 _FURTHEST = timedelta(days=90)
 # Whoever writes EST in July means New York's clocks. CST and IST each name several zones.

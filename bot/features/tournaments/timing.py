@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
+from bot.features.tournaments.models import Plan, Stage, Tournament
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.start_times import moments
 from bot.storage.models import Pace
-from bot.storage.tournament_models import Plan, Stage, Tournament
 from bot.tables.clock import TURN_SECONDS
 from bot.tables.lengths import usual_seconds
 

@@ -7,6 +7,7 @@ from cachetools import LRUCache
 
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.error_notifier import ErrorNotifier
 from bot.chat.matches.panels import MatchCards
 from bot.chat.outgoing.cards import Card, Option, Row, rows
 from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
@@ -15,10 +16,11 @@ from bot.chat.outgoing.sender import MessageSender, Posted
 from bot.features.tournaments import buttons
 from bot.features.tournaments.access import TournamentAccess, require_open
 from bot.features.tournaments.names import raw_name
+from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator
-from bot.storage.tournaments import TournamentStore
+from bot.tables.events import TableChanged
+from bot.tables.refusals import only_while_stored
 from bot.tables.registry import Registry
-from bot.tables.table import Table
 
 _MOST_WATCHERS = 500
 
@@ -35,6 +37,7 @@ class _Watcher:
 @dataclass
 class Watching:
     cards: MatchCards
+    errors: ErrorNotifier
     jobs: CoalescingJobs
     registry: Registry
     sender: MessageSender
@@ -44,7 +47,6 @@ class Watching:
     def __post_init__(self) -> None:
         # By person: only their newest view follows the play.
         self._watchers: LRUCache[int, _Watcher] = LRUCache(_MOST_WATCHERS)
-        self.registry.subscribe(self._table_changed)
 
     @buttons.WATCH.handler
     async def watch(self, request: Request, tournament_id: int) -> None:
@@ -97,12 +99,15 @@ class Watching:
         job = (
             before.job
             if before
-            else self.jobs.new(match_id, partial(self._show, user_id), lambda: None)
+            else self.jobs.new(
+                self.errors.subject(match_id), partial(self._show, user_id), lambda: None
+            )
         )
         self._watchers[user_id] = _Watcher(request.tr, posted, match_id, controls, job)
         job.request()
 
-    def _table_changed(self, table: Table) -> None:
+    def table_changed(self, event: TableChanged) -> None:
+        table = event.table
         # Players come before onlookers, who catch up with a later move.
         if table.info.in_contest and not (self.sender.is_stretched and table.on_turn):
             for watcher in list(self._watchers.values()):
@@ -112,7 +117,8 @@ class Watching:
     async def _show(self, user_id: int) -> None:
         watcher = self._watchers.get(user_id)
         if watcher and watcher.posted.live_token:
-            await self.sender.edit(watcher.posted, partial(self._card, watcher))
+            with only_while_stored():
+                await self.sender.edit(watcher.posted, partial(self._card, watcher))
         else:
             self._watchers.pop(user_id, None)
 

@@ -19,9 +19,7 @@ _log = logging.getLogger(__name__)
 def start_daily_backups(database: Location, background: Background, tuning: Tuning) -> None:
     if isinstance(database, Path):
         _log.info("Daily backups go to %s", backups.make_folder(database))
-        background.later(
-            _look, tuning.first_daily_look_seconds, partial(_look, database, background)
-        )
+        background.later(_look, tuning.first_backup_seconds, partial(_look, database, background))
 
 
 async def _look(database: Path, background: Background) -> None:

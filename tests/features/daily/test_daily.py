@@ -5,8 +5,6 @@ from tests.e2e.messages import alts, answer, moves, said, text
 from tests.features.practice.test_practice import solve
 from tests.seeding import finished
 
-pytestmark = pytest.mark.tuning(first_daily_look_seconds=60)
-
 HOUR = 3600
 
 
@@ -83,6 +81,7 @@ async def test_it_never_posts_twice_and_never_catches_up(world, admin):
     assert len(world.posts()) == 1
 
 
+@pytest.mark.tuning(message_retry_seconds=(25,))
 async def test_a_passing_fault_is_retried_and_a_lost_channel_pauses_it(world, admin):
     assert "I cannot post in" in await admin(channel=world.new_channel(attach_files=False))
     news = world.new_channel()

@@ -34,7 +34,6 @@ async def manage(world, name, **options):
     await manager.slash(world.channel, f"bendomino-admin {name}", **options)
 
 
-@pytest.mark.tuning(first_daily_look_seconds=60)
 async def test_play_opens_the_puzzle_that_the_post_pictures(world):
     await manage(world, "timezone", zone=SYDNEY)
     await manage(world, "daily", hour=9)

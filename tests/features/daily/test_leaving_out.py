@@ -1,5 +1,3 @@
-import pytest
-
 from bot.storage.matches import MatchStore
 from tests.e2e.messages import alts, text
 from tests.features.daily.test_daily import come_back
@@ -7,7 +5,6 @@ from tests.features.practice.test_practice import solve
 from tests.seeding import finished
 
 
-@pytest.mark.tuning(first_daily_look_seconds=60)
 async def test_a_name_leaves_the_post_where_it_was_tapped_and_the_rest_stays(world):
     for player in (world.ann, world.bob, world.cy):
         placed, now = [(player.id, 100), (7, 0)], world.env.now().timestamp()

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from bot.features.tournaments.models import Entrant, Plan, Stage, Tournament
 from bot.features.tournaments.pairing.systems import SYSTEMS
 from bot.storage.models import Pace
-from bot.storage.tournament_models import Entrant, Plan, Stage, Tournament
 
 
 def tossed(pairing, chance):

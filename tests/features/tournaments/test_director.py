@@ -8,16 +8,18 @@ from random import Random
 import pytest
 
 from bot.features.tournaments.director import Director
+from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage
 from bot.features.tournaments.pairing.pairings import System
+from bot.features.tournaments.store import TournamentStore
 from bot.runtime.background import Background
+from bot.runtime.events import Events
 from bot.runtime.parts import Parts
 from bot.runtime.tuning import Tuning
 from bot.storage.database import Database
 from bot.storage.models import Pace
-from bot.storage.tournament_models import Attendance, Entrant, Plan, Stage
-from bot.storage.tournaments import TournamentStore
 from bot.tables import presence
 from bot.tables.clock import Clock
+from bot.tables.events import TableChanged
 from bot.tables.registry import Registry
 
 
@@ -106,6 +108,8 @@ async def test_a_whole_round_is_dealt_before_any_hand_is_shown(place, database):
     plan = Plan(1, 2, 3, "", System.SWISS, 30, Pace.LIVE, starts_at=1000.0, weekly=False)
     tournament_id = await store.create(plan, 0)
     await store.enter(tournament_id, [Entrant(n, 100 + n, f"P{n}") for n in range(1, 7)])
-    parts.get(Registry).subscribe(lambda _: dealt.append(len(place.sql("SELECT 1 FROM matches"))))
+    parts.get(Events).on(
+        TableChanged, lambda _: dealt.append(len(place.sql("SELECT 1 FROM matches")))
+    )
     await parts.get(Director).advance(tournament_id)
     assert dealt == [3, 3, 3]

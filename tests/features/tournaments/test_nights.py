@@ -85,7 +85,7 @@ async def test_closed_dms_get_one_mention_a_round_between_them(world, night):
     assert night.mentions == []
 
 
-async def test_dms_are_opened_during_sign_up_and_again_after_a_restart(world, night):
+async def test_dms_are_opened_during_sign_up_and_never_again(world, night):
     def opened():
         return sum(each.path == "/users/@me/channels" for each in world.env.http_requests)
 
@@ -93,9 +93,9 @@ async def test_dms_are_opened_during_sign_up_and_again_after_a_restart(world, ni
     await night.join(world.ann, world.bob, world.cy)
     assert opened() == 3
     await world.restart()
-    assert opened() == 6
+    assert opened() == 3
     await night.tap(night.organiser, "Start")
-    assert (opened(), len(night.tables())) == (6, 1)
+    assert (opened(), len(night.tables())) == (3, 1)
 
 
 async def test_a_late_entrant_takes_the_bye_and_only_in_the_first_round(world, night):

@@ -6,9 +6,9 @@ from simcord.actors import MemberActor
 from simcord.backend.serializers import guild_create_payload
 
 from bot.features.tournaments.card import tournament_card
+from bot.features.tournaments.models import Stage
 from bot.features.tournaments.pairing.pairings import System
 from bot.i18n.translator import ENGLISH
-from bot.storage.tournament_models import Stage
 from tests.e2e.messages import answer, said, text
 from tests.features.tournaments.fields import played
 

@@ -9,9 +9,9 @@ import pytest
 
 from bot.chat.incoming.request import DeclinedError
 from bot.features.tournaments import timing
+from bot.features.tournaments.models import Stage
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.start_times import read_start
-from bot.storage.tournament_models import Stage
 from tests.features.tournaments.fields import played
 
 BERLIN = ZoneInfo("Europe/Berlin")

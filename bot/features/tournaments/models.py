@@ -61,6 +61,10 @@ class Plan(NamedTuple):
     weekly: bool
     empty_weeks: int = 0
 
+    @property
+    def venue(self) -> Venue:
+        return Venue(self.guild_id, self.channel_id)
+
 
 @dataclass(frozen=True)
 class Tournament:
@@ -72,11 +76,7 @@ class Tournament:
     entrants: tuple[Entrant, ...] = ()
     pairings: tuple[Pairing, ...] = ()
     message_id: int = 0
-    settled: bool = False
-
-    @property
-    def venue(self) -> Venue:
-        return Venue(self.plan.guild_id, self.plan.channel_id)
+    message_is_owed: bool = False
 
     @cached_property
     def seeded(self) -> dict[int, Entrant]:
@@ -129,5 +129,5 @@ class Tournament:
         return f"tournament:{self.id}:{pairing.round}:{pairing.board}"
 
 
-def id_in(source: str) -> int:
-    return int(source.split(":")[1])
+def id_in(source: str | None) -> int | None:
+    return int(source.split(":")[1]) if source and source.startswith("tournament:") else None

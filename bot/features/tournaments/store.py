@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage, Tournament
 from bot.features.tournaments.pairing.pairings import Pairing, System
 from bot.storage.database import Database, Row
 from bot.storage.models import Pace
-from bot.storage.posts import Post
 from bot.storage.results import ALL_SEASONS
 from bot.storage.schema import matches, ratings, tournaments
 from bot.storage.schema import tournament_entries as entries
 from bot.storage.schema import tournament_pairings as pairings
 from bot.storage.statements import upsert
-from bot.storage.tournament_models import Attendance, Entrant, Plan, Stage, Tournament
 
 _PAIRING = [name.replace("winner", "won_seed") for name in Pairing._fields]
 _PAIR = upsert(pairings, replace=[*_PAIRING[2:], "called"])
@@ -28,7 +27,6 @@ class Listed(NamedTuple):
     id: int
     plan: Plan
     since: float
-    message_id: int
 
 
 class TournamentStore:
@@ -61,11 +59,14 @@ class TournamentStore:
             tuple(Entrant(*row)._replace(attendance=Attendance(row.attendance)) for row in entered),
             tuple(Pairing(*row) for row in paired),
             head.message_id,
-            head.settled,
+            head.message_is_owed,
         )
 
     async def unsettled(self) -> list[Listed]:
         return await self._listed(self._own_unsettled())
+
+    async def is_unsettled(self, tournament_id: int) -> bool:
+        return bool(await self._listed(self._own_unsettled().filter_by(id=tournament_id)))
 
     async def open_in(self, guild_id: int) -> list[Listed]:
         return await self._listed(tournaments.select().filter_by(guild_id=guild_id).where(_IS_OPEN))
@@ -159,17 +160,13 @@ class TournamentStore:
                     tournaments.insert().values(**row, stage=Stage.SIGN_UP, since=now)
                 )
 
-    async def save(self, tournament_id: int, post: Post, /) -> None:
-        """Where its one message is."""
-        await self.record(tournament_id, message_id=post.message_id)
-
     def _own_unsettled(self) -> sa.Select[*tuple[Any, ...]]:
         is_own = self._database.owns(tournaments.c.guild_id)
         return tournaments.select().where(~tournaments.c.settled, is_own)
 
     async def _listed(self, query: sa.Executable) -> list[Listed]:
         rows = await self._database.rows(query)
-        return [Listed(row.id, _plan(row), row.since, row.message_id) for row in rows]
+        return [Listed(row.id, _plan(row), row.since) for row in rows]
 
 
 async def _record(

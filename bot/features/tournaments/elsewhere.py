@@ -1,0 +1,41 @@
+"""What the daily post, statistics and history say of tournaments."""
+
+from dataclasses import dataclass
+
+from bot.chat.events import DailyNews, Honours, OtherHistories
+from bot.chat.outgoing.cards import Button
+from bot.features.tournaments import buttons
+from bot.features.tournaments.names import moment_text, title_text
+from bot.features.tournaments.store import TournamentStore
+from bot.wording.text import channel_mention
+
+
+@dataclass
+class Elsewhere:
+    store: TournamentStore
+
+    async def next_one(self, asked: DailyNews) -> str | None:
+        tr, guild_id = asked.tr, asked.venue.scope_id
+        coming = await self.store.next_in(guild_id, asked.now) if asked.opens_week else None
+        return coming and tr(
+            "🏆 **Next tournament:** {name}, {when}. Sign up in {channel}.",
+            name=title_text(tr, coming.plan),
+            when=moment_text(coming.plan.starts_at or 0),
+            channel=channel_mention(coming.plan.channel_id),
+        )
+
+    async def titles(self, asked: Honours) -> str | None:
+        tr = asked.request.shared_tr if asked.is_public else asked.request.tr
+        if not (titles := await self.store.titles(asked.request.venue.scope_id, asked.user_id)):
+            return None
+        return tr.plural(
+            "🏆 **{count} tournament title:** {name}, {date}",
+            "🏆 **{count} tournament titles,** the latest: {name}, {date}",
+            len(titles),
+            name=title_text(tr, titles[0].plan),
+            date=f"<t:{int(titles[0].since)}:d>",
+        )
+
+    async def past_ones(self, asked: OtherHistories) -> Button | None:
+        has_any = await self.store.finished(asked.request.venue.scope_id, 0, 1)
+        return buttons.PAST.button(asked.request.tr("Tournaments"), 1) if has_any else None
