@@ -59,6 +59,13 @@ class Forgotten(NamedTuple):
     user_id: int
 
 
+class Excluded(NamedTuple):
+    """It is stored. The person loses their place in whatever has not begun in that server."""
+
+    guild_id: int
+    user_id: int
+
+
 @dataclass
 class DailyNews(Question[str]):
     """A paragraph for a server's daily post."""

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from bot.chat.events import Excluded
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.managers import MANAGERS, managed
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import rows
+from bot.runtime.events import Events
 from bot.storage.corrections import Corrections
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
@@ -19,6 +21,7 @@ _MOST_LISTED = 40
 @dataclass
 class Excluding:
     corrections: Corrections
+    events: Events
     exclusions: ExclusionStore
     names: NameStore
 
@@ -38,6 +41,8 @@ class Excluding:
     @button("excluded")
     async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
         await self.corrections.set_excluded(managed(request), user_id, excluded)
+        if excluded:
+            self.events.publish(Excluded(managed(request), user_id))
         tr, name = request.tr, await self._name(request, user_id)
         text = (
             tr("{name} is excluded, and the ratings have been worked out again.", name=name)
