@@ -7,7 +7,10 @@ from simcord.builders import ChannelHandle
 from simcord.enums import ChannelType, OverwriteType
 
 from bot.chat.incoming.sight import Sights
+from bot.features.tournaments.creating import OPEN_PER_SERVER
+from bot.storage.models import Venue
 from tests.e2e.messages import answer, labels, parts, said, text
+from tests.features.tournaments.night import Night
 
 VIEW = discord.Permissions(view_channel=True).value
 HIDDEN = "a channel that you cannot see"
@@ -121,6 +124,13 @@ async def test_one_answer_asks_discord_little(world):
         assert lookups(world) == asked
 
 
+async def test_one_person_cannot_search_without_end(world):
+    for _ in range(30):
+        assert "No match has finished" in said(await world.command(world.cy, "export"))
+    assert "many times in a row" in said(await world.command(world.cy, "history"))
+    assert "Past matches" in said(await world.command(world.ann, "history"))
+
+
 async def test_buttons_are_checked_when_they_are_used(world):
     reader = world.member("Manager", manage_guild=True)
     secret = await private_channel(world, world.ann, world.bob, reader)
@@ -184,6 +194,83 @@ async def test_a_refusal_names_only_channels_in_sight(world):
             assert [each for each in (secret, lounge) if each.mention in refusal] == named
 
 
+async def test_find_offers_only_lobbies_and_waits_in_sight(world):
+    secret = await private_channel(world, world.ann, world.bob, world.dee)
+    await world.lobby(world.ann, channel=secret)
+    assert secret.mention in said(await world.command(world.bob, "find"))
+    lobbies = answer(await world.command(world.dee, "find", secret))
+    await world.tap(world.dee, lobbies, "Wait for an opponent instead")
+    assert "You are waiting" in said(await world.command(world.cy, "find"))
+    assert world.sql("SELECT status FROM matches") == [("lobby",)]
+
+
+async def night_in_private(world, *readers):
+    """The world's own channel becomes private, and an open one is returned too."""
+    night, lounge = Night(world), world.channel
+    world.channel = await private_channel(world, night.organiser, *readers)
+    return night, lounge
+
+
+@pytest.mark.long
+async def test_a_tournament_shows_to_its_players_and_its_channel(world):
+    players, stranger = (world.ann, world.bob, world.cy), world.member("Stranger")
+    night, lounge = await night_in_private(world, *players, world.dee)
+    await night.begin(*players, name="Secret Cup", system="knockout")
+    await night.play_out()
+
+    async def knows(reader):
+        shown = answer(await world.command(reader, "history", lounge))
+        titled = "Secret Cup" in said(
+            await world.command(reader, "stats", lounge, player=world.ann)
+        )
+        assert titled == ("Tournaments" in labels(shown)) == bool(listed(shown))
+        return titled
+
+    assert [await knows(each) for each in (world.dee, stranger)] == [True, False]
+    for channel in (lounge, world.channel):
+        stats = answer(await world.command(world.dee, "stats", channel, player=world.ann))
+        await world.tap(world.dee, stats, "Share")
+        assert "Secret Cup" in text(stats)
+        assert ("Secret Cup" in text(world.table(channel))) == (channel is world.channel)
+        assert "Share" not in labels(
+            answer(await world.command(world.dee, "stats", channel, player=world.ann))
+        )
+        await add_match(world, world.channel)
+
+    button, page = [answer(await world.command(world.dee, "history", lounge)) for _ in range(2)]
+    await world.tap(world.dee, page, "Tournaments")
+    assert "Secret Cup" in text(page)
+    for reader in (world.dee, world.bob):
+        rule(world, world.channel, reader, may_see=False)
+    assert HIDDEN in said(await world.choose(world.dee, page, "1"))
+    await world.tap(world.dee, button, "Tournaments")
+    assert "Secret Cup" not in text(button)
+    assert [await knows(each) for each in (world.dee, world.bob)] == [False, True]
+
+
+async def test_a_full_server_does_not_name_the_channels_of_hidden_tournaments(world):
+    night, lounge = await night_in_private(world)
+    for _ in range(OPEN_PER_SERVER):
+        await night.create()
+    other = world.member("Other", manage_events=True)
+    for reader, is_named in ((night.organiser, True), (other, False)):
+        refusal = said(await reader.slash(lounge, "bendomino-tournament create"))
+        assert "the most it can have" in refusal
+        assert (world.channel.mention in refusal) == is_named
+
+
+async def test_the_daily_post_names_the_next_tournament_that_its_readers_can_see(world):
+    night, lounge = await night_in_private(world)
+    await night.create(name="Secret Cup", start="in 3 days")
+    world.channel = lounge
+    await night.create(name="Open Cup", start="in 4 days")
+    manager = world.member("Manager", manage_guild=True)
+    await manager.slash(lounge, "bendomino-admin daily", channel=lounge, hour=9)
+    await world.env.advance_time(10 * 3600)
+    (post,) = (text(each) for each in world.posts(lounge) if "Puzzle of" in text(each))
+    assert ("Open Cup" in post, "Secret Cup" in post) == (True, False)
+
+
 @pytest.mark.only_on("sqlite")
 async def test_a_public_post_shows_only_what_all_its_readers_can_see(world):
     staff, guests = world.guild.create_role("Staff"), world.guild.create_role("Guests")
@@ -199,7 +286,7 @@ async def test_a_public_post_shows_only_what_all_its_readers_can_see(world):
     places["private thread"] = await thread(world, private=True)
 
     async def shown_in(name):
-        sight = world.env.bot.parts.get(Sights).of_readers(world.guild.id, places[name].id)
+        sight = world.env.bot.parts.get(Sights).of_readers(Venue(world.guild.id, places[name].id))
         return {each for each, place in places.items() if await sight.has(place.id)}
 
     everyone = {"open", "thread"}

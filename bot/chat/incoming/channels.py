@@ -44,7 +44,7 @@ class AllowedChannels:
         sight = self.sights.of(request)
         if sight.scope_id != venue.scope_id:
             # From a DM, nothing says which roles the person has.
-            sight = self.sights.of_readers(venue.scope_id, venue.channel_id, parent_id)
+            sight = self.sights.of_readers(venue, parent_id)
         if named := [channel_mention(each) for each in allowed if each in sight.seen]:
             raise DeclinedError(refusal, channels=request.tr.listed(named))
         raise DeclinedError("This server keeps Bendomino to certain channels: ask a manager where.")

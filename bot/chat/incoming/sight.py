@@ -16,7 +16,7 @@ from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing import troubles
 from bot.runtime.shared_work import SharedWork
 from bot.storage.database import Database, Row
-from bot.storage.models import TableInfo
+from bot.storage.models import TableInfo, Venue
 from bot.storage.schema import threads
 from bot.storage.statements import upsert
 from bot.tables.clock import Clock
@@ -57,10 +57,10 @@ class Sights:
                     sight.moderated.add(channel.id)
         return sight
 
-    def of_readers(self, scope_id: int, channel_id: int, parent_id: int | None = None) -> "Sight":
+    def of_readers(self, venue: Venue, parent_id: int | None = None) -> "Sight":
         """For a public post: what everyone who can read it can see."""
-        sight = Sight(self, scope_id, {channel_id})
-        posted_in = self.client.get_channel(parent_id or channel_id)
+        sight = Sight(self, venue.scope_id, {venue.channel_id})
+        posted_in = self.client.get_channel(parent_id or venue.channel_id)
         if isinstance(posted_in, discord.abc.GuildChannel):
             sight.seen.update(each.id for each in sight.channels if _admits_all(each, posted_in))
         return sight
@@ -150,7 +150,7 @@ class Sight:
     async def sift(
         self, query: sa.Select[Any], channel: sa.Column[int], is_own: sa.ColumnElement[bool]
     ) -> Sequence[Row]:
-        """The rows that are the reader's own or whose `channel` shows. The query needs a limit."""
+        """The rows that are the reader's own or whose `channel` shows, in the query's order."""
         read, stored = self._sights.database.rows, sa.exists().where(threads.c.thread_id == channel)
         is_sure = channel.in_(self.seen) | is_own
         # Only the threads on this page are asked about, however many the server has had.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.matches.new_tables import NewTables
 from bot.computer.levels import Level
@@ -42,6 +43,7 @@ class Finding:
     roles: PingRoles
     room: WaitingRoom
     servers: ServerStore
+    sights: Sights
     sync: MessageSync
 
     def __post_init__(self) -> None:
@@ -135,6 +137,8 @@ class Finding:
         server = await self.servers.settings(guild_id)
         waiting = await self.queries.waiting(guild_id, self.clock.now())
         others = [w for w in waiting if w.user_id != user_id and _suits(w.pace, pace)]
+        seen = await self.sights.of(request).among(wait.channel_id for wait in others)
+        others = [wait for wait in others if wait.channel_id in seen]
         strength = await self.queries.strengths(
             guild_id, server.season, [user_id, *(wait.user_id for wait in others)]
         )
@@ -155,10 +159,13 @@ class Finding:
 
     async def _lobbies(self, request: Request, pace: Pace | None) -> list[TableInfo]:
         found: list[TableInfo] = []
+        sight = self.sights.of(request)
         for match_id in await self.queries.lobbies(request.venue.scope_id, request.user_id):
             with suppress(RefusedError):
                 info = (await self.registry.get(match_id)).info
-                found += [info] * (len(info.seats) < MAX_PLAYERS and _suits(info.pace, pace))
+                is_wanted = len(info.seats) < MAX_PLAYERS and _suits(info.pace, pace)
+                if is_wanted and await sight.has(info.venue.channel_id):
+                    found.append(info)
             if len(found) == _LOBBIES_SHOWN:
                 break
         return found

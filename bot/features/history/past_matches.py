@@ -36,6 +36,8 @@ from bot.wording.text import lines, plain, raw_seat_names
 from renderer.pictures import draw_replay
 
 _REPLAYS = Limit("replays", 12, per_seconds=60)
+# Where few matches are in sight, a list or an export reads through all the others.
+_SEARCHES = Limit("searches", 30, per_seconds=60)
 _PAGE_SIZE = 6
 
 
@@ -75,6 +77,7 @@ class History:
 
     @Command("export", "The record of this channel's last finished match, as a file")
     async def export(self, request: Request) -> None:
+        self.limits.spend(_SEARCHES, request)
         match_id = await self.queries.last_under(self.sights.of(request), request.venue.channel_id)
         match_id = match_id or await self.queries.own_last(request.user_id, request.venue)
         table = None if match_id is None else await self.registry.get(match_id)
@@ -86,6 +89,7 @@ class History:
         await request.reply.send((text, _record_file(table)))
 
     async def _list(self, request: Request, user_id: int, wanted: int) -> None:
+        self.limits.spend(_SEARCHES, request)
         tr, sight = request.tr, self.sights.of(request)
         page = await Page.read(partial(self.queries.recent, sight, user_id), _PAGE_SIZE, wanted)
         name = await self.names.latest(request.venue.scope_id, user_id) if user_id else None

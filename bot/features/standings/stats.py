@@ -67,23 +67,23 @@ class Statistics:
     async def share(self, request: Request, user_id: int) -> None:
         tr, scope_id = request.shared_tr, request.venue.scope_id
         name = await self.names.latest(scope_id, user_id)
-        profile = await self._profile(request, Person(user_id, name or ""), is_public=True)
+        profile = await self._profile(request, Person(user_id, name or ""))
         if not profile.has_played:
             raise DeclinedError("Those statistics are empty now: there is nothing to share.")
-        public = (*_card(tr, profile, None), shared_by(tr, request.name))
+        # The channel may not see every honour that the sharer can.
+        honours = tuple(await self.events.ask(Honours(request, user_id, is_public=True)))
+        public = (*_card(tr, profile._replace(honours=honours), None), shared_by(tr, request.name))
         await self.sharing.post(
             request, profile, public, await self._private_card(request, profile)
         )
 
-    async def _profile(
-        self, request: Request, player: Person, *, is_public: bool = False
-    ) -> Profile:
+    async def _profile(self, request: Request, player: Person) -> Profile:
         scope_id = request.venue.scope_id
         server = await self.servers.settings(scope_id)
         seasons = [server.season, ALL_SEASONS] if server.season > 1 else [ALL_SEASONS]
         periods = {each: await self.queries.stats(scope_id, player.id, each) for each in seasons}
         is_excluded = await self.exclusions.is_excluded(scope_id, player.id)
-        honours = await self.events.ask(Honours(request, player.id, is_public))
+        honours = await self.events.ask(Honours(request, player.id, is_public=False))
         return Profile(player, periods, is_excluded, tuple(honours), server.time_zone)
 
     async def _private_card(

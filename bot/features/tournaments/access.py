@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.keeper import Keeper
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.keeper import TournamentMessages, Tournaments
@@ -35,9 +36,10 @@ class TournamentAccess:
     _director: Director
     _keeper: Keeper
     _messages: TournamentMessages
+    _sights: Sights
 
     async def get(self, request: Request, tournament_id: int) -> Tournament:
-        return _of_this_server(request, await self._director.read(tournament_id))
+        return await self._in_sight(request, await self._director.read(tournament_id))
 
     @asynccontextmanager
     async def changing(self, request: Request, tournament_id: int) -> AsyncIterator[Tournament]:
@@ -46,13 +48,18 @@ class TournamentAccess:
             self._messages.tapped(tournament_id, tap)
         try:
             async with self._director.holding(tournament_id) as tournament:
-                require_open(_of_this_server(request, tournament))
+                require_open(await self._in_sight(request, tournament))
                 yield tournament
         finally:
             self._keeper.wake(Tournaments, tournament_id)
 
-
-def _of_this_server(request: Request, tournament: Tournament) -> Tournament:
-    if tournament.plan.guild_id != request.venue.scope_id:
-        raise DeclinedError(refusals.UNKNOWN_BUTTON)
-    return tournament
+    async def _in_sight(self, request: Request, tournament: Tournament) -> Tournament:
+        plan = tournament.plan
+        if plan.guild_id != request.venue.scope_id:
+            raise DeclinedError(refusals.UNKNOWN_BUTTON)
+        people = plan.organiser_id, *(each.user_id for each in tournament.entrants)
+        if not await self._sights.of(request).shows(plan.channel_id, people):
+            raise DeclinedError(
+                "That tournament is in a channel that you cannot see: pick another in `/bendomino history`."
+            )
+        return tournament

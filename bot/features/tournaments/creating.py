@@ -15,6 +15,7 @@ from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.commands import Command, Field, Group
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.keeper import Keeper
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card
@@ -59,6 +60,7 @@ class Creating:
     limits: PersonLimits
     servers: ServerStore
     settings: TournamentSettings
+    sights: Sights
     store: TournamentStore
 
     def __post_init__(self) -> None:
@@ -158,10 +160,16 @@ class Creating:
                 "You have already created that tournament: look for it in this channel."
             )
         if len(plans) >= OPEN_PER_SERVER:
+            seen = await self.sights.of(request).among(plan.channel_id for plan in plans)
+            if not seen:
+                raise DeclinedError(
+                    "This server has {limit} open tournaments, the most it can have: wait for one to end.",
+                    limit=OPEN_PER_SERVER,
+                )
             raise DeclinedError(
                 "This server has {limit} open tournaments, the most it can have: finish or cancel one in {channels}.",
                 limit=OPEN_PER_SERVER,
-                channels=request.tr.listed(map(channel_mention, {p.channel_id for p in plans})),
+                channels=request.tr.listed(map(channel_mention, seen)),
             )
         own = next((plan for plan in plans if plan.organiser_id == request.user_id), None)
         if own and not manages_events(request):

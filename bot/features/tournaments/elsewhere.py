@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.chat.events import DailyNews, Honours, OtherHistories
+from bot.chat.incoming.sight import Sights
 from bot.chat.outgoing.cards import Button
 from bot.features.tournaments import buttons
 from bot.features.tournaments.names import moment_text, title_text
@@ -12,11 +13,12 @@ from bot.wording.text import channel_mention
 
 @dataclass
 class Elsewhere:
+    sights: Sights
     store: TournamentStore
 
     async def next_one(self, asked: DailyNews) -> str | None:
-        tr, guild_id = asked.tr, asked.venue.scope_id
-        coming = await self.store.next_in(guild_id, asked.now) if asked.opens_week else None
+        tr, sight = asked.tr, self.sights.of_readers(asked.venue)
+        coming = await self.store.next_in(sight, asked.now) if asked.opens_week else None
         return coming and tr(
             "🏆 **Next tournament:** {name}, {when}. Sign up in {channel}.",
             name=title_text(tr, coming.plan),
@@ -25,8 +27,11 @@ class Elsewhere:
         )
 
     async def titles(self, asked: Honours) -> str | None:
-        tr = asked.request.shared_tr if asked.is_public else asked.request.tr
-        if not (titles := await self.store.titles(asked.request.venue.scope_id, asked.user_id)):
+        request = asked.request
+        tr, sight = request.tr, self.sights.of(request)
+        if asked.is_public:
+            tr, sight = request.shared_tr, self.sights.of_readers(request.venue, request.parent_id)
+        if not (titles := await self.store.titles(sight, asked.user_id)):
             return None
         return tr.plural(
             "🏆 **{count} tournament title:** {name}, {date}",
@@ -37,5 +42,5 @@ class Elsewhere:
         )
 
     async def past_ones(self, asked: OtherHistories) -> Button | None:
-        has_any = await self.store.finished(asked.request.venue.scope_id, 0, 1)
+        has_any = await self.store.finished(self.sights.of(asked.request), 0, 1)
         return buttons.PAST.button(asked.request.tr("Tournaments"), 1) if has_any else None

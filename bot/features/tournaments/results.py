@@ -1,9 +1,11 @@
 """Looking results up, privately: the whole standings or bracket, and past tournaments."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.request import Request
+from bot.chat.incoming.sight import Sights
 from bot.chat.outgoing.cards import Card, Option, rows
 from bot.chat.outgoing.paging import Page
 from bot.features.tournaments import buttons, pictures
@@ -26,6 +28,7 @@ _OWN_PAGE = 0
 @dataclass
 class Results:
     director: Director
+    sights: Sights
     store: TournamentStore
     tournaments: TournamentAccess
 
@@ -38,26 +41,17 @@ class Results:
         await request.reply.update(await self._page(request, tournament_id, page))
 
     @buttons.PAST.handler
-    async def past(self, request: Request, page: int) -> None:
-        tr, offset = request.tr, (max(1, page) - 1) * _PAST_PER_PAGE
-        # One more than a page tells whether another follows.
-        found = await self.store.finished(request.venue.scope_id, offset, _PAST_PER_PAGE + 1)
+    async def past(self, request: Request, wanted: int) -> None:
+        tr, finished = request.tr, partial(self.store.finished, self.sights.of(request))
+        page = await Page.read(finished, _PAST_PER_PAGE, wanted)
         text: list[str] = [tr("## Past tournaments")]
         options = []
-        for number, listed in enumerate(found[:_PAST_PER_PAGE], offset + 1):
-            text.append(
-                f"**{number}.** {_past_line(tr, await self.tournaments.get(request, listed.id))}"
-            )
+        for number, listed in enumerate(page.items, (page.number - 1) * _PAST_PER_PAGE + 1):
+            text.append(f"**{number}.** {_past_line(tr, await self.director.read(listed.id))}")
             options.append(Option(tr("Tournament {number}", number=number), listed.id))
-        turns = [(tr("Previous"), page - 1)] if page > 1 else []
-        turns += [(tr("Next"), page + 1)] if len(found) > _PAST_PER_PAGE else []
-        choice = self.open_past.menu(options, page, prompt=tr("Open a tournament"))
+        choice = self.open_past.menu(options, page.number, prompt=tr("Open a tournament"))
         await request.reply.update(
-            (
-                lines(*text),
-                *([choice] if options else []),
-                *rows(buttons.PAST.button(*turn) for turn in turns),
-            )
+            (lines(*text), *([choice] if options else []), *rows(page.buttons(tr, buttons.PAST)))
         )
 
     @menu("t-past")

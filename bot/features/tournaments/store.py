@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.chat.incoming.sight import Sight
 from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage, Tournament
 from bot.features.tournaments.pairing.pairings import Pairing, System
 from bot.storage.database import Database, Row
@@ -75,21 +76,22 @@ class TournamentStore:
         theirs = tournaments.c.id.in_(sa.select(entries.c.tournament_id).filter_by(user_id=user_id))
         return await self._listed(self._own_unsettled().where(theirs))
 
-    async def finished(self, guild_id: int, offset: int, limit: int) -> list[Listed]:
+    async def finished(self, sight: Sight, offset: int, limit: int) -> list[Listed]:
         """The newest first."""
-        done = tournaments.select().filter_by(guild_id=guild_id, stage=Stage.FINISHED)
+        done = tournaments.select().filter_by(stage=Stage.FINISHED)
         newest = done.order_by(tournaments.c.since.desc(), tournaments.c.id.desc())
-        return await self._listed(newest.offset(offset).limit(limit))
+        return await _in_sight(sight, newest.offset(offset).limit(limit))
 
-    async def next_in(self, guild_id: int, now: float) -> Listed | None:
-        coming = [each for each in await self.open_in(guild_id) if (each.plan.starts_at or 0) > now]
-        return min(coming, key=lambda each: each.plan.starts_at or 0, default=None)
+    async def next_in(self, sight: Sight, now: float) -> Listed | None:
+        coming = tournaments.select().where(_IS_OPEN, tournaments.c.starts_at > now)
+        soonest = await _in_sight(sight, coming.order_by(tournaments.c.starts_at).limit(1))
+        return next(iter(soonest), None)
 
-    async def titles(self, guild_id: int, user_id: int) -> list[Listed]:
+    async def titles(self, sight: Sight, user_id: int) -> list[Listed]:
         """The tournaments that a person is the champion of, the newest first."""
         won = sa.select(entries.c.tournament_id).filter_by(user_id=user_id, has_title=True)
-        here = tournaments.select().filter_by(guild_id=guild_id).where(tournaments.c.id.in_(won))
-        return await self._listed(here.order_by(tournaments.c.since.desc()))
+        theirs = tournaments.select().where(tournaments.c.id.in_(won))
+        return await _in_sight(sight, theirs.order_by(tournaments.c.since.desc()))
 
     async def skills(self, tournament: Tournament) -> dict[int | None, float]:
         """Of all time, for the entrants who have one."""
@@ -165,8 +167,18 @@ class TournamentStore:
         return tournaments.select().where(~tournaments.c.settled, is_own)
 
     async def _listed(self, query: sa.Executable) -> list[Listed]:
-        rows = await self._database.rows(query)
-        return [Listed(row.id, _plan(row), row.since) for row in rows]
+        return list(map(_listed, await self._database.rows(query)))
+
+
+async def _in_sight(sight: Sight, query: sa.Select[*tuple[Any, ...]]) -> list[Listed]:
+    entered = sa.select(entries.c.tournament_id).filter_by(user_id=sight.user_id)
+    is_own = tournaments.c.id.in_(entered) | (tournaments.c.organiser_id == sight.user_id)
+    here = query.where(tournaments.c.guild_id == sight.scope_id)
+    return list(map(_listed, await sight.sift(here, tournaments.c.channel_id, is_own)))
+
+
+def _listed(row: Row) -> Listed:
+    return Listed(row.id, _plan(row), row.since)
 
 
 async def _record(
