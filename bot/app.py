@@ -41,6 +41,7 @@ _FEATURES = (
     "daily",
     "finding",
     "history",
+    "home",
     "practice",
     "review",
     "standings",

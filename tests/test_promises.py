@@ -14,6 +14,7 @@ COMMANDS = {
     "bendomino challenge": "opponent target pace",
     "bendomino find": "pace",
     "bendomino-admin ping": "role off",
+    "bendomino home": "",
     "bendomino hand": "",
     "bendomino table": "",
     "bendomino leave": "",
@@ -54,6 +55,7 @@ BUTTONS = """
     t-create:swiss:30:live:1800000000:1:Cup unname:1800000000:1
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0
+    home leaders settings solo
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0
     count:1:7
 """

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.chat.incoming.buttons import ButtonVerb, button
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Button, Card, rows
-from bot.engine.moves import Side
+from bot.engine.moves import Lay, Side
 from bot.i18n.translator import Translator
 from bot.storage.models import TableInfo
 from bot.wording.text import seat_names
@@ -17,6 +17,9 @@ Setting = Literal["alerts", "auto_draw", "challenges", "in_daily_post", "text_mo
 
 CHALLENGE = ButtonVerb[int]("challenge")
 EXCLUDE = ButtonVerb[int]("exclude")
+HOME = ButtonVerb[()]("home")
+LEADERBOARD = ButtonVerb[()]("leaders")
+LESSON = ButtonVerb[int, Lay | None]("lesson")
 MY_HAND = ButtonVerb[int]("hand")
 PREFER = ButtonVerb[Setting, bool]("prefer")
 PUZZLE_OF = ButtonVerb[date]("puzzle-of")
@@ -24,6 +27,8 @@ REMATCH = ButtonVerb[int]("rematch")
 REPLAY = ButtonVerb[int]("replay")
 REVIEW = ButtonVerb[int]("review")
 RULES = ButtonVerb[int | None]("rules")
+SETTINGS = ButtonVerb[()]("settings")
+SOLO = ButtonVerb[()]("solo")
 STOP_VOTE = ButtonVerb[int, Literal["yes", "no"]]("stop")
 TODAYS_PUZZLE = ButtonVerb[()]("today")
 
@@ -33,6 +38,14 @@ SIDE_STYLES = {Side.A: ButtonStyle.primary, Side.B: ButtonStyle.success}
 
 def my_hand_button(tr: Translator, match_id: int) -> Button:
     return MY_HAND.button(tr("My hand"), match_id, style=ButtonStyle.primary)
+
+
+def home_button(tr: Translator) -> Button:
+    return HOME.button(tr("Home"))
+
+
+def learn_button(tr: Translator) -> Button:
+    return LESSON.button(tr("Learn"), 1, None)
 
 
 def table_link(tr: Translator, info: TableInfo) -> list[Button]:

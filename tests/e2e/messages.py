@@ -10,6 +10,8 @@ def walk(components):
     for component in components:
         yield component
         yield from walk(component.get("components", []))
+        if "accessory" in component:
+            yield component["accessory"]
 
 
 def parts(message, *types):

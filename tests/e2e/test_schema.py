@@ -76,6 +76,7 @@ async def test_every_kind_of_request_is_valid(world, complaints):
     await world.tap(world.dee, world.posts()[-1], "Decline")
     await world.command(world.dee, "find")
     await world.command(world.ann, "solo")
+    await world.command(world.ann, "home")
     await world.ann.autocomplete(world.channel, "bendomino play", "move", "")
     await world.command(world.ann, "leave")
     assert_all_valid(world, complaints)

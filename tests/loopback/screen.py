@@ -115,5 +115,6 @@ def _parts(version, kind):
     waiting = list(version.components)
     for part in waiting:
         waiting += part.get("components", ())
+        waiting += [part["accessory"]] if "accessory" in part else []
         if part["type"] == kind:
             yield part

@@ -1,6 +1,6 @@
 """A card is a message as plain values, so two can be compared before anything is drawn or sent."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from discord import ButtonStyle
@@ -70,8 +70,31 @@ class Notice(NamedTuple):
     ping_role: int | None = None
 
 
-Block = str | Row | Menu | Picture | Download
+class Section(NamedTuple):
+    """Text with a button beside it. It counts as three of a message's 40 components."""
+
+    text: str
+    button: Button
+
+
+class Container(NamedTuple):
+    """A frame around blocks. Discord allows none inside another."""
+
+    blocks: "Card"
+
+
+Block = str | Row | Menu | Picture | Download | Section | Container
 Card = tuple[Block, ...]
+
+
+def walk(card: Card) -> Iterator[Block]:
+    """Every block in reading order, with the text of sections and the contents of containers."""
+    for block in card:
+        yield block
+        if isinstance(block, Container):
+            yield from walk(block.blocks)
+        elif isinstance(block, Section):
+            yield block.text
 
 
 def rows(buttons: Iterable[Button]) -> list[Row]:

@@ -13,7 +13,17 @@ from cachetools import LRUCache
 from discord import ComponentType, ui
 
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import Button, Card, Download, Menu, Notice, Picture, Row
+from bot.chat.outgoing.cards import (
+    Button,
+    Card,
+    Container,
+    Download,
+    Menu,
+    Notice,
+    Picture,
+    Row,
+    Section,
+)
 from bot.chat.outgoing.render_pool import RenderPool
 from bot.runtime.shared_work import SharedWork
 
@@ -67,8 +77,15 @@ class CardEncoder:
             return sent
 
     async def encode(self, card: Card, with_files: bool = True) -> Encoded:
-        parts: list[Component] = []
         files: list[discord.File] = []
+        parts = await self._components(card, files, with_files)
+        return Encoded(_unheard(_ReadyView(parts)), files)
+
+    async def _components(
+        self, card: Card, files: list[discord.File], with_files: bool
+    ) -> list[Component]:
+        """Adds to `files` those that the components refer to."""
+        parts: list[Component] = []
         for block in card:
             if isinstance(block, str):
                 parts.append(_text(block))
@@ -76,6 +93,11 @@ class CardEncoder:
                 parts.append(_row(*map(_button_component, block.buttons)))
             elif isinstance(block, Menu):
                 parts.append(_row(dict(_select(block).to_component_dict())))
+            elif isinstance(block, Section):
+                parts.append(_section(block))
+            elif isinstance(block, Container):
+                inside = await self._components(block.blocks, files, with_files)
+                parts.append({"type": ComponentType.container.value, "components": inside})
             elif not with_files:
                 parts.append(_text(_in_words(block)))
             elif isinstance(block, Download):
@@ -92,7 +114,7 @@ class CardEncoder:
                     "-# Something went wrong with the picture, and has been logged. It would show this:"
                 )
                 parts.append(_text(f"{note}\n{block.alt}"))
-        return Encoded(_unheard(_ReadyView(parts)), files)
+        return parts
 
     async def _draw(self, picture: Picture) -> bytes | None:
         try:
@@ -160,6 +182,14 @@ def _text(content: str) -> Component:
 
 def _row(*components: Component) -> Component:
     return {"type": ComponentType.action_row.value, "components": list(components)}
+
+
+def _section(section: Section) -> Component:
+    return {
+        "type": ComponentType.section.value,
+        "components": [_text(section.text)],
+        "accessory": _button_component(section.button),
+    }
 
 
 def _button_component(button: Button) -> Component:

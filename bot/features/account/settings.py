@@ -18,7 +18,7 @@ from bot.storage.people import PeopleStore, Preferences
 from bot.tables import presence
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
-from bot.wording.shared_buttons import PREFER, Setting
+from bot.wording.shared_buttons import PREFER, SETTINGS, Setting
 from bot.wording.text import lines
 
 _TOPIC = "settings"
@@ -70,6 +70,10 @@ class PersonalSettings:
             },
             redraw=bool(language),
         )
+
+    @SETTINGS.handler
+    async def tapped(self, request: Request) -> None:
+        await self._change(request, {})
 
     @PREFER.handler
     async def prefer(self, request: Request, setting: Setting, on: bool) -> None:

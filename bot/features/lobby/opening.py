@@ -11,6 +11,7 @@ from bot.storage.models import Pace, Seat
 from bot.storage.servers import ServerStore
 from bot.tables import lobby
 from bot.tables.admission import MatchSpec
+from bot.wording.shared_buttons import SOLO
 from bot.wording.terms import PACE, TARGET, Target
 from bot.wording.text import LEVELS
 
@@ -44,6 +45,11 @@ class Opening:
         pace: Pace | None = None,
     ) -> None:
         spec = await self._spec(request, target, pace, lobby.computer(level))
+        await self.new_tables.open(request, spec, deal=True)
+
+    @SOLO.handler
+    async def solo_on_tap(self, request: Request) -> None:
+        spec = await self._spec(request, None, None, lobby.computer(Level.MEDIUM))
         await self.new_tables.open(request, spec, deal=True)
 
     async def _spec(

@@ -9,7 +9,7 @@ from bot.i18n.translator import Translator, translatable
 from bot.storage.models import Status
 from bot.tables.views import TableView
 from bot.wording import endings
-from bot.wording.shared_buttons import REMATCH, REPLAY, REVIEW
+from bot.wording.shared_buttons import REMATCH, REPLAY, REVIEW, home_button
 from bot.wording.text import lines, seat_names
 
 _UNSCORED = translatable(
@@ -50,7 +50,7 @@ def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
         REVIEW.button(tr("Review"), view.info.id),
         REPLAY.button(tr("Replay"), view.info.id),
     ]
-    return again + looking_back if view.result else again
+    return [*again, *(looking_back if view.result else ()), home_button(tr)]
 
 
 def _rounds_won(tr: Translator, view: TableView) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import rows
@@ -18,7 +17,7 @@ from bot.puzzles.position import Position
 from bot.storage.people import PeopleStore
 from bot.wording import refusals
 from bot.wording.describe import move_label
-from bot.wording.shared_buttons import SIDE_STYLES
+from bot.wording.shared_buttons import LESSON, SIDE_STYLES
 from bot.wording.text import lines
 
 _TASKS = translatable(
@@ -47,7 +46,7 @@ class Lesson:
     async def learn(self, request: Request) -> None:
         await self._show(request, Topic(1), None)
 
-    @button("lesson")
+    @LESSON.handler
     async def step(self, request: Request, number: int, move: Lay | None = None) -> None:
         await self._show(request, Topic(number), move)
 
@@ -55,15 +54,13 @@ class Lesson:
         tr, position = request.tr, lesson.POSITIONS[topic]
         text, mistakes = _TASKS[topic], []
         buttons = [
-            self.step.button(move_label(tr, lay), topic.value, lay, style=SIDE_STYLES[lay.side])
+            LESSON.button(move_label(tr, lay), topic.value, lay, style=SIDE_STYLES[lay.side])
             for lay in lesson.choices(topic)
         ]
         try:
             if move and lesson.is_passed(topic, after := position.after(move)):
                 text, position = _PRAISE[topic], Position(after.chain, ())
-                onward = self.step.button(
-                    tr("Next"), topic.value + 1, None, style=ButtonStyle.primary
-                )
+                onward = LESSON.button(tr("Next"), topic.value + 1, None, style=ButtonStyle.primary)
                 buttons = [onward] if topic.value < len(Topic) else []
             elif move:
                 mistakes = [

@@ -17,6 +17,7 @@ from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.storage.servers import ServerStore
+from bot.wording.shared_buttons import LEADERBOARD
 from bot.wording.text import (
     dotted,
     lines,
@@ -99,6 +100,10 @@ class Leaderboard:
         period = str(season) if season else period or (ALL_TIME if latest == 1 else str(latest))
         chosen = Filter(board or await self._likeliest_board(request, period), period, by)
         await self._show(request, chosen, 1, note)
+
+    @LEADERBOARD.handler
+    async def tapped(self, request: Request) -> None:
+        await self.leaderboard.function(self, request)
 
     @button("board")
     async def turn_page(

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+
+from tests.e2e.messages import answer, labels, moves, parts, said, text
+from tests.e2e.world import ANN_OPENS
+
+
+async def home(world, player):
+    return answer(await world.command(player, "home"))
+
+
+def sections(card):
+    return [(each["components"][0]["content"], each["accessory"]) for each in parts(card, 9)]
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Learn", "Learn Bendomino"),
+        ("Puzzle", "ring"),
+        ("Leaderboard", "eaderboard"),
+        ("Settings", "Your settings"),
+    ],
+)
+async def test_a_newcomer_reaches_each_thing_in_one_tap(world, label, expected):
+    card = await home(world, world.ann)
+    await world.tap(world.ann, card, label)
+    assert expected in text(world.channel.history(viewer=world.ann)[-1])
+
+
+async def test_play_starts_a_match_against_the_computer(world):
+    await world.tap(world.ann, await home(world, world.ann), "Play")
+    assert world.status() == "playing"
+    assert "Medium computer" in text(world.table())
+
+
+async def test_a_turn_comes_first_and_opens_the_hand(world, dealer):
+    dealer.stack(ANN_OPENS)
+    await world.begin(world.bob, world.cy, pace="slow")
+    dealer.stack(ANN_OPENS)
+    await world.begin(world.ann, world.bob, channel=world.new_channel(), pace="slow")
+    card = await home(world, world.bob)
+    (first, button), (second, _), *_ = sections(card)
+    assert re.search("Ann.*your turn", first)
+    assert re.search("Cy.*their turn", second)
+    assert moves(answer(await world.bob.click(card, custom_id=button["custom_id"])))
+    assert "Against" not in said(await world.command(world.dee, "home"))
+
+
+async def test_many_matches_fit_in_one_message(world):
+    for _ in range(7):
+        await world.command(world.ann, "solo", world.new_channel())
+    card = await home(world, world.ann)
+    assert labels(card).count("My hand") == 5
+    assert "Not shown: 2" in text(card)
+
+
+async def test_a_result_leads_home(world):
+    await world.begin(world.ann, world.bob)
+    await world.resign(world.ann)
+    for message in (world.table(), world.dm(world.bob)):
+        result = await world.tap(world.bob, message, "Home")
+        assert "Learn" in labels(result.response)
+        assert "Rematch" in labels(message)
