@@ -51,7 +51,7 @@ _CHANGING: dict[str, Callable[[Any], Any]] = {
     "stakes": Stakes,
     "finish": Finish,
     **dict.fromkeys(("turn_number", "revision", "joins"), int),
-    **dict.fromkeys(("since", "opened_at"), float),
+    **dict.fromkeys(("since", "opened_at", "host_idle"), float),
     **dict.fromkeys(("alerted", "reminded", "told", "has_table", "host_is_quiet"), bool),
     "is_last_deal": bool,
 }

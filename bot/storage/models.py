@@ -202,6 +202,8 @@ class TableInfo:
     # In a lobby.
     host_is_quiet: bool = False
     joins: int = 0
+    # For how long the host had done nothing at `since`.
+    host_idle: float = 0.0
     # One match of many, which needs a winner, and whose players are called to it together.
     in_contest: bool = False
     is_last_deal: bool = False
@@ -252,3 +254,5 @@ class Result(NamedTuple):
     board: str
     rated: bool
     seats: tuple[SeatResult, ...]
+    # Of a full match's, 0 to 1. With None, nothing is done against farming.
+    length: float | None = None

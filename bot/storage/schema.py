@@ -58,6 +58,7 @@ matches = sa.Table(
     flag("told", server_default=sa.false()),
     flag("host_is_quiet", server_default=sa.false()),
     number("joins", server_default=sa.text("0")),
+    real("host_idle", server_default=sa.text("0")),
     flag("in_contest", server_default=sa.false()),
     flag("is_last_deal", server_default=sa.false()),
     flag("is_rated_unplayed", server_default=sa.false()),
@@ -212,6 +213,10 @@ results = sa.Table(
     flag("voided", server_default=sa.false()),
     # The server's when the match ended, which fixes its month for good.
     text("time_zone", server_default="UTC"),
+    # Of a full match's, 0 to 1. NULL in those from before `leads`, which count in full.
+    real("length", nullable=True),
+    # The person's lead, when the match ended, over people who had lately been forgotten.
+    real("former_lead", server_default=sa.text("0")),
     sa.UniqueConstraint("match_id", "seat"),
     sa.Index("results_by_user", "user_id", "scope_id"),
     _partial_index("results_by_scope", "scope_id", IS_FIRST_SEAT),
@@ -253,6 +258,20 @@ rating_changes = sa.Table(
     real("mu_before"),
     real("mu_after"),
     number("matches"),
+    # How much of the model's change was applied.
+    real("weight", server_default=sa.text("1")),
+)
+
+# The rating points that a person has gained against a rival, less those lost to them.
+leads = sa.Table(
+    "leads",
+    metadata,
+    scope("scope_id", primary_key=True),
+    number("season", primary_key=True),
+    person("user_id", Forget.ID, primary_key=True),
+    person("rival_id", Forget.ID, primary_key=True),
+    real("points"),
+    real("met_at"),
 )
 
 # In this table and the next, an absent row means the defaults.
