@@ -154,7 +154,7 @@ class Totals:
             self._rerated.update(keys)
             if note_changes:
                 self._changes += [
-                    (row.match_id, row.seat, season, old.mu, new.mu, new.matches)
+                    (row.match_id, row.seat, season, old.mu, new.mu, new.matches, 1.0)
                     for row, old, new in zip(match, before, after, strict=True)
                 ]
 
