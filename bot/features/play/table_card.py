@@ -1,7 +1,6 @@
 """The public table. It is made from a TableView, which holds no hidden tile."""
 
 from bot.chat.outgoing.cards import Card, Picture, rows
-from bot.engine.views import PublicView
 from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.leaving import come_back_button
 from bot.features.play.looking import Looking
@@ -9,15 +8,14 @@ from bot.i18n.translator import Translator
 from bot.storage.models import TableInfo
 from bot.tables.views import TableView
 from bot.wording import describe, endings, scenes
+from bot.wording.hands import seat_lines, stock_text
 from bot.wording.shared_buttons import RULES, my_hand_button, stop_request
 from bot.wording.terms import rules_text
 from bot.wording.text import (
     SEAT_MARKS,
     dotted,
     lines,
-    points_text,
     seat_names,
-    tiles_text,
     time_until,
 )
 from renderer.pictures import draw_table
@@ -76,26 +74,9 @@ def _where_to_play(tr: Translator, info: TableInfo) -> str:
     return tr("-# Play from your DMs, or tap **My hand**.")
 
 
-def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]:
-    return [
-        dotted(
-            f"{SEAT_MARKS[at]} {at + 1} **{name}**",
-            points_text(tr, public.scores[at]),
-            tiles_text(tr, public.hand_sizes[at]),
-            tr("team {team}", team=info.rules.team_of(at)[0] + 1) if info.rules.teams else None,
-            tr("away, a computer plays") if info.seats[at].away else None,
-        )
-        for at, name in enumerate(seat_names(tr, info.seats))
-    ]
-
-
 def last_deal_text(tr: Translator, info: TableInfo) -> str | None:
     if not info.is_last_deal:
         return None
     return tr(
         "⏰ **Time is up: whoever leads after this deal wins.** Level scores get one more deal."
     )
-
-
-def stock_text(tr: Translator, public: PublicView) -> str:
-    return tr.plural("Stock: {count} tile", "Stock: {count} tiles", public.stock_size)

@@ -1,12 +1,12 @@
 """A button for each legal move, or where those would fill the screen, a menu for each end."""
 
+from collections.abc import Callable
+
 from discord import ButtonStyle
 
-from bot.chat.outgoing.cards import Menu, Option, Row, rows
+from bot.chat.outgoing.cards import Button, Menu, Option, Row, rows
 from bot.engine.moves import Lay, Move, Side
-from bot.features.play.moving import Moving
-from bot.i18n.translator import Translator
-from bot.tables.views import TableView
+from bot.i18n.translator import Text, Translator
 from bot.wording.describe import move_label
 from bot.wording.shared_buttons import SIDE_STYLES
 
@@ -14,7 +14,12 @@ from bot.wording.shared_buttons import SIDE_STYLES
 MOST_BUTTONS = 9
 
 
-def move_controls(tr: Translator, view: TableView, moves: tuple[Move, ...]) -> list[Row | Menu]:
+def move_controls(
+    tr: Translator,
+    moves: tuple[Move, ...],
+    button: Callable[[Text, Move], Button],
+    menu: Callable[[list[Option[Move]], Side], Menu],
+) -> list[Row | Menu]:
     menus = []
     if len(moves) > MOST_BUTTONS:
         for side in Side:
@@ -25,20 +30,12 @@ def move_controls(tr: Translator, view: TableView, moves: tuple[Move, ...]) -> l
             ]
             if options:
                 prompt = tr("Lay a tile at {side}", side=side)
-                menus.append(
-                    Moving.pick_move.menu(
-                        options, view.info.id, view.position, str(side), prompt=prompt
-                    )
-                )
+                menus.append(menu(options, side)._replace(placeholder=prompt))
         moves = tuple(move for move in moves if not isinstance(move, Lay))
     plain = ButtonStyle.primary if len(moves) == 1 and not menus else ButtonStyle.secondary
     buttons = (
-        Moving.tap_move.button(
-            move_label(tr, move),
-            view.info.id,
-            view.position,
-            move,
-            style=SIDE_STYLES[move.side] if isinstance(move, Lay) else plain,
+        button(move_label(tr, move), move)._replace(
+            style=SIDE_STYLES[move.side] if isinstance(move, Lay) else plain
         )
         for move in moves
     )

@@ -1,0 +1,160 @@
+"""A hand in the middle of play, down to its buttons, as a match and the daily deal both show it."""
+
+from bot.chat.outgoing.cards import Card, Picture
+from bot.engine.moves import Action, Lay, Move
+from bot.engine.views import FinishedRound, PublicView
+from bot.i18n.translator import Translator
+from bot.storage.models import TableInfo
+from bot.tables.views import HandView, OwnTurn, Turn
+from bot.wording import describe, endings, scenes
+from bot.wording.counts import block_warning
+from bot.wording.text import (
+    SEAT_MARKS,
+    dotted,
+    lines,
+    points_text,
+    seat_names,
+    tiles_text,
+    time_until,
+)
+from renderer.pictures import draw_hand
+
+_TURNS_LISTED = 5
+# The opening tile is told as the turn before the first.
+_OPENING = -1
+
+
+def hand_in_play(
+    tr: Translator, view: HandView, heading: str, closing: str, *, text_mode: bool, goal: str = ""
+) -> Card:
+    """`closing` stands just above the buttons, and `goal` in the picture in place of the target."""
+    info, ended = view.table.info, shown_round(view)
+    alt = describe.board_alt(tr, view.seat.public, view.table.turns)
+    tiles = describe.hand_text(tr, view.seat.hand)
+    scene = scenes.hand(tr, view.seat, view.kept_tile)
+    if goal and scene.strip:
+        scene = scene._replace(strip=scene.strip._replace(round=(scene.strip.round[0], goal)))
+    picture = Picture(
+        f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr, is_fleeting=True
+    )
+    chain = view.seat.public.chain
+    playable = () if info.seats[view.seat.seat].away else view.seat.playable_tiles
+    notes = describe.lay_notes(tr, chain, playable) if text_mode else []
+    notes += describe.misfit_notes(tr, chain, playable)
+    return (
+        *(endings.round_hands(tr, info, ended, text_mode=text_mode) if ended else ()),
+        lines(heading, *_seats(tr, view, text_mode=text_mode)),
+        alt if text_mode else picture,
+        lines(
+            endings.round_result(tr, info, ended) if ended else None,
+            *(line if text_mode else f"-# {line}" for line in (*_recent(tr, view), tiles)),
+            *notes,
+            block_warning(tr, view.seat) if offered_moves(view) else None,
+            closing,
+        ),
+    )
+
+
+def offered_moves(view: HandView) -> tuple[Move, ...]:
+    return () if view.table.info.seats[view.seat.seat].away or view.is_drawing else view.seat.legal
+
+
+def shown_round(view: HandView) -> FinishedRound | None:
+    """The last round stays up until this player has moved in the new one."""
+    finished, is_away = view.table.finished, view.table.info.seats[view.seat.seat].away
+    return finished[-1] if finished and view.last_choice is None and not is_away else None
+
+
+def turn_prompt(tr: Translator, view: HandView, on_turn: int) -> str:
+    info, drawn, legal = view.table.info, view.seat.drawn, view.seat.legal
+    if on_turn != view.seat.seat:
+        return tr("**Waiting for {name}**", name=seat_names(tr, info.seats)[on_turn])
+    if view.is_drawing:
+        return tr("**No tile can be laid, so I am drawing for you…**")
+    prompt = tr("**Your turn: tap a move.**")
+    if drawn and Action.PASS in legal:
+        prompt = tr("**Your turn: you drew {tile}. Lay it, or pass.**", tile=drawn)
+    elif drawn:
+        prompt = tr("**Your turn: you drew {tile}, and must lay it.**", tile=drawn)
+    elif legal == (Action.DRAW,):
+        prompt = tr("**Your turn: no tile can be laid, so tap Draw.**")
+    elif isinstance(legal[-1], Lay) and not info.rules.must_lay:
+        prompt = tr("**Your turn: everyone has passed, so you must lay a tile.**")
+    if info.is_practice:
+        return prompt
+    return " ".join([prompt, tr("Time is up {when}.", when=time_until(view.table.deadline))])
+
+
+def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]:
+    return [
+        dotted(
+            f"{SEAT_MARKS[at]} {at + 1} **{name}**",
+            points_text(tr, public.scores[at]),
+            tiles_text(tr, public.hand_sizes[at]),
+            tr("team {team}", team=info.rules.team_of(at)[0] + 1) if info.rules.teams else None,
+            tr("away, a computer plays") if info.seats[at].away else None,
+        )
+        for at, name in enumerate(seat_names(tr, info.seats))
+    ]
+
+
+def stock_text(tr: Translator, public: PublicView) -> str:
+    return tr.plural("Stock: {count} tile", "Stock: {count} tiles", public.stock_size)
+
+
+def _seats(tr: Translator, view: HandView, *, text_mode: bool) -> list[str]:
+    info, public, own = view.table.info, view.seat.public, view.seat.seat
+    if text_mode:
+        seats = seat_lines(tr, info, public)
+        seats[own] = tr("{seat} (you)", seat=seats[own])
+        return [*_with_partner(tr, view, seats), stock_text(tr, public)]
+    # The picture has the figures; a phone has room only for whose they are.
+    legend = [
+        f"{SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(seat_names(tr, info.seats))
+    ]
+    legend[own] = tr("{mark} {number} You", mark=SEAT_MARKS[own], number=own + 1)
+    return [f"-# {dotted(*_with_partner(tr, view, legend))}"]
+
+
+def _with_partner(tr: Translator, view: HandView, seats: list[str]) -> list[str]:
+    partners = set(view.table.info.rules.team_of(view.seat.seat)) - {view.seat.seat}
+    return [
+        tr("{seat} (your partner)", seat=s) if at in partners else s for at, s in enumerate(seats)
+    ]
+
+
+def _recent(tr: Translator, view: HandView) -> list[str]:
+    """What has happened since this player last chose a move, that move included."""
+    own, names = view.seat.seat, seat_names(tr, view.table.info.seats)
+
+    def told(at: int) -> str:
+        if at == _OPENING:
+            return describe.opening_text(tr, view.seat.public, names, own)
+        turn = view.table.turns[at]
+        known = None if turn.timed_out else view.own_turns.get(at)
+        text = known and _own_turn_text(tr, turn, known)
+        return text or describe.turn_text(tr, turn, names, own)
+
+    turns = range(_OPENING, len(view.table.turns))
+    # In the middle of a turn, the moves that led up to it still matter.
+    if view.seat.drawn:
+        drew = turns[-1:] if view.own_turns[turns[-1]].drew_by_itself else ()
+        return [told(at) for at in (*turns[:-1][-(len(names) - 1) :], *drew)]
+    start = 0 if view.last_choice is None else view.last_choice + 1
+    return [told(at) for at in turns[start:][-_TURNS_LISTED:]]
+
+
+def _own_turn_text(tr: Translator, turn: Turn, known: OwnTurn) -> str | None:
+    tile = known.drawn
+    if known.drew_by_itself and known.passed_by_itself:
+        return tr(
+            "You could not lay, so I drew for you: {tile}, which could not be laid either.",
+            tile=tile,
+        )
+    if known.drew_by_itself and not (turn.laid or turn.passed):
+        return tr("You could not lay, so I drew for you: {tile}.", tile=tile)
+    if known.passed_by_itself and tile:
+        return tr("You drew {tile}, which could not be laid, so I passed for you.", tile=tile)
+    if known.passed_by_itself:
+        return tr("You had no move and the stock is empty, so I passed for you.")
+    return tr("You drew {tile} and passed.", tile=tile) if turn.passed and tile else None
