@@ -1,6 +1,7 @@
 """What happens in Discord, and what features ask of whichever others have something to add."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from bot.chat.incoming.request import Request
@@ -74,6 +75,23 @@ class DailyNews(Question[str]):
     venue: Venue
     now: float
     opens_week: bool
+
+
+class DealPlace(NamedTuple):
+    """`name` is unescaped, and None for someone who keeps theirs out of the bot's posts."""
+
+    user_id: int
+    name: str | None
+    score: int
+
+
+@dataclass
+class DealPodium(Question[list[DealPlace]]):
+    """A scope's top three in the daily deal, both days included, by each week's best five."""
+
+    scope_id: int
+    first_day: date
+    last_day: date
 
 
 @dataclass

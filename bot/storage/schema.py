@@ -542,3 +542,110 @@ mistakes = sa.Table(
     real("due_at"),
     sa.Index("mistakes_by_user", "user_id", "due_at"),
 )
+
+# A day of the daily deal, by its ordinal. After a few days it goes, and the next three with it.
+deal_days = sa.Table(
+    "deal_days",
+    metadata,
+    number("day", primary_key=True),
+    # The deals and the computers' whims follow from it.
+    text("secret"),
+    info={"in_no_server": True},
+)
+
+# Not matches, so that nothing which shows a match can show these deals.
+deal_attempts = sa.Table(
+    "deal_attempts",
+    metadata,
+    part_of("day", "deal_days.day", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    # Of both seats, with commas between them.
+    text("moves"),
+    # JSON: what each choice lost, and could have lost.
+    text("choices"),
+    flag("is_ranked"),
+    # Where and when it began.
+    text("time_zone"),
+    real("played_at"),
+    info={"in_no_server": True},
+)
+
+# A keyed hash of each person who has seen a day's deals. It outlasts `forget`, or that would
+# buy a second ranked attempt.
+deal_marks = sa.Table(
+    "deal_marks",
+    metadata,
+    part_of("day", "deal_days.day", primary_key=True),
+    text("mark", primary_key=True),
+    info={"in_no_server": True},
+)
+
+deal_computers = sa.Table(
+    "deal_computers",
+    metadata,
+    part_of("day", "deal_days.day", primary_key=True),
+    text("level", primary_key=True),
+    text("moves"),
+    number("score"),
+    number("points"),
+    number("conceded"),
+    info={"in_no_server": True},
+)
+
+# The days' tables. A person's own scope has all their ranked scores, and scope 0 is everyone's.
+deal_scores = sa.Table(
+    "deal_scores",
+    metadata,
+    scope("scope_id", primary_key=True),
+    number("day", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+    number("score"),
+    number("points"),
+    number("conceded"),
+    # One number that sorts by score, then by points less those conceded.
+    number("merit"),
+    text("time_zone"),
+    real("played_at"),
+    real("entered_at"),
+    sa.Index("deal_scores_by_merit", "scope_id", "day", "merit", "user_id"),
+    sa.Index("deal_scores_by_user", "user_id", "scope_id", "day"),
+)
+
+# Running totals of the above. A week is named by its Monday.
+deal_weeks = sa.Table(
+    "deal_weeks",
+    metadata,
+    scope("scope_id", primary_key=True),
+    number("day", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+    number("score"),
+    number("points"),
+    number("conceded"),
+    number("merit"),
+    number("days"),
+    sa.Index("deal_weeks_by_merit", "scope_id", "day", "merit", "user_id"),
+    sa.Index("deal_weeks_by_user", "user_id"),
+)
+
+# Who has chosen to stand on everyone's tables, and under which name.
+deal_listings = sa.Table(
+    "deal_listings",
+    metadata,
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+    info={"in_no_server": True},
+)
+
+# Who has asked to be told if they are passed, until they have been or the day ends.
+deal_watches = sa.Table(
+    "deal_watches",
+    metadata,
+    server("guild_id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    number("day"),
+    thing("channel_id"),
+    real("since"),
+    real("until"),
+)
