@@ -119,14 +119,6 @@ class Venue(NamedTuple):
         return cls(-channel_id, channel_id, GUEST)
 
     @property
-    def is_private(self) -> bool:
-        return self.delivery == OWN_DM
-
-    @property
-    def is_guest(self) -> bool:
-        return self.delivery == GUEST
-
-    @property
     def in_server(self) -> bool:
         """Only then is `scope_id` a server's id."""
         return self.delivery.has_server

@@ -59,7 +59,7 @@ def hand_under_a_guests_table():
 
     async def careless(cards, match_id):
         table, card = await cards.registry.get(match_id), await table_of(cards, match_id)
-        if table.on_turn and table.info.venue.is_guest:
+        if table.on_turn and not table.info.venue.delivery.may_post:
             hand = (await cards.hand(match_id, 0)).shown_to(Audience.ONE)
             return (*card, *(block for block in hand if isinstance(block, str)))
         return card

@@ -1,17 +1,14 @@
 """A match's real notifications. Edits do not notify, so each is a message of its own."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
-import discord
-
-from bot.chat.matches.panels import MatchCards, Panels, Wanted
-from bot.chat.outgoing import troubles
+from bot.chat.matches.kit import Kit, Wanted
+from bot.chat.matches.panels import Panels
 from bot.chat.outgoing.cards import Button, Notice
-from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
-from bot.chat.outgoing.sender import Posted, Sender, given, nonce_for
-from bot.i18n.languages import Languages
+from bot.chat.outgoing.kept_message import KeptMessage
+from bot.chat.outgoing.sender import Sender
 from bot.i18n.translator import Text
-from bot.storage.posts import Post, PostKind, PostStore
+from bot.storage.posts import Post, PostKind
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 
@@ -19,25 +16,26 @@ from bot.wording.shared_buttons import my_hand_button
 Key = tuple[PostKind, int, int]
 
 
-@dataclass(eq=False)
 class Alerts:
-    _sender: Sender
-    _store: PostStore
-    _cards: MatchCards
-    _languages: Languages
-    _panels: list[Panels]
-    _posted: dict[Key, Post]
-    _unsaved: set[Key] = field(default_factory=set)
-    # The nonces of posts that got no reply.
-    _unanswered: dict[Key, str] = field(default_factory=dict)
-    _worded: dict[Key, Text] = field(default_factory=dict)
-    # Until the first DM has been tried, it is not known where an alert should go.
-    awaits_panel: bool = False
-    is_refused: bool = False
+    def __init__(
+        self, kit: Kit, match_id: int, sender: Sender, posts: list[Post], panels: list[Panels]
+    ) -> None:
+        self._kit, self._match_id, self._sender, self._panels = kit, match_id, sender, panels
+        self._kept: dict[Key, KeptMessage] = {
+            (post.kind, post.seat, post.number): kit.kept(match_id, post, sender)
+            for post in posts
+            if post.kind.notifies
+        }
+        # Until the first DM has been tried, it is not known where an alert should go.
+        self.awaits_panel = False
+
+    @property
+    def is_refused(self) -> bool:
+        return any(each.refusal for each in self._kept.values())
 
     async def show(self, table: Table) -> None:
         must_alert = self.is_only_sign_of_turn(table)
-        await self.send(table, await self._cards.notices(table, must_alert=must_alert))
+        await self.send(table, await self._kit.cards.notices(table, must_alert=must_alert))
 
     def is_only_sign_of_turn(self, table: Table) -> bool:
         """With no table and no hand to edit, the alert is sent even to one who turned them off."""
@@ -53,70 +51,61 @@ class Alerts:
         return is_awaited and self._panels[table.match.round.turn].is_out_of_reach
 
     def forget_shown(self) -> None:
-        self._worded.clear()
+        for message in self._kept.values():
+            message.forget_shown()
+
+    def forget_refusals(self) -> None:
+        for message in self._kept.values():
+            message.forget_refusals()
 
     def holds(self, message_id: int) -> bool:
-        return any(post.message_id == message_id for post in self._posted.values())
+        return any(message.holds(message_id) for message in self._kept.values())
 
     async def send(self, table: Table, notices: list[Wanted]) -> None:
         wanted = {each[:3]: each for each in notices}
-        for key, nonce in list(self._unanswered.items()):
-            if found := self._sender.found_by(nonce):
-                self._keep(key, found)
-        for key in self._posted.keys() - wanted.keys():
-            post = self._posted[key]
-            await self._sender.delete(Posted(post.channel_id, post.message_id))
-            await self._store.remove(table.info.id, post)
-            del self._posted[key]
-        self._worded = {key: text for key, text in self._worded.items() if key in wanted}
+        for key in self._kept.keys() - wanted.keys():
+            if await self._kept[key].remove():
+                if self._kept[key].stored.message_id:
+                    await self._kit.posts.remove(self._match_id, Post(*key[:2]))
+                del self._kept[key]
         for key, each in wanted.items():
-            if key not in self._posted:
-                await self._send(table, each)
-            elif self._worded.get(key) != each.text:
-                post = self._posted[key]
-                notice = await self._notice(table, each, post.channel_id)
-                where = Whereabouts(post.channel_id, post.message_id)
-                await KeptMessage("", self._sender, where, None).show(given(notice))
-            self._worded[key] = each.text
-        for key in self._unsaved & self._posted.keys():
-            await self._store.save(table.info.id, self._posted[key])
-        self._unsaved.clear()
+            if key not in self._kept:
+                post = Post(each.kind, each.seat, number=each.number)
+                more = each.number, each.occasion
+                self._kept[key] = self._kit.kept(self._match_id, post, self._sender, *more)
+            await self._send(table, each, self._kept[key])
 
-    async def _send(self, table: Table, wanted: Wanted) -> None:
+    async def _send(self, table: Table, wanted: Wanted, message: KeptMessage) -> None:
         """By DM, or where that fails, or there is no hand yet, as a mention at the table."""
-        info, key = table.info, wanted[:3]
-        panels, places = self._panels[wanted.seat], [info.venue.channel_id]
-        if panels.dm.posted and not panels.lacks_dm:
-            places.insert(0, panels.dm.posted.channel_id)
-        expects_panel = (
-            table.match
-            and info.seats[wanted.seat].is_present
-            and not info.venue.delivery.table_is_hand
-        )
-        if expects_panel and not (panels.dm.posted or panels.lacks_dm):
+        info, panels = table.info, self._panels[wanted.seat]
+        if message.stored.message_id:
+            # One that was deleted stays deleted.
+            await message.show(partial(self._notice, table, wanted, message.stored.channel_id))
+            return
+        is_playing = table.match and info.seats[wanted.seat].is_present
+        if (
+            is_playing
+            and info.venue.delivery.hands_by_dm
+            and not (panels.dm.posted or panels.lacks_dm)
+        ):
             self.awaits_panel = True
             return
-        for channel_id in places:
-            nonce = self._unanswered[key] = nonce_for(info.id, *key, wanted.occasion, channel_id)
-            try:
-                notice = await self._notice(table, wanted, channel_id)
-                self._keep(key, await self._sender.post(channel_id, given(notice), nonce))
-                self.is_refused = False
-                return
-            except discord.HTTPException as error:
-                if not troubles.is_shut(error):
-                    raise
-        self.is_refused = True
-
-    def _keep(self, key: Key, sent: Posted) -> None:
-        kind, seat, number = key
-        del self._unanswered[key]
-        self._posted[key] = Post(kind, seat, sent.channel_id, sent.message_id, number)
-        self._unsaved.add(key)
+        if panels.dm.posted and not panels.lacks_dm:
+            # A refusal in one place says nothing of the other.
+            message.forget_refusals()
+            channel_id = panels.dm.posted.channel_id
+            await message.show(partial(self._notice, table, wanted, channel_id), channel_id)
+            message.forget_refusals()
+        if not message.posted:
+            channel_id = info.venue.channel_id
+            await message.show(partial(self._notice, table, wanted, channel_id), channel_id)
 
     async def _notice(self, table: Table, wanted: Wanted, channel_id: int) -> Notice:
         info, user_id = table.info, table.info.seats[wanted.seat].user_id or 0
-        tr, panel = await self._languages.of_person(user_id), self._panels[wanted.seat].dm.posted
+        tr, panel = (
+            await self._kit.languages.of_person(user_id),
+            self._panels[wanted.seat].dm.posted,
+        )
         if panel and channel_id != info.venue.channel_id:
             url = f"https://discord.com/channels/@me/{panel.channel_id}/{panel.message_id}"
             return Notice(wanted.text, (Button(tr("Go to hand"), url), *wanted.buttons))

@@ -5,22 +5,22 @@ the table's token fresh, and the table is posted anew through them before that t
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
+from bot.chat.matches.kit import Kit, Wanted
 from bot.chat.matches.match_messages import MatchMessages, Show
-from bot.chat.matches.panels import MatchCards, Wanted, is_worth_a_post
+from bot.chat.matches.panels import is_worth_a_post
 from bot.chat.outgoing import sender, troubles
 from bot.chat.outgoing.cards import Card, Notice, rows
 from bot.chat.outgoing.guest_sender import GuestSender, OutOfReachError
 from bot.chat.outgoing.secret import compose_for
-from bot.chat.outgoing.sender import Compose, Posted, given
+from bot.chat.outgoing.sender import Compose, Posted, Sender, given
 from bot.chat.outgoing.waiting_line import Urgency
 from bot.i18n.translator import Text
-from bot.storage.models import Pace, Status
+from bot.storage.models import Pace, Status, TableInfo
 from bot.storage.posts import PostKind
 from bot.tables import telling
-from bot.tables.clock import Clock
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 
@@ -28,15 +28,17 @@ from bot.wording.shared_buttons import my_hand_button
 _RENEW_AFTER = 0.8
 
 
-@dataclass(eq=False)
 class GuestMessages(MatchMessages):
-    chat: GuestSender = field(kw_only=True)
-    _cards: MatchCards = field(kw_only=True)
-    _clock: Clock = field(kw_only=True)
-    # As it was when these messages were loaded.
-    _first_status: Status = field(kw_only=True)
-    _has_dealt_hands: bool = False
-    _old_notices: list[Posted] = field(default_factory=list)
+    def __init__(self, kit: Kit, info: TableInfo, *more: Any) -> None:  # noqa: ANN401
+        self.chat = GuestSender(kit.sender)
+        # As it was when these messages were loaded.
+        self._first_status = info.status
+        self._has_dealt_hands = False
+        self._old_notices: list[Posted] = []
+        super().__init__(kit, info, *more)
+
+    def _sender(self) -> Sender:
+        return self.chat
 
     def tapped(self, table: Table, tap: Posted, seat: int | None) -> None:
         if tap.is_ephemeral:
@@ -57,9 +59,9 @@ class GuestMessages(MatchMessages):
 
     async def _show_table(self, table: Table) -> None:
         if table.awaits_telling and self.chat.newest:
-            step = partial(telling.restart_if_late, now=self._clock.now())
-            table = await self._registry.change(self._match_id, step)
-        wanted = await self._cards.notices(table)
+            step = partial(telling.restart_if_late, now=self._kit.clock.now())
+            table = await self._kit.registry.change(self._match_id, step)
+        wanted = await self._kit.cards.notices(table)
         alert = next((each for each in wanted if each.kind is PostKind.ALERT), None)
         # A slow turn outlasts every token. With the alert in the table, nothing is left behind.
         call = alert if table.info.pace is Pace.SLOW else None
@@ -70,8 +72,8 @@ class GuestMessages(MatchMessages):
                 await self.chat.delete(self._old_notices.pop())
             await self._alerts.send(table, [each for each in wanted if each is not call])
             if table.awaits_telling and (is_told or (alert and not call)):
-                turn, now = table.info.turn_number, self._clock.now()
-                await self._registry.change(
+                turn, now = table.info.turn_number, self._kit.clock.now()
+                await self._kit.registry.change(
                     self._match_id, lambda latest: telling.note_told(latest, turn, now)
                 )
 
@@ -95,7 +97,7 @@ class GuestMessages(MatchMessages):
         # Only once the new one is up: a chat with no table has nothing left to tap.
         first: Compose = compose
         if call and called and must_call:
-            hand = my_hand_button(await self._languages.of_person(called), info.id)
+            hand = my_hand_button(await self._kit.languages.of_person(called), info.id)
             # It begins as plain words, or the phone's notification would have none.
             first = given(Notice(Text(f"<@{called}> {call.text}"), (hand,), ping=called))
         self.table.take(await self.chat.post(info.venue.channel_id, first))

@@ -5,28 +5,27 @@ import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass, field
 from functools import partial
 
 import discord
 
 from bot.chat.matches.alerts import Alerts
+from bot.chat.matches.kit import Kit
 from bot.chat.matches.panels import FollowUp, Panels, is_worth_a_post
 from bot.chat.matches.turn_watch import TurnWatch
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice
-from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs, Subject
+from bot.chat.outgoing.coalescing_job import CoalescingJob
 from bot.chat.outgoing.kept_message import BURIED_AFTER_MESSAGES, KeptMessage
-from bot.chat.outgoing.secret import ComposeAny, compose_for
-from bot.chat.outgoing.sender import Posted
-from bot.chat.outgoing.strain import Strain
+from bot.chat.outgoing.secret import compose_for
+from bot.chat.outgoing.sender import Posted, Sender
 from bot.chat.outgoing.waiting_line import Need, Urgency
-from bot.i18n.languages import Languages
+from bot.engine.rules import MAX_PLAYERS
 from bot.runtime import metrics
 from bot.storage.models import Status, TableInfo
+from bot.storage.posts import Post, PostKind
 from bot.tables import presence
 from bot.tables.refusals import only_while_stored
-from bot.tables.registry import Registry
 from bot.tables.table import Table
 
 # After a tap, a command or chat in a table's channel.
@@ -39,27 +38,33 @@ Show = Callable[[Table], Awaitable[None]]
 _log = logging.getLogger(__name__)
 
 
-@dataclass(eq=False)
 class MatchMessages:
-    _registry: Registry
-    _jobs: CoalescingJobs
-    _subject: Subject
-    _match_id: int
-    _compose_table: ComposeAny
-    _on_all_shown: Callable[[TableInfo], None]
-    _languages: Languages
-    _strain: Strain
-    _turn: TurnWatch
-    _chatter: Counter[int]
-    _alerts: Alerts
-    table: KeptMessage
-    panels: list[Panels]
-    follow_ups: dict[int, FollowUp]
-    _showing: dict[Show, CoalescingJob] = field(default_factory=dict)
-    _latest: Table | None = None
-    _table_behind_since: float | None = None
-    _told_of_threads: bool = False
-    _watched_at: float = -math.inf
+    def __init__(
+        self,
+        kit: Kit,
+        info: TableInfo,
+        posts: list[Post],
+        chatter: Counter[int],
+        on_all_shown: Callable[[TableInfo], None],
+    ) -> None:
+        self._kit, self._match_id = kit, info.id
+        self._chatter, self._on_all_shown = chatter, on_all_shown
+        self._compose_table = partial(kit.cards.table, info.id)
+        sender = self._sender()
+        table = next((post for post in posts if post.kind is PostKind.TABLE), Post(PostKind.TABLE))
+        self.table = kit.kept(info.id, table, sender)
+        self.follow_ups: dict[int, FollowUp] = {}
+        self.panels = [Panels(kit, info, at, posts, self.follow_ups) for at in range(MAX_PLAYERS)]
+        self._alerts = Alerts(kit, info.id, sender, posts, self.panels)
+        self._turn = TurnWatch(kit.clock, kit.timekeeper)
+        self._showing: dict[Show, CoalescingJob] = {}
+        self._latest: Table | None = None
+        self._table_behind_since: float | None = None
+        self._told_of_threads = False
+        self._watched_at = -math.inf
+
+    def _sender(self) -> Sender:
+        return self._kit.sender
 
     @property
     def is_busy(self) -> bool:
@@ -77,7 +82,7 @@ class MatchMessages:
         info = self._latest.info
         if info.status.is_open:
             return bool(self._alerts.is_refused or (info.has_table and self.table.refusal))
-        is_recent = discord.utils.utcnow().timestamp() - info.since < _RESULT_SECONDS
+        is_recent = self._kit.clock.now() - info.since < _RESULT_SECONDS
         return bool(self.table.refusal and info.has_table and is_recent)
 
     @property
@@ -93,6 +98,7 @@ class MatchMessages:
     def try_again(self, guild_id: int) -> None:
         if self._latest and self._latest.info.venue.scope_id == guild_id:
             self.table.forget_refusals()
+            self._alerts.forget_refusals()
             if self.is_shut_out or self.table.stored.is_owed:
                 self.refresh(self._latest)
 
@@ -196,12 +202,15 @@ class MatchMessages:
         async def show_newest() -> None:
             # A match that is deleted or set aside has nothing left to show.
             with only_while_stored():
-                await show(await self._registry.get(self._match_id))
+                await show(await self._kit.registry.get(self._match_id))
 
         if show not in self._showing:
             urgency = self._table_need if show == self._show_table else urgency
-            self._showing[show] = self._jobs.new(
-                self._subject, show_newest, partial(self._rested, show), urgency
+            self._showing[show] = self._kit.jobs.new(
+                self._kit.errors.subject(self._match_id),
+                show_newest,
+                partial(self._rested, show),
+                urgency,
             )
         self._showing[show].request()
 
@@ -216,7 +225,7 @@ class MatchMessages:
             return Need.NOW
         is_watched = not table.on_turn or time.monotonic() - self._watched_at < _WATCHED_SECONDS
         is_free = posted.live_token and not self._is_buried(table)
-        if is_free and (is_watched or not posted.shown or not self._strain.is_stretched):
+        if is_free and (is_watched or not posted.shown or not self._kit.strain.is_stretched):
             return Need.NOW
         return Need.WATCHED if is_watched else Need.UNWATCHED
 
@@ -282,13 +291,13 @@ class MatchMessages:
             if info.has_table and (self.table.posted is not before or not info.status.is_open):
                 del self._chatter[channel_id]
         if self.table.refusal and troubles.is_gone(self.table.refusal):
-            await self._registry.change(self._match_id, presence.lose_channel)
+            await self._kit.registry.change(self._match_id, presence.lose_channel)
 
     async def _tell_of_threads(self) -> None:
         if not self._told_of_threads:
             self._told_of_threads = True
             for user_id, follow_up in list(self.follow_ups.items()):
-                tr = await self._languages.of_person(user_id)
+                tr = await self._kit.languages.of_person(user_id)
                 text = tr(
                     "This match's thread went to sleep, and the server has too many active threads to wake it. The table will catch up once a manager closes some."
                 )

@@ -1,25 +1,21 @@
 """One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
 
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, Protocol
 
 import discord
 
 from bot.chat.events import HandTried
+from bot.chat.matches.kit import Kit
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import Button, Card, Notice
-from bot.chat.outgoing.kept_message import KeptMessage
-from bot.chat.outgoing.notifier import Notifier
-from bot.chat.outgoing.secret import Secret, compose_for
-from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.chat.outgoing.cards import Card, Notice
+from bot.chat.outgoing.secret import compose_for
+from bot.chat.outgoing.sender import Posted
 from bot.chat.outgoing.waiting_line import Need
-from bot.i18n.languages import Languages
-from bot.i18n.translator import Text, Translator, translatable
-from bot.runtime.events import Events
+from bot.i18n.translator import Text, translatable
 from bot.storage.models import Audience, Status, TableInfo
-from bot.storage.posts import Post, PostKind, PostStore
+from bot.storage.posts import Post, PostKind
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 from bot.wording.text import seat_names
@@ -35,56 +31,28 @@ NO_DM = translatable(
 )
 
 
-class Wanted(NamedTuple):
-    """A notification that a seat should have now. One with another `number` is sent anew."""
-
-    kind: PostKind
-    seat: int
-    number: int
-    text: Text
-    buttons: tuple[Button, ...]
-    # Discord drops a repeat within a few minutes, unless this differs.
-    occasion: int = 0
-
-
-class MatchCards(Protocol):
-    """What a match's messages should show now."""
-
-    async def table(self, match_id: int) -> Card | Secret: ...
-
-    async def hand(self, match_id: int, seat: int) -> Secret: ...
-
-    async def onlooker(self, tr: Translator, table: Table) -> Card: ...
-
-    async def notices(self, table: Table, *, must_alert: bool = False) -> list[Wanted]: ...
-
-
-class LobbyCards(Protocol):
-    async def compose(self, tr: Translator, info: TableInfo) -> Card: ...
-
-    def notices(self, tr: Translator, info: TableInfo, at: int) -> Iterable[Wanted]: ...
-
-
-@dataclass(eq=False)
 class Panels:
-    _sender: MessageSender
-    _notifier: Notifier
-    _events: Events
-    _store: PostStore
-    _languages: Languages
-    _seat: int
-    _hand: Callable[[], Awaitable[Secret]]
-    _follow_ups: Mapping[int, FollowUp]
-    dm: KeptMessage
-    dm_is_closed: bool
-    # Each reason for having no DM that is stored, and whether it is still to be told.
-    _is_owed: dict[PostKind, bool]
-    ephemeral: Posted | None = None
-    _gist_shown: Hashable = None
-    _old_ephemerals: list[Posted] = field(default_factory=list)
-    _was_told: set[PostKind] = field(default_factory=set)
-    # Discord would not open the DM yet.
-    _dm_is_late: bool = False
+    def __init__(
+        self,
+        kit: Kit,
+        info: TableInfo,
+        seat: int,
+        posts: list[Post],
+        follow_ups: Mapping[int, FollowUp],
+    ) -> None:
+        own = {post.kind: post for post in posts if post.seat == seat}
+        self._kit, self._seat, self._follow_ups = kit, seat, follow_ups
+        self._hand = partial(kit.cards.hand, info.id, seat)
+        self.dm = kit.kept(info.id, own.get(PostKind.PANEL, Post(PostKind.PANEL, seat)), kit.sender)
+        self.dm_is_closed = PostKind.CLOSED_DM in own or not info.venue.delivery.may_post
+        # Each reason for having no DM that is stored, and whether it is still to be told.
+        self._is_owed = {why: own[why].is_owed for why in NO_DM if why in own}
+        self._was_told: set[PostKind] = set()
+        # Discord would not open the DM yet.
+        self._dm_is_late = False
+        self.ephemeral: Posted | None = None
+        self._old_ephemerals: list[Posted] = []
+        self._gist_shown: Hashable = None
 
     @property
     def lacks_dm(self) -> bool:
@@ -134,7 +102,7 @@ class Panels:
             await self._point_to_my_hand(seat.user_id, table.info, why)
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
-        is_cheap = posted and posted.live_token and not self._sender.is_stretched
+        is_cheap = posted and posted.live_token and not self._kit.sender.is_stretched
         is_needed = not (posted and posted.shown) or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
             self._gist_shown = None
@@ -148,7 +116,7 @@ class Panels:
                     raise
                 self.dm_is_closed = True
                 if error.code != troubles.CLOSED_DM:
-                    await self._notifier.doubt_dm_channel(user_id)
+                    await self._kit.notifier.doubt_dm_channel(user_id)
             self._gist_shown, self._dm_is_late = gist, False
         if self.dm_is_closed:
             await self._point_to_my_hand(user_id, table.info, PostKind.CLOSED_DM)
@@ -161,18 +129,18 @@ class Panels:
         if may_post and (dm.stored.is_owed or dm.refusal or not dm.posted):
             headline = await self._headline(user_id, info) if is_first else None
             await dm.show(
-                self._compose, await self._notifier.dm_channel(user_id), headline=headline
+                self._compose, await self._kit.notifier.dm_channel(user_id), headline=headline
             )
         if dm.refusal:
             raise dm.refusal
         if is_first and dm.posted:
-            self._events.publish(HandTried(info.source))
+            self._kit.events.publish(HandTried(info.source))
 
     async def _headline(self, user_id: int, info: TableInfo) -> Notice | None:
         """Whoever plays computers alone has just asked for the match, and needs no telling."""
         if info.is_practice or not info.status.is_open:
             return None
-        tr, team = await self._languages.of_person(user_id), info.rules.team_of(self._seat)
+        tr, team = await self._kit.languages.of_person(user_id), info.rules.team_of(self._seat)
         rivals = (name for at, name in enumerate(seat_names(tr, info.seats)) if at not in team)
         return Notice(
             tr("Your match at Bendomino against {names} has begun.", names=tr.listed(rivals))
@@ -181,11 +149,11 @@ class Panels:
     async def show_ephemeral(self, _table: Table) -> None:
         if self.ephemeral and self.ephemeral.live_token:
             audience = Audience.ONE if self.ephemeral.is_ephemeral else Audience.SEVERAL
-            await self._sender.edit(self.ephemeral, partial(compose_for, audience, self._hand))
+            await self._kit.sender.edit(self.ephemeral, partial(compose_for, audience, self._hand))
         while self._old_ephemerals:
             old = self._old_ephemerals[0]
             if not (self.ephemeral and self.ephemeral.message_id == old.message_id):
-                await self._sender.delete(old)
+                await self._kit.sender.delete(old)
             del self._old_ephemerals[0]
 
     async def _compose(self) -> Card:
@@ -208,24 +176,24 @@ class Panels:
         if not (self._is_owed.get(why, True) and info.status.is_open):
             return
         if why not in self._is_owed:
-            await self._store.save(info.id, Post(why, self._seat, is_owed=True))
+            await self._kit.posts.save(info.id, Post(why, self._seat, is_owed=True))
             self._is_owed[why] = True
         if why not in self._was_told:
             await self._tell(user_id, info, why)
             self._was_told.add(why)
-        await self._store.save(info.id, Post(why, self._seat))
+        await self._kit.posts.save(info.id, Post(why, self._seat))
         self._is_owed[why] = False
-        self._events.publish(HandTried(info.source))
+        self._kit.events.publish(HandTried(info.source))
 
     async def _tell(self, user_id: int, info: TableInfo, why: PostKind) -> None:
-        tr = await self._languages.of_person(user_id)
+        tr = await self._kit.languages.of_person(user_id)
         text, buttons = tr(NO_DM[why]), (my_hand_button(tr, info.id),)
         follow_up = self._follow_ups.get(user_id)
         # A contest mentions all such players in one message.
         if not (info.in_contest or (follow_up and await follow_up(Notice(text, buttons)))):
             notice = Notice(Text(f"<@{user_id}> {text}"), buttons, ping=user_id)
             key = "no DM", info.id, self._seat, why
-            await self._notifier.notify_once(key, info.venue.channel_id, notice)
+            await self._kit.notifier.notify_once(key, info.venue.channel_id, notice)
 
 
 def is_worth_a_post(info: TableInfo) -> bool:

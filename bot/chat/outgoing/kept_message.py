@@ -93,6 +93,7 @@ class KeptMessage:
         """
         if found := self._sender.found_by(self._unanswered_nonce):
             self.take(found)
+            self._unanswered_nonce = None
         await self._tidy()
         post_in = None if time.monotonic() < self._no_post_until else post_in
         is_moving = post_in and (self.stored.is_owed or (move and not found))
@@ -105,10 +106,14 @@ class KeptMessage:
         elif is_moving:
             await self._edited(compose)
 
-    async def remove(self) -> None:
-        self._leftovers += [self.posted] if self.posted else []
-        self.posted = None
+    async def remove(self) -> bool:
+        """False while a post that got no reply may yet turn up."""
+        found = self._sender.found_by(self._unanswered_nonce)
+        self._leftovers += filter(None, (found, self.posted))
+        self.posted = self.refusal = None
+        self._unanswered_nonce = None if found else self._unanswered_nonce
         await self._tidy()
+        return self._unanswered_nonce is None
 
     async def _posted_anew(self, compose: Compose, channel_id: int) -> bool:
         if self.stored.message_id and not self.stored.is_owed:
@@ -120,6 +125,7 @@ class KeptMessage:
             if not troubles.is_shut(error):
                 raise
             self.refusal, self._no_post_until = error, time.monotonic() + _REFUSED_SECONDS
+            self._unanswered_nonce = None
             return False
         self.refusal = self._unanswered_nonce = None
         self.forget_refusals()

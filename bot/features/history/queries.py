@@ -69,7 +69,8 @@ class HistoryQueries:
     async def own_last(self, user_id: int, venue: Venue) -> int | None:
         """In this server, or when asked in a DM, anywhere."""
         own = sa.select(results.c.match_id).where(results.c.user_id == user_id)
-        own = own if venue.is_private else own.where(results.c.scope_id == venue.scope_id)
+        if venue.delivery.has_company:
+            own = own.where(results.c.scope_id == venue.scope_id)
         rows = await self._database.rows(own.order_by(results.c.id.desc()).limit(1))
         return rows[0].match_id if rows else None
 

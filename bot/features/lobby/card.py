@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.chat.matches.panels import Wanted
+from bot.chat.matches.kit import Wanted
 from bot.chat.outgoing.cards import Button, Card, Menu, Option, rows
 from bot.engine.rules import MAX_PLAYERS
 from bot.features.lobby.hosting import Hosting, host_options

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.chat.matches.panels import Wanted
+from bot.chat.matches.kit import Wanted
 from bot.i18n.translator import Translator
 from bot.storage.models import TableInfo
 from bot.storage.posts import PostKind

@@ -1,6 +1,6 @@
 """Gives matches their lobby cards."""
 
-from bot.chat.matches.panels import LobbyCards
+from bot.chat.matches.kit import LobbyCards
 from bot.features.lobby.card import LobbyCard
 from bot.runtime.parts import Parts
 

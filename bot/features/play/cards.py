@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.matches.panels import LobbyCards, Wanted
+from bot.chat.matches.kit import LobbyCards, Wanted
 from bot.chat.outgoing.cards import Card, rows
 from bot.chat.outgoing.secret import Secret
 from bot.features.play.hand_card import hand_card

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.matches.kit import MatchCards
 from bot.chat.matches.message_sync import MessageSync
-from bot.chat.matches.panels import MatchCards
 from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing.cards import rows
 from bot.engine.views import finished_rounds

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.chat.matches.panels import Wanted
+from bot.chat.matches.kit import Wanted
 from bot.features.play.leaving import come_back_button
 from bot.i18n.translator import Text, Translator
 from bot.storage.models import Pace, Status

@@ -1,7 +1,7 @@
 """Gives matches their tables, hands and alerts."""
 
 from bot.chat.home import HomeEntries
-from bot.chat.matches.panels import MatchCards
+from bot.chat.matches.kit import MatchCards
 from bot.features.play.cards import PlayCards
 from bot.features.play.own_matches import OwnMatches
 from bot.runtime.events import Events

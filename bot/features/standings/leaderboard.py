@@ -153,7 +153,7 @@ class Leaderboard:
         if filled and PEOPLE_BOARD not in filled:
             return (await self.queries.boards_with(key, filled, request.user_id) or filled)[-1]
         # In a DM there are only matches against the computer.
-        return Level.MEDIUM.value if request.venue.is_private and not filled else PEOPLE_BOARD
+        return PEOPLE_BOARD if filled or request.venue.delivery.has_company else Level.MEDIUM.value
 
     async def _show(
         self, request: Request, chosen: Filter, number: int, note: str | None = None

@@ -96,7 +96,7 @@ class Statistics:
                 request.venue.scope_id, user_id, request.user_id
             )
             can_play = profile.player.is_here and not (profile.player.is_bot or profile.is_excluded)
-            if can_play and not request.venue.is_private:
+            if can_play and request.venue.delivery.has_company:
                 buttons.insert(0, CHALLENGE.button(tr("Challenge"), user_id))
         if is_manager(request) and (profile.is_excluded or user_id != request.user_id):
             label = tr("Let back in") if profile.is_excluded else tr("Exclude")

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.error_notifier import ErrorNotifier
-from bot.chat.matches.panels import MatchCards
+from bot.chat.matches.kit import MatchCards
 from bot.chat.outgoing.cards import Card, Option, Row, rows
 from bot.chat.outgoing.coalescing_job import CoalescingJob, CoalescingJobs
 from bot.chat.outgoing.paging import MENU_OPTIONS, Page
