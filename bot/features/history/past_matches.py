@@ -86,7 +86,7 @@ class History:
                 "No match has finished in this channel yet: try again when one has."
             )
         text = request.tr("The record of the last finished match. `bendomino replay` reads it.")
-        await request.reply.send((text, _record_file(table)))
+        await request.reply.send((text, _record_file(request.tr, table)))
 
     async def _list(self, request: Request, user_id: int, wanted: int) -> None:
         self.limits.spend(_SEARCHES, request)
@@ -147,7 +147,7 @@ class History:
             ),
             *self._round(request, view, view.public, round_number, user_id, page),
             *([voided] if past.voided else []),
-            _record_file(table),
+            _record_file(request.tr, table),
             *rows(buttons),
         )
         await request.reply.update(card)
@@ -188,7 +188,7 @@ class History:
         )
 
 
-def _record_file(table: Table) -> Download:
+def _record_file(tr: Translator, table: Table) -> Download:
     info, match = table.info, table.match or table.running_match()
     finished = datetime.fromtimestamp(info.since, UTC).isoformat(timespec="seconds")
     named = to_record(match) | {"seats": raw_seat_names(ENGLISH, info.seats), "finished": finished}
@@ -197,7 +197,7 @@ def _record_file(table: Table) -> Download:
         outcomes = enumerate(result_of(info, match, table.log).seats, 1)
         winners = [at for at, outcome in outcomes if outcome.won]
         named["ending"] = {"how": info.finish, "left": [at for _, at in left], "winners": winners}
-    return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode())
+    return Download(f"bendomino-{info.id}.json", (json.dumps(named) + "\n").encode(), tr)
 
 
 def _option(tr: Translator, match: PastMatch) -> Option[int]:
