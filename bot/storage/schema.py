@@ -292,6 +292,45 @@ servers = sa.Table(
     # The role that people who wait for an opponent may ping.
     thing("ping_role_id", nullable=True),
     real("pinged_at", server_default=sa.text("0")),
+    # When the bot had joined, the last time that it posted its welcome.
+    real("welcomed_for", server_default=sa.text("0")),
+)
+
+# With no row, a server's seasons end by hand.
+season_plans = sa.Table(
+    "season_plans",
+    metadata,
+    server("guild_id", primary_key=True),
+    text("rhythm"),
+    # The next season's first day, as its ordinal. A date, so that no change of zone ends two.
+    number("next_day"),
+    # Where podiums are posted.
+    thing("channel_id"),
+)
+
+ended_seasons = sa.Table(
+    "ended_seasons",
+    metadata,
+    server("guild_id", primary_key=True),
+    number("season", primary_key=True),
+    real("ended_at"),
+    # The next season's first day, as its ordinal.
+    number("next_day"),
+    # Where its podium is yet to be posted, or 0.
+    thing("owed_channel_id"),
+)
+
+# Each ended season's podiums. The first place on one is a title.
+season_places = sa.Table(
+    "season_places",
+    metadata,
+    server("guild_id", primary_key=True),
+    number("season", primary_key=True),
+    text("contest", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    text("name"),
+    number("place"),
+    number("score"),
 )
 
 preferences = sa.Table(
@@ -390,6 +429,18 @@ tournaments = sa.Table(
     flag("settled", server_default=sa.false()),
     # As in `posts`.
     flag("message_is_owed", server_default=sa.false()),
+    # Computers make up a field of too few people.
+    flag("fills", server_default=sa.true()),
+    # What next week's start is counted from, if only this week's was moved.
+    real("usual_start", nullable=True),
+    # How often the start has been moved, and of how many moves the entrants have heard.
+    number("moves", server_default=sa.text("0")),
+    number("moves_told", server_default=sa.text("0")),
+    flag("reminded", server_default=sa.false()),
+    flag("pinged", server_default=sa.false()),
+    # Its Discord event, or 0, and a digest of what that was last told.
+    thing("event_id", server_default=sa.text("0")),
+    text("event_digest", server_default=sa.text("''")),
     sa.Index("tournaments_by_server", "guild_id"),
     sqlite_autoincrement=True,
 )
@@ -431,9 +482,12 @@ tournament_pairings = sa.Table(
     number("second_points"),
     # Each player has had a hand by DM, or a mention.
     flag("called"),
+    # Why the loser lost, unless it was on points.
+    text("ending", server_default=sa.text("''")),
 )
 
-# The messages that mention those without a DM, to be deleted when their round is over.
+# The messages that mention players, to be deleted when their round is over. During sign-up the
+# round is 0, less one for each move of the start.
 tournament_calls = sa.Table(
     "tournament_calls",
     metadata,
