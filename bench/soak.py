@@ -27,6 +27,7 @@ from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
+from tests.loopback.table_watch import TableWatch
 from tests.loopback.tap_watch import TapWatch
 from tests.loopback.tournament import Night, tournament_faults
 from tests.postgres import Postgres, create_database
@@ -75,6 +76,8 @@ class Plan:
     double_taps: float = 0.1
     retry_seconds: float = 1.5
     patience_seconds: float = 60.0
+    # How long people wait for a public table that has fallen behind, in all.
+    table_patience_seconds: float = 45.0
     # After this no match begins and no kill comes, and those being played may finish.
     time_limit: float = 7200.0
 
@@ -187,7 +190,9 @@ class Soak:
             party = self._gather(random.Random(f"party {self._plan.seed} {len(self._parties)}"))
             self._parties.append(party)
             self._playing.append(party)
-            await party.play()
+            watch = TableWatch(party, self._server, self._bot, self._plan.table_patience_seconds)
+            # A guest's table has to wait for a token.
+            await party.play(think=None if party.channel.installer else watch.before_move)
             self._playing.remove(party)
 
     async def _hold(self) -> None:

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
+from openskill.models import PlackettLuce
+
 from bot.storage.models import Cause, Status
 from tests.loopback import screen
 from tests.loopback.launcher import TURN_SECONDS
@@ -25,6 +27,7 @@ class Findings(NamedTuple):
     turns_taken_away: list[str]
     results_wrong: list[str]
     matches_stuck: list[str]
+    tables_left_behind: list[str]
     tiles_leaked: list[str]
     messages_duplicated: list[str]
 
@@ -57,8 +60,13 @@ def audit(world, sql, turn_seconds=TURN_SECONDS, *, stored=None):
         turns_taken_away=[
             line for match in matches for line in _unfair_timeouts(match, world, turn_seconds)
         ],
-        results_wrong=list(_wrong_results(matches, sql)),
+        results_wrong=[*_wrong_results(matches, sql), *_wrong_ratings(sql)],
         matches_stuck=[line for match in matches for line in stuck(match, world)],
+        tables_left_behind=[
+            f"match {match.id} reached position {position} while its table stood still"
+            for match in matches
+            if (position := world.channels[match.channel_id].table_froze_at) < math.inf
+        ],
         tiles_leaked=[line for match in matches for line in leaked_tiles(match)]
         + [f"message {version.message_id} shows tiles outside any match" for version in strays],
         messages_duplicated=[line for match in matches for line in _duplicates(match, world)],
@@ -154,16 +162,37 @@ def _wrong_results(matches, sql):
         results[match_id].append(tuple(row))
     rows = sql("SELECT user_id, matches, wins, points FROM standings WHERE season = 0")
     totals = {user_id: tuple(row) for user_id, *row in rows}
-    rated = dict(sql("SELECT user_id, matches FROM ratings WHERE season = 0"))
     for match in matches:
         due = match.outcome() if match.status is Status.FINISHED else []
         if results[match.id] != due:
             yield f"match {match.id} is stored as {results[match.id]} and not {due}"
         for seat, user_id in enumerate(match.user_ids):
             total = (1, *due[seat]) if due else None
-            is_wrong = totals.get(user_id) != total or rated.get(user_id, 0) > bool(due)
-            if user_id and is_wrong and not match.in_tournament:
+            if user_id and totals.get(user_id) != total and not match.in_tournament:
                 yield f"match {match.id} is miscounted for seat {seat}"
+
+
+def _wrong_ratings(sql):
+    """Rates each rated result once, in order, with none of the bot's code."""
+    model, seated = PlackettLuce(), defaultdict(list)
+    for match_id, *row in sql(
+        "SELECT match_id, scope_id, season, user_id, place FROM results WHERE rated ORDER BY id"
+    ):
+        seated[match_id].append(row)
+    skills, played = defaultdict(model.rating), Counter()
+    for seats in seated.values():
+        scope, this_season, *_ = seats[0]
+        for season in (0, this_season):
+            keys = [(scope, season, user_id) for _, _, user_id, _ in seats]
+            after = model.rate([[skills[key]] for key in keys], ranks=[row[-1] for row in seats])
+            skills.update((key, skill) for key, (skill,) in zip(keys, after, strict=True))
+            played.update(keys)
+    rows = sql("SELECT scope_id, season, user_id, mu, matches FROM ratings")
+    stored = {tuple(key): (mu, count) for *key, mu, count in rows}
+    for key in sorted({*stored, *played}):
+        mu, count = stored.get(key, (math.nan, 0))
+        if count != played[key] or not math.isclose(mu, skills[key].mu):
+            yield f"person {key[-1]} has a rating that {played[key]} rated matches do not give"
 
 
 def _duplicates(match, world):

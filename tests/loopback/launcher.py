@@ -49,7 +49,8 @@ def launch(port, setup, arguments):
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
     hurried = Tuning(computer_seconds=0.1, draw_seconds=(0.0, 0.2))
-    tuning = Tuning() if setup.pauses else hurried
+    # So that even a match of one round is rated.
+    tuning = Tuning() if setup.pauses else hurried._replace(rated_target=1)
     tuning = tuning._replace(login_seconds=setup.login_seconds or tuning.login_seconds)
     if setup.seed is not None:
         tuning = tuning._replace(deals=Random(setup.seed), computer_seeds=Random(setup.seed))

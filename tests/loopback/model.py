@@ -67,6 +67,8 @@ class Channel:
     muted: set[User] = field(default_factory=set)
     messages: dict[int, "Message"] = field(default_factory=dict)
     watchers: list[asyncio.Event] = field(default_factory=list)
+    # The position at which people gave up waiting for the table. See TableWatch.
+    table_froze_at: float = math.inf
 
 
 class File(NamedTuple):

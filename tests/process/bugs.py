@@ -35,6 +35,32 @@ def losers_stored_as_winners():
     scoring.result_of = flattering
 
 
+def matches_rated_twice():
+    from bot.storage.results import Totals
+
+    rate = Totals.rate
+
+    def twice(totals, match, **options):
+        rate(totals, match, note_changes=False)
+        rate(totals, match, **options)
+
+    Totals.rate = twice
+
+
+def table_frozen_until_the_result():
+    from bot.features.play.cards import PlayCards
+
+    table_of, last = PlayCards.table, {}
+
+    async def stale(cards, match_id):
+        table = await cards.registry.get(match_id)
+        if not (table.on_turn and table.position > 3 and match_id in last):
+            last[match_id] = await table_of(cards, match_id)
+        return last[match_id]
+
+    PlayCards.table = stale
+
+
 def a_quarter_of_taps_dropped():
     from bot.tables import turns
 

@@ -42,7 +42,9 @@ class Evidence:
         return [
             sighting
             for sighting in self.match.sightings
-            if sighting.version.reader is reader and 0 < sighting.position < len(self.match.log)
+            if sighting.version.reader is reader
+            and sighting.position
+            and not self.match.states[sighting.position].round.outcome
         ][-1]
 
     def alter(self, version, **changes):
@@ -53,7 +55,7 @@ class Evidence:
 def played(tmp_path_factory):
     async def play():
         async with Server() as server, Bot(server, tmp_path_factory.mktemp("audit")) as bot:
-            bot.setup = bot.setup._replace(pauses=False)
+            bot.setup = bot.setup._replace(pauses=False, seed=1)
             await bot.start()
             party = Party.gather(server.world)
             # Lets the table show the deal, which a fast match could otherwise skip.
@@ -110,6 +112,9 @@ def test_a_legal_move_with_no_tap_of_its_own_is_doubled(evidence):
     [
         "UPDATE standings SET matches = 2",
         "UPDATE standings SET wins = 1 - wins",
+        "UPDATE ratings SET matches = 2",
+        "UPDATE ratings SET mu = 2 * mu - 25 WHERE season = 1",
+        "DELETE FROM ratings",
         "UPDATE results SET won = NOT won",
         "UPDATE results SET points = 999 WHERE seat = 1",
     ],

@@ -11,9 +11,8 @@ from tests.process.playing import soon
 
 
 def with_bugs(*names):
-    return Setup(
-        draws=False, pauses=False, bugs=tuple(f"tests.process.bugs:{name}" for name in names)
-    )
+    bugs = tuple(f"tests.process.bugs:{name}" for name in names)
+    return Setup(draws=False, pauses=False, bugs=bugs, seed=1)
 
 
 async def test_the_soak_finds_a_drawn_hand_a_false_result_and_dropped_taps(tmp_path):
@@ -27,10 +26,20 @@ async def test_the_soak_finds_a_drawn_hand_a_false_result_and_dropped_taps(tmp_p
     assert set(report.findings.found()) == {"tiles_leaked", "results_wrong", "taps_dropped"}
 
 
+async def test_the_soak_finds_a_table_that_freezes_and_a_match_that_is_rated_twice(tmp_path):
+    setup = with_bugs("table_frozen_until_the_result", "matches_rated_twice")
+
+    report = await soak(Plan.calm(matches=1, setup=setup, table_patience_seconds=0.5), tmp_path)
+
+    assert set(report.findings.found()) == {"tables_left_behind", "results_wrong"}
+    assert all("rating" in sentence for sentence in report.findings.results_wrong)
+
+
 async def test_a_load_run_fails_when_its_tables_are_frozen(world, bot):
     bot.setup = with_bugs("every_table_frozen")
     await bot.start()
     party = Party.gather(world)
+    party.retry_seconds = 0.3
     await soon(party.play(until=lambda: party.table and screen.glimpse(party.table.shown)))
     measured_from = time.monotonic()
     await soon(party.play_moves(1))
