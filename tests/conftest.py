@@ -1,8 +1,13 @@
 import gc
+import os
 
 import pytest
 
 from bot.cli.lasting_disk import HOST_VARIABLES
+
+# Before numpy is imported, or its threads would spin on the cores that other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 from bot.cli.main import main
 
 pytest_plugins = ["pytester", "tests.databases", "tests.e2e.fixtures", "tests.time_limit"]

@@ -1,8 +1,10 @@
 """The real bot in a simulated server, driven by commands and taps alone."""
 
 import json
+from itertools import islice
 
 import discord
+from simcord.results import to_discord_message
 
 from bot.app import tuned_bot
 from bot.chat.incoming.permissions import IN_CHANNEL, IN_THREAD
@@ -15,6 +17,7 @@ from tests.seeding import add_finished_matches
 # Ann opens with 6-6, so Bob is on turn, with 0-6, 1-6 and 2-6 to lay.
 ANN_OPENS = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  0-6 1-6 2-6 1-1 1-2 1-3 1-4"
 CLOSED_DM = {"status": 403, "code": 50007, "times": None}
+_EPHEMERAL, _CARD = 1 << 6, 1 << 15
 
 
 def heaviest(offered):
@@ -71,19 +74,33 @@ class World:
         await self.tap(player, question, "Resign")
 
     def table(self, channel=None):
-        return [m for m in self.posts(channel) if m.flags.components_v2][-1]
+        def is_card(each):
+            return each.flags & _CARD and not each.flags & _EPHEMERAL
+
+        return self._newest(channel or self.channel, is_card)[0]
 
     def dm(self, player, channel=None):
         """The player's newest DM panel for a channel's table."""
         mention = (channel or self.channel).mention
-        panels = [m for m in player.user.dm_channel.history() if m.flags.components_v2]
-        return next((m for m in reversed(panels) if mention in text(m)), None)
+        found = self._newest(
+            player.user.dm_channel, lambda m: m.flags & _CARD and mention in text(m)
+        )
+        return found[0] if found else None
 
     def panel(self, player, channel=None):
         """The hand in DMs, or else the one opened with My hand."""
-        history = (channel or self.channel).history(viewer=player)
-        opened = [m for m in history if m.flags.ephemeral and "Bendomino in" in text(m)]
-        return self.dm(player, channel) or opened[-1]
+
+        def is_hand(each):
+            is_own = each.flags & _EPHEMERAL and each.visible_to(player.id)
+            return is_own and "Bendomino in" in text(each)
+
+        return self.dm(player, channel) or self._newest(channel or self.channel, is_hand)[0]
+
+    def _newest(self, channel, is_wanted):
+        """A list of one message or none. `history` would build them all, at every move."""
+        stored = self.env.backend.messages.get(channel.id, {})
+        wanted = (stored[id_] for id_ in sorted(stored, reverse=True) if is_wanted(stored[id_]))
+        return [to_discord_message(self.env, each) for each in islice(wanted, 1)]
 
     async def tap(self, player, message, label):
         if label in moves(message) and label not in labels(message):
