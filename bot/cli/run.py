@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -13,10 +14,11 @@ from bot.app import create_bot
 from bot.cli.hosting import discord_errors, setup_errors
 from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
-from bot.runtime.collector import tune_collector
 from bot.settings import Settings, load_settings
 from bot.storage.backends.private_files import make_private
 
+# At Python's 700, what a move makes is looked over several times before its edits have gone.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _CLOSE_SECONDS = 8.0
 _CANCEL_AGAIN_SECONDS = 1.0
 _LOGIN_RETRY_SECONDS = 5.0
@@ -39,7 +41,9 @@ def run(_arguments: argparse.Namespace) -> int:
         for remark in settings.passed_over:
             _log.warning(remark)
         make_private(Path(".env"))
-        tune_collector()
+        # What is imported stays, so no collection needs to hold up taps to go through it.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         asyncio.run(_serve(settings))
     return 0
 

@@ -47,6 +47,12 @@ class Evidence:
             and not self.match.states[sighting.position].round.outcome
         ][-1]
 
+    def hidden_tile(self, position):
+        """One of the second player's. The tile that ended the round before may still be told."""
+        *earlier, current = self.match.states[position].rounds
+        told = [each.chain.laid[-1].tile for each in earlier]
+        return next(tile for tile in current.hands[1] if tile not in told)
+
     def alter(self, version, **changes):
         self.world.versions[self.world.versions.index(version)] = replace(version, **changes)
 
@@ -55,7 +61,7 @@ class Evidence:
 def played(tmp_path_factory):
     async def play():
         async with Server() as server, Bot(server, tmp_path_factory.mktemp("audit")) as bot:
-            bot.setup = bot.setup._replace(pauses=False, seed=1)
+            bot.setup = bot.setup._replace(pauses=False, seed=2)
             await bot.start()
             party = Party.gather(server.world)
             # Lets the table show the deal, which a fast match could otherwise skip.
@@ -180,7 +186,7 @@ def test_a_message_that_never_shows_the_end_is_stuck(evidence, is_public):
 def test_a_hidden_tile_anywhere_in_a_message_is_leaked(evidence, field, is_public):
     first, _second = evidence.world.users.values()
     version, position = evidence.last_in_play(None if is_public else first)
-    secret = evidence.match.states[position].round.hands[1][0]
+    secret = evidence.hidden_tile(position)
     extra = {"type": 1, "components": [{"type": 0, field: f"bd:{secret}"}]}
     evidence.alter(version, components=[*version.components, extra])
     assert evidence.found() == {"tiles_leaked"}
@@ -189,12 +195,12 @@ def test_a_hidden_tile_anywhere_in_a_message_is_leaked(evidence, field, is_publi
 def test_a_hands_picture_is_read_and_may_hold_no_other_hand(evidence):
     first, _second = evidence.world.users.values()
     version, position = evidence.last_in_play(first)
-    own, other = evidence.match.states[position].round.hands
+    own, _other = evidence.match.states[position].round.hands
     name, (size, (tiles, glimpse)) = next(
         each for each in version.files.items() if not each[1].caption.glimpse.is_round_end
     )
     assert tiles >= set(map(str, own))
-    file = File(size, Caption(tiles | {str(other[0])}, glimpse))
+    file = File(size, Caption(tiles | {str(evidence.hidden_tile(position))}, glimpse))
     evidence.alter(version, files=version.files | {name: file})
     assert evidence.found() == {"tiles_leaked"}
 

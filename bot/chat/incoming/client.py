@@ -31,7 +31,6 @@ from bot.chat.incoming.router import Router
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.sender import MessageSender
-from bot.chat.outgoing.uploads import send_forms_whole
 from bot.cluster.fence import fence
 from bot.cluster.peer_news import PeerNews
 from bot.cluster.peers import Peers
@@ -92,9 +91,6 @@ class BendominoClient(discord.AutoShardedClient):
         metrics.count_requests(trace)
         parts.make(DatabaseWatch, on_taken=self._give_way)
         await super().login(token)
-        # A simulator has no session.
-        if session := getattr(self.http, "_HTTPClient__session", None):
-            send_forms_whole(session)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         await super().connect(reconnect=reconnect)

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import discord
 from cachetools import TTLCache
 
-from bot.chat.outgoing.first_message import first_message_token
-from bot.chat.outgoing.sender import TOKEN_SECONDS, Posted, Token
+from bot.chat.outgoing.sender import TOKEN_SECONDS, Posted, Token, first_message_token
 from bot.storage.errors import StorageError
 from bot.storage.kept_tokens import KeptToken, KeptTokenStore
 from bot.tables.clock import Clock

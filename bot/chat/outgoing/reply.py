@@ -16,8 +16,7 @@ import discord
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card, Download, Notice, Picture
 from bot.chat.outgoing.encoder import CardEncoder, Encoded, notice_arguments
-from bot.chat.outgoing.first_message import first_message_token
-from bot.chat.outgoing.sender import Posted, Token, is_recent
+from bot.chat.outgoing.sender import Posted, Token, first_message_token, is_recent
 from bot.i18n.translator import Text, Translator
 from bot.runtime import metrics
 

@@ -43,6 +43,21 @@ class Token(NamedTuple):
         return is_recent(self.issued_at)
 
 
+class _Original(int):
+    """In a path, Discord takes this word in place of the id of an interaction's first message."""
+
+    def __format__(self, _spec: str) -> str:
+        return "@original"
+
+
+def first_message_token(client: discord.Client, secret: str, issued_at: float) -> Token:
+    """Unlike the interaction's own methods, this can be stored, and keeps little in memory."""
+    webhook = discord.Webhook.partial(client.application_id or 0, secret, client=client)
+    first = _Original()
+    edit, delete = partial(webhook.edit_message, first), partial(webhook.delete_message, first)
+    return Token(edit, delete, issued_at, secret)
+
+
 def is_recent(issued_at: float) -> bool:
     return time.monotonic() - issued_at < TOKEN_SECONDS
 
