@@ -141,6 +141,7 @@ async def test_dms_that_close_mid_match_are_not_tried_again(bobs_turn):
 
 
 @pytest.mark.long
+@pytest.mark.tuning(message_retry_seconds=(25,))
 async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_tried(world):
     world.close_dms(world.bob)
     await world.lobby(world.ann, world.bob)
@@ -160,6 +161,7 @@ async def test_a_notice_that_a_crash_left_in_doubt_is_repeated_before_any_dm_is_
 
 
 @pytest.mark.long
+@pytest.mark.tuning(message_retry_seconds=(25,))
 async def test_a_hand_that_a_crash_left_in_doubt_is_repeated_at_once_with_its_nonce(bobs_turn):
     world, hand = bobs_turn, bobs_turn.dm(bobs_turn.bob)
     path = f"/channels/{hand.channel.id}/messages"
