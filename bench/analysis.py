@@ -3,18 +3,20 @@
 calibration  experts play each other, and each tenth of the chances is set against who won
 ranking      the mean cost of a move for each player, and how often it is called a mistake
 noise        moves are rated again by many playouts, to see whether the mistakes were real
+reasons      the share of each sentence in the reviews and hints of medium and hard
 """
 
 import argparse
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean, stdev
 
 import numpy as np
 
 from bot.computer.arena import play_match
-from bot.computer.coaching.coach import RatedMove, rate_round
+from bot.computer.coaching.coach import RatedMove, RatedRound, find_hint, rate_round
+from bot.computer.coaching.report import lesson_of, report_for
 from bot.computer.playouts import Style
 from bot.computer.search import try_moves
 from bot.engine.match import Match
@@ -22,11 +24,12 @@ from bot.engine.record import replay
 from bot.engine.views import seat_view
 
 _CHECKING_WORLDS = 1500
+_HINT_EVERY = 11
 
 
 def reviewed(
     sides: list[str], matches: int, seed: int
-) -> Iterator[tuple[Match, list[RatedMove], float]]:
+) -> Iterator[tuple[Match, list[RatedMove], float, list[RatedRound]]]:
     for number in range(1, matches + 1):
         # Match numbers one above a multiple of the sides keep everyone in their seat.
         match = replay(play_match(sides, seed, (number - 1) * len(sides) + 1).record)
@@ -36,13 +39,14 @@ def reviewed(
             match,
             [move for rated in rounds for move in rated.moves],
             time.process_time() - started,
+            rounds,
         )
 
 
 def calibration(players: int, matches: int, seed: int) -> None:
     # By match and tenth: moves, the sum of their chances, and how many of them were a winner's.
     sums, seconds, mistakes = np.zeros((matches, 10, 3)), [], 0
-    for at, (match, moves, spent) in enumerate(reviewed(["expert"] * players, matches, seed)):
+    for at, (match, moves, spent, _) in enumerate(reviewed(["expert"] * players, matches, seed)):
         seconds.append(spent)
         for move in moves:
             sums[at, min(9, int(10 * move.chance))] += (1, move.chance, move.seat in match.winners)
@@ -62,7 +66,7 @@ def ranking(players: int, matches: int, seed: int) -> None:
     """Each player meets the same deals and rivals."""
     for name in ("easy", "heaviest", "medium", "hard"):
         games = reviewed([name, *["heaviest"] * (players - 1)], matches, seed)
-        own = [[move for move in moves if move.seat == 0] for _, moves, _ in games]
+        own = [[move for move in moves if move.seat == 0] for _, moves, *_ in games]
         costs = [100 * fmean(move.cost for move in moves) for moves in own]
         called = fmean(move.reason is not None for moves in own for move in moves)
         error = stdev(costs) / matches**0.5
@@ -73,7 +77,7 @@ def noise(players: int, matches: int, seed: int) -> None:
     """For three or four players, whom the playouts' network can play."""
     rng, found = np.random.default_rng(seed), defaultdict(list)
     styles = np.full((players, _CHECKING_WORLDS), Style.FREE)
-    for match, moves, _ in reviewed(["medium"] * players, matches, seed):
+    for match, moves, *_ in reviewed(["medium"] * players, matches, seed):
         for move in (move for move in moves if move.cost > 0):
             view = seat_view(match.positions(move.round)[move.number - 1], move.seat)
             best, played = try_moves(view, [move.analysis.best, move.played], styles, rng).mean(1)
@@ -84,8 +88,26 @@ def noise(players: int, matches: int, seed: int) -> None:
         print(f"{len(pairs)} {kind}: {costs}, and {np.mean(checked > 0):.0%} did worse")
 
 
+def reasons(players: int, matches: int, seed: int) -> None:
+    """Medium and hard play each other, and both are reviewed."""
+    cards, hints, ideas = Counter(), Counter(), Counter()
+    for match, moves, _, rounds in reviewed(["hard", *["medium"] * (players - 1)], matches, seed):
+        for seat in range(players):
+            report = report_for(rounds, (seat,), seat)
+            cards.update(move.reason.why.name for move in report.costliest)
+            taught = {lesson_of(move, never_held_back=True) for move in report.costliest}
+            ideas[f"{len(taught)} in {len(report.costliest)} cards"] += 1
+        for move in moves[::_HINT_EVERY]:
+            view = seat_view(match.positions(move.round)[move.number - 1], move.seat)
+            reason = find_hint(view, seed).reason
+            hints[reason.why.name if reason else "no move is better"] += 1
+    for title, counts in (("Cards", cards), ("Hints", hints), ("Ideas in a review", ideas)):
+        shares = (f"{name} {n / counts.total():.1%}" for name, n in counts.most_common())
+        print(f"{title}, {counts.total()}: {', '.join(shares)}")
+
+
 def main() -> None:
-    checks = {check.__name__: check for check in (calibration, ranking, noise)}
+    checks = {check.__name__: check for check in (calibration, ranking, noise, reasons)}
     parser = argparse.ArgumentParser(description="Check the analysis.")
     parser.add_argument("check", choices=checks)
     parser.add_argument("players", type=int, choices=(2, 3, 4))

@@ -36,6 +36,7 @@ def habits(matches: int, seed: int) -> None:
             held[min(3, max(-2, min(lays) - waiting))].append(not isinstance(move, Lay))
         return move
 
+    # The arena knows its players by name.
     PLAYERS["network"] = watched
     for number in range(matches):
         for played in replay(

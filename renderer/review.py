@@ -116,11 +116,8 @@ def _draw_axes(canvas: Canvas, scene: ChanceScene, borders: list[int]) -> None:
 
 
 def _camera(boards: list[Board], window: Box) -> Camera:
-    """On the ends and the newest tiles, which on a long chain is closer than on all of it."""
-    spots = [end.spot for board in boards for end in board.ends]
-    spots += [board.pieces[-1].spot for board in boards]
-    newest = boards[0]._replace(pieces=boards[0].pieces[-1:])
-    extent = Extent.of(newest, also=[joint(spot) for spot in spots])
+    """On the whole of both chains, which differ only in their newest tiles."""
+    extent = Extent.of(boards[0], also=[joint(end.spot) for end in boards[1].ends])
     return Camera.on(extent.middle, extent.zoom_in(window, ZOOMS[1:]), window)
 
 

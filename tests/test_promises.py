@@ -57,7 +57,8 @@ BUTTONS = """
     prefer:in_daily_post:0
     home leaders settings solo
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0
-    count:1:7
+    count:1:7 idea:room ideas:hold idea-at:hold:1 idea-tried:hold:1:draw progress practise
+    practised:1:2:3:draw revealed:1:2:3
 """
 
 

@@ -12,7 +12,7 @@ from bot.computer.coaching.report import Report, report_for
 from bot.engine.errors import InvalidError
 from bot.engine.record import IllegalRecordError, Json, error_verdict, replay
 from bot.i18n.translator import ENGLISH
-from bot.wording.reasons import reason_text
+from bot.wording.reasons import reason_text, sequel_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,8 +89,8 @@ def _account(seat: int, report: Report) -> Iterator[str]:
     yield "  Chance of winning, by round: " + ", ".join(f"{n:.0%}" for n in last_of_round.values())
     start, own, others, luck, end = report.in_percent()
     yield (
-        f"  From {start}% to {end}%: own choices {own:+}, the others' moves {others:+},"
-        f" the deal and the draws {luck:+}"
+        f"  From {start}% to {end}%: in percentage points, own choices {own:+},"
+        f" the others' moves {others:+}, the deal and the draws {luck:+}"
     )
     if report.passes_a_hundred:
         yield "  A chance can be lost and won back many times, so these totals can pass 100."
@@ -99,3 +99,6 @@ def _account(seat: int, report: Report) -> Iterator[str]:
         better = f"{best} ({move.analysis.chances[best]:.0%})"
         yield f"  {where}: played {move.played} ({move.chance:.0%}), better {better}"
         yield f"    {_why(move)}"
+        yield from (
+            (f"    {line}" for line in sequel_lines(ENGLISH, move.reason)) if move.reason else ()
+        )

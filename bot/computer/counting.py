@@ -41,7 +41,8 @@ def listed(tiles: Tiles) -> tuple[Tile, ...]:
 
 
 def fitting(board: Board, side: Side) -> Tiles:
-    return board.fits[2 * side] | board.fits[2 * side + 1]
+    left, right = board.fits[2:] if side is Side.B else board.fits[:2]
+    return left | right
 
 
 def declined_by(public: PublicView, seat: int) -> Declined:

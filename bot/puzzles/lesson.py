@@ -1,10 +1,15 @@
-"""The positions of the lesson. Each teaches one thing in one move."""
+"""The positions of the lessons. Each teaches one thing in one move."""
 
+import json
 from enum import Enum
+from functools import cache
+from pathlib import Path
 
 from bot.engine.chain import Chain
 from bot.engine.moves import Lay, Side, parse_lay
+from bot.engine.record import replay
 from bot.engine.tiles import Tile
+from bot.engine.views import SeatView, seat_view
 from bot.puzzles.position import Position
 
 
@@ -43,3 +48,11 @@ def choices(topic: Topic) -> list[Lay]:
 def is_passed(topic: Topic, after: Position) -> bool:
     """Any legal move will do, until the task is to close the ring."""
     return topic is not Topic.RING or after.chain.is_ring
+
+
+@cache
+def idea_positions(idea: str) -> tuple[SeatView, ...]:
+    """From duels. In each, the student's move is the only one that the analysis finds best."""
+    rounds = json.loads(Path(__file__).with_name("ideas.json").read_bytes())[idea]
+    record = {"format": 1, "players": 2, "rules": {"target": 100, "no_stalling": True}}
+    return tuple(seat_view(replay(record | {"rounds": [each]}), 0) for each in rounds)

@@ -4,13 +4,16 @@ from random import Random
 import numpy as np
 import pytest
 
+from bot.computer.arena import play_match
 from bot.computer.coaching.analysis import analyse
 from bot.computer.coaching.coach import RatedMove, RatedRound, find_hint, rate_round
 from bot.computer.coaching.prospects import score_chances, win_chances
 from bot.computer.coaching.ratings import Analysis
 from bot.computer.coaching.reasons import Reason, Why
-from bot.computer.coaching.report import report_for
+from bot.computer.coaching.report import lesson_of, report_for
+from bot.computer.student import Idea
 from bot.engine.moves import Action, Lay
+from bot.engine.record import replay
 from bot.engine.rules import Rules
 from bot.engine.views import public_view
 from tests.computer.positions import choices, every_table, on_turn, with_hidden_tiles_shuffled
@@ -111,3 +114,41 @@ def test_a_hint_that_holds_back_names_the_best_tile():
     held = [hint for hint in hints if not isinstance(hint.move, Lay)]
     assert held
     assert all(isinstance(hint.rival, Lay) and hint.reason for hint in held)
+
+
+def test_a_hint_to_go_out_says_why():
+    ends = (finished_match(seed, 2, Rules(1, no_stalling=True)) for seed in range(12))
+    hints = [find_hint(on_turn(m.positions(1)[-2]), 0) for m in ends if () in m.rounds[0].hands]
+    going_out = [hint for hint in hints if isinstance(hint.move, Lay)]
+    assert going_out
+    assert {hint.reason.why for hint in going_out} == {Why.GOES_OUT}
+
+
+def test_someone_who_always_lays_is_told_so_once_and_learns_other_things_too():
+    match = replay(play_match(["heaviest", "student"], 2, 1).record)
+    rounds = [rate_round(match, number + 1, 0) for number in range(len(match.rounds))]
+    mistakes = [move for rated in rounds for move in rated.moves if move.seat == 0 and move.reason]
+    report = report_for(rounds, (0,), 0)
+    assert sum(not isinstance(move.analysis.best, Lay) for move in mistakes) > 1
+    assert sum(not isinstance(move.analysis.best, Lay) for move in report.costliest) == 1
+    assert report.costliest[0] == max(mistakes, key=lambda move: move.cost)
+    assert len({lesson_of(move, never_held_back=True) for move in report.costliest}) == 3
+    assert not report_for(rounds, (1,), 1).never_held_back
+
+
+def test_the_cards_take_other_ideas_before_a_second_of_one():
+    (rated,) = rounds_costing(0.3, 0.2, 0.1, 0.05, 0.04)
+    ideas = (None, Idea.ROOM, Idea.ROOM, None, Idea.SHED)
+    moves = [
+        move._replace(reason=Reason(Why.UNEXPLAINED, idea))
+        for move, idea in zip(rated.moves, ideas, strict=True)
+    ]
+    report = report_for([rated._replace(moves=tuple(moves))], (0,), 0)
+    assert [move.number for move in report.costliest] == [1, 2, 5]
+    assert report.by_idea == pytest.approx({Idea.ROOM: 0.3, Idea.SHED: 0.04})
+
+
+def test_the_account_of_someone_who_left_stops_at_their_last_choice():
+    rounds, unchosen = rounds_costing(0.1, 0.2, 0.3), {(1, 3)}
+    assert report_for(rounds, (0,), 0, unchosen).in_percent()[-1] == 0
+    assert report_for(rounds, (0,), 0, unchosen, has_left=True).in_percent() == (50, -30, 0, 10, 30)

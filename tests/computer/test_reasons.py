@@ -3,13 +3,17 @@
 from collections import Counter
 from itertools import permutations
 
+import pytest
+
+from bot.computer.coaching.analysis import analyse
 from bot.computer.coaching.reasons import Why, explain
-from bot.engine.lattice import Bend
-from bot.engine.moves import Action, Lay, Side
+from bot.computer.student import Idea, student_move
+from bot.engine.moves import Action, Lay
 from bot.engine.rules import Rules
 from bot.engine.tiles import count_pips
 from bot.i18n.translator import ENGLISH
-from bot.wording.reasons import reason_text
+from bot.puzzles.lesson import idea_positions
+from bot.wording.reasons import fault_text, reason_text, sequel_lines
 from tests.computer.positions import choices, on_turn
 
 
@@ -22,29 +26,24 @@ class After:
         self.hidden = {*sum(before.hands, before.stock)} - set(before.hands[before.turn])
         self.replies, self.options = self.fitting(self.hidden), self.fitting(self.hand)
         self.blocks = bool(self.tile and self.round.outcome and self.hand)
+        self.shed = self.tile.pips if self.tile else 0
 
     def fitting(self, tiles):
         return {lay.tile for lay in self.chain.lays(tiles)}
-
-    def reserved(self):
-        shared = {lay.side for lay in self.chain.lays(self.hidden)}
-        return {lay.tile for lay in self.chain.lays(self.hand) if lay.side not in shared}
 
     def replies_that_stop(self, tiles):
         lays = self.chain.lays(self.hidden)
         return {x.tile for x in lays if not any(self.chain.lay(x).lays(tiles - {x.tile}))}
 
-    def answered(self):
-        return round(100 * (1 - len(self.replies_that_stop(self.hand)) / len(self.replies)))
+    @property
+    def unanswered(self):
+        return self.replies_that_stop(self.hand)
 
-    def room(self):
-        return sum(self.chain.has_room(side, bend) for side in Side for bend in Bend)
-
-    def shows(self, number):
-        return number in (end.number for end in self.chain.ends)
-
-    def holds(self, number):
-        return any(number in tile for tile in self.hand)
+    def is_lighter(self):
+        """In a duel that this move has blocked, with each hidden tile at the average."""
+        theirs = len(self.round.hands[self.round.turn])
+        own = len(self.hidden) - theirs
+        return count_pips(self.hand) * len(self.hidden) < (theirs - own) * count_pips(self.hidden)
 
 
 def passed_over(match, seat):
@@ -56,34 +55,51 @@ def passed_over(match, seat):
 
 
 def is_true(match, reason, good, bad):
-    (why, n, m, tile), turn = reason, match.round.turn
+    (why, _, n, m, tiles, side, number, _), tiles = reason, set(reason.tiles)
+    is_duel, following = match.players == 2, (match.round.turn + 1) % match.players
+    is_tighter = len(good.replies) == n < m == len(bad.replies)
+    has_options = len(good.options) == n > m == len(bad.options)
+    answers = len(good.unanswered) == n < m == len(bad.unanswered) and tiles == bad.unanswered
+
+    def guards():
+        return tiles and tiles <= bad.replies_that_stop(bad.hand | bad.hidden)
+
+    def reads():
+        declined = passed_over(match, following)
+        counts = len(good.replies - declined) == n < m == len(bad.replies - declined)
+        return counts and tiles and tiles == good.replies & declined
+
     checks = {
         Why.GOES_OUT: lambda: not good.hand,
-        Why.SAVES_LAST_TILE: lambda: not bad.hand and not good.tile,
-        Why.BLOCKS: lambda: good.blocks and n == count_pips(good.hand),
-        Why.AVOIDS_BLOCK: lambda: bad.blocks > good.blocks and m == count_pips(bad.hand),
-        Why.LEAVES_NOTHING: lambda: bad.replies and not good.replies,
-        Why.SHUTS_NUMBER: lambda: good.shows(n) and not any(n in each for each in good.replies),
-        Why.RESERVES: lambda: tile in good.reserved() and not bad.reserved(),
-        Why.HOLDS_RESERVE: lambda: tile in good.reserved() and not bad.reserved(),
-        Why.PASSED_OVER: lambda: good.replies <= passed_over(match, (turn + 1) % match.players),
-        Why.HELPS_PARTNER: lambda: match.rules.teams and len(good.replies) >= n > m,
-        Why.KEEPS_PLAYABLE: lambda: tile in good.options and not bad.options,
-        Why.FEWER_REPLIES: lambda: len(good.replies) == n < m == len(bad.replies),
-        Why.ALWAYS_ANSWERS: lambda: good.answered() == 100 > bad.answered(),
-        Why.MORE_ANSWERS: lambda: good.answered() == n > m == bad.answered(),
-        Why.SHEDS_DOUBLE: lambda: good.tile.is_double and good.tile != bad.tile,
-        Why.SHEDS_PIPS: lambda: count_pips(good.hand) == n < m == count_pips(bad.hand),
-        Why.MORE_OPTIONS: lambda: len(good.options) == n > m == len(bad.options),
-        Why.KEEPS_NUMBER: lambda: good.holds(n) and not bad.holds(n),
-        Why.LAYS_INSTEAD: lambda: good.tile and not bad.tile,
-        Why.FORCES_LAY: lambda: good.round.idle_passes >= match.players,
-        Why.TAKES_LAST: lambda: good.move is Action.DRAW and not good.round.stock,
-        Why.KEEPS_TILE: lambda: not good.tile and tile == bad.tile,
-        Why.MORE_ROOM: lambda: good.room() == n > m == bad.room(),
-        Why.LESS_ROOM: lambda: good.room() == n < m == bad.room(),
-        Why.OWN_NUMBER: lambda: good.shows(n) and good.holds(n),
         Why.UNEXPLAINED: lambda: True,
+        Why.SHUTS_OUT: lambda: is_tighter and not n,
+        Why.SHUTS_END: lambda: (
+            tiles == good.replies and side not in {x.side for x in good.chain.lays(good.hidden)}
+        ),
+        Why.CURVES: lambda: (
+            is_tighter
+            and tiles == {x.move.tile for x in good.chain.placements(good.hidden)} - good.replies
+        ),
+        Why.SCARCE_NUMBER: lambda: is_tighter and good.chain.ends[side].number == number,
+        Why.FEWER_REPLIES: lambda: is_tighter,
+        Why.STAYS_SHUT: lambda: is_tighter and not n and not good.tile,
+        Why.DRAWS_TIGHT: lambda: is_tighter and good.move is Action.DRAW,
+        Why.PASSES_TIGHT: lambda: is_tighter and good.move is Action.PASS,
+        Why.SAVES_LAST_TILE: lambda: not bad.hand and not good.tile,
+        Why.SAVES_OPTIONS: lambda: has_options and not good.tile,
+        Why.WAITS_IN_VAIN: lambda: len(good.replies) <= len(bad.replies) and n == len(good.hand),
+        Why.BLOCKS: lambda: good.blocks and (not is_duel or good.is_lighter()),
+        Why.CUTS_LOSS: lambda: good.blocks and not (is_duel and good.is_lighter()),
+        Why.AVOIDS_BLOCK: lambda: bad.blocks > good.blocks and not (is_duel and bad.is_lighter()),
+        Why.BLOCKS_LATER: lambda: bad.blocks > good.blocks and (not is_duel or bad.is_lighter()),
+        Why.SHEDS_MORE: lambda: good.shed == n > m == bad.shed,
+        Why.RACES: lambda: (good.shed, len(good.hand), bad.tile) == (n, m, None),
+        Why.READS: reads,
+        Why.ALWAYS_ANSWERS: lambda: answers and not n,
+        Why.MORE_ANSWERS: lambda: answers,
+        Why.MORE_OPTIONS: lambda: has_options,
+        Why.GUARDS: guards,
+        Why.WAITS_ON_GUARD: lambda: guards() and not good.tile,
     }
     return checks[why]()
 
@@ -93,22 +109,36 @@ SOLVED = {Why.FORCES_WIN: (9, -4), Why.WINS_MORE: (9, 4), Why.LOSES_LESS: (-4, -
 
 def test_every_reason_given_is_true_and_has_a_sentence():
     seen = Counter()
-    for players, teams, seeds in ((2, False, 2), (4, True, 3)):
+    for players, teams, seeds in ((2, False, 4), (4, True, 3)):
         rules = Rules(teams=teams, no_stalling=True)
         for match in (m for seed in range(seeds) for m in choices(seed, players, rules, seed / 6)):
             view = on_turn(match)
             for good, bad in permutations([After(match, move) for move in view.legal[-4:]], 2):
                 reason = explain(view, good.move, bad.move)
                 assert is_true(match, reason, good, bad), (reason, good.move, bad.move)
-                assert "None" not in reason_text(ENGLISH, reason, good.move, bad.move)
+                told = [reason_text(ENGLISH, reason, good.move, bad.move)]
+                told += [fault_text(ENGLISH, reason, bad.move), *sequel_lines(ENGLISH, reason)]
+                assert "None" not in " ".join(told)
+                for after, (move, sequel) in zip((good, bad), reason.sequels, strict=False):
+                    assert (move, set(sequel.replies)) == (after.move, after.replies)
+                    assert bool(sequel.block) == after.blocks
                 seen[reason.why] += 1
     assert set(seen) == set(Why) - set(SOLVED)
 
 
 def test_a_solved_endgame_is_explained_by_its_points():
-    view = on_turn(choices(0)[0])
+    view = idea_positions(Idea.SHED)[0]
     good, bad = view.legal[:2]
     for why, (better, worse) in SOLVED.items():
         reason = explain(view, good, bad, {good: better, bad: worse})
         assert (reason.why, reason.n) == (why, abs(better))
         assert str(good) in reason_text(ENGLISH, reason, good, bad)
+
+
+@pytest.mark.parametrize("idea", Idea)
+def test_the_analysis_agrees_with_each_lesson(idea):
+    for view in idea_positions(idea):
+        analysis, best = analyse(view, 0), student_move(view)
+        others = [move for move in view.legal if move != best]
+        assert min(map(analysis.cost, others)) > 0.005
+        assert idea in {explain(view, best, move).idea for move in others}

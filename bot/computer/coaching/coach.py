@@ -6,7 +6,8 @@ The analysis is imported only when it is called, so that only the processes that
 from typing import NamedTuple
 
 from bot.computer.coaching.ratings import Analysis
-from bot.computer.coaching.reasons import Reason, explain
+from bot.computer.coaching.reasons import Reason, Why, explain
+from bot.computer.student import Idea
 from bot.engine.match import Match
 from bot.engine.moves import Lay, Move
 from bot.engine.views import SeatView, public_view, seat_view
@@ -25,7 +26,10 @@ class Hint(NamedTuple):
 
 
 class RatedMove(NamedTuple):
-    """A move that was a choice. `round` and `number` count from 1. Only a mistake has a reason."""
+    """A move that was a choice. `round` and `number` count from 1. Only a mistake has a reason.
+
+    Where holding back was best, `among_lays` is the same move set against the best tile instead.
+    """
 
     round: int
     number: int
@@ -33,10 +37,15 @@ class RatedMove(NamedTuple):
     played: Move
     analysis: Analysis
     reason: Reason | None
+    among_lays: "RatedMove | None" = None
 
     @property
     def chance(self) -> float:
         return self.analysis.chances[self.played]
+
+    @property
+    def idea(self) -> Idea | None:
+        return self.reason.idea if self.reason else None
 
     @property
     def cost(self) -> float:
@@ -56,13 +65,17 @@ def find_hint(view: SeatView, seed: int) -> Hint:
 
     analysis = analyse(view, seed, HINT_PLAYOUTS)
     best, *others = analysis.chances
+    if isinstance(best, Lay) and len(view.hand) == 1:
+        return Hint(best, reason=Reason(Why.GOES_OUT))
     if isinstance(best, Lay):
         others = [move for move in others if analysis.cost(move) > _ALIKE]
         # Another tile makes a more telling comparison than a draw does.
         others.sort(key=lambda move: not isinstance(move, Lay))
-    if not others:
-        return Hint(best)
-    return Hint(best, others[0], explain(view, best, others[0], analysis.solved))
+    else:
+        others = others[:1]
+    hints = [Hint(best, other, explain(view, best, other, analysis.solved)) for other in others]
+    explained = (each for each in hints if each.reason and each.reason.why is not Why.UNEXPLAINED)
+    return next(explained, hints[0] if hints else Hint(best))
 
 
 def rate_round(match: Match, number: int, seed: int) -> RatedRound:
@@ -74,9 +87,18 @@ def rate_round(match: Match, number: int, seed: int) -> RatedRound:
     for count, (seat, played) in enumerate(positions[-1].round.history, 1):
         view = seat_view(positions[count - 1], seat)
         if len(view.legal) > 1:
-            analysis, reason = analyse(view, hash((seed, number, count))), None
-            if analysis.is_mistake(played):
-                reason = explain(view, analysis.best, played, analysis.solved)
-            rated.append(RatedMove(number, count, seat, played, analysis, reason))
+            analysis = analyse(view, hash((seed, number, count)))
+            move = _judged(view, RatedMove(number, count, seat, played, analysis, None))
+            if move.reason and not isinstance(analysis.best, Lay):
+                among_lays = move._replace(analysis=analysis.among_lays(), reason=None)
+                move = move._replace(among_lays=_judged(view, among_lays))
+            rated.append(move)
     before, after = (score_chances(public_view(positions[at])) for at in (0, -1))
     return RatedRound(before, tuple(rated), after if positions[-1].round.outcome else None)
+
+
+def _judged(view: SeatView, move: RatedMove) -> RatedMove:
+    analysis = move.analysis
+    if not analysis.is_mistake(move.played):
+        return move
+    return move._replace(reason=explain(view, analysis.best, move.played, analysis.solved))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.engine.moves import Move
+from bot.engine.moves import Lay, Move
 
 
 class Analysis(NamedTuple):
@@ -31,3 +31,7 @@ class Analysis(NamedTuple):
 
     def is_mistake(self, move: Move) -> bool:
         return self.cost(move) > self.noise
+
+    def among_lays(self) -> "Analysis":
+        """As if holding back were not allowed."""
+        return self._replace(chances={m: c for m, c in self.chances.items() if isinstance(m, Lay)})

@@ -22,7 +22,7 @@ from bot.tables import turns
 from bot.tables.table import Table
 from bot.wording.counts import counting_aid
 from bot.wording.describe import move_label
-from bot.wording.reasons import reason_text
+from bot.wording.reasons import reason_text, sequel_lines
 from bot.wording.scenes import move_title
 from bot.wording.text import lines, seat_names
 from renderer.scene import HandScene
@@ -123,14 +123,20 @@ def _marked(tr: Translator, block: Block, hint: Hint) -> Block:
 
 def _hint_text(tr: Translator, hint: Hint) -> str:
     move = move_label(tr, hint.move)
-    if hint.rival is None or hint.reason is None:
+    if hint.reason is None:
         return tr("💡 Hint: **{move}**. No other move does better here.", move=move)
-    rival, why = move_label(tr, hint.rival), reason_text(tr, hint.reason, hint.move, hint.rival)
-    if isinstance(hint.move, Lay):
-        return lines(tr("💡 Hint: **{move}** rather than {rival}.", move=move, rival=rival), why)
-    advice = tr(
-        "💡 Hint: **{move}**, holding your tiles back. The best tile to lay is **{rival}**.",
-        move=move,
-        rival=rival,
+    rival = move_label(tr, hint.rival or hint.move)
+    advice = tr("💡 Hint: **{move}** rather than {rival}.", move=move, rival=rival)
+    if hint.rival is None:
+        advice = tr("💡 Hint: **{move}**.", move=move)
+    elif not isinstance(hint.move, Lay):
+        advice = tr(
+            "💡 Hint: **{move}**, holding your tiles back. The best tile to lay is **{rival}**.",
+            move=move,
+            rival=rival,
+        )
+    return lines(
+        advice,
+        reason_text(tr, hint.reason, hint.move, hint.rival or hint.move),
+        *(f"-# {line}" for line in sequel_lines(tr, hint.reason)),
     )
-    return lines(advice, why)

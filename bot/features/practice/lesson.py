@@ -10,6 +10,7 @@ from bot.chat.outgoing.cards import rows
 from bot.engine.errors import Fault, IllegalMoveError
 from bot.engine.moves import Lay
 from bot.features.practice.board import board_card, gap_text
+from bot.features.practice.ideas import lesson_ending
 from bot.i18n.translator import translatable
 from bot.puzzles import lesson
 from bot.puzzles.lesson import Topic
@@ -33,7 +34,7 @@ _PRAISE = translatable(
         Topic.MATCH: "**That is it.** 4 meets 4, and end B now shows 2.",
         Topic.FIT: "**It fits.** From 2 up to 5 bends right, into free space. From 2 down to 1 would have bent left, into the chain.",
         Topic.DOUBLE: "**Good.** A bend can open the way for your own tiles, or shut it for others.",
-        Topic.RING: "**💍 A ring!** It ends the round, and fewest pips wins. More often you win by laying your last tile, and if you cannot lay one, you draw.\nYou are ready: try `/bendomino solo`.",
+        Topic.RING: "**💍 A ring!** It ends the round, and fewest pips wins. More often you win by laying your last tile, and if you cannot lay one, you draw.\nYou are ready to play. The next lessons show how to win.",
     }
 )
 
@@ -80,6 +81,6 @@ class Lesson:
             lines(title, tr(text)),
             *board,
             *(f"❌ {each}" for each in mistakes),
-            *rows(buttons),
+            *(rows(buttons) or lesson_ending(tr, None)),
         )
         await request.reply.update(card)

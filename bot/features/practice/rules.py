@@ -9,11 +9,13 @@ from bot.chat.incoming.buttons import MatchId
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Picture, rows
+from bot.computer.student import Idea
 from bot.engine.rules import Rules
 from bot.features.practice.lesson import Lesson
 from bot.i18n.translator import Translator, translatable
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
+from bot.wording.coach_buttons import IDEA_LESSON
 from bot.wording.shared_buttons import RULES
 from bot.wording.text import lines
 from renderer.pictures import draw_rules
@@ -91,11 +93,12 @@ def _card(tr: Translator, rules: Rules) -> Card:
         ),
     )
     learn = Lesson.step.button(tr("Learn by playing"), 1, None, style=ButtonStyle.primary)
+    tactics = IDEA_LESSON.button(tr("Lessons in winning"), Idea.ROOM)
     picture = Picture("how-tiles-bend.png", alt, draw_rules, rules_scene(tr), tr=tr)
     # The picture teaches fixed bends. What is particular goes last, where a phone shows it.
     pictures = [] if rules.two_sided else [picture]
     particular = [lines(tr("### In this match"), *own)] if own else []
-    return (text, *pictures, *particular, footer, *rows([learn]))
+    return (text, *pictures, *particular, footer, *rows([learn, tactics]))
 
 
 def _object(tr: Translator, rules: Rules) -> str | None:

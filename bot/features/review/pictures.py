@@ -9,8 +9,9 @@ from bot.engine.moves import Lay, Move
 from bot.engine.views import SeatView
 from bot.i18n.translator import Translator
 from bot.wording import describe, scenes
+from bot.wording.reasons import accuracy_text
 from renderer import scene
-from renderer.pictures import draw_hand, draw_round_end
+from renderer.pictures import draw_round_end
 from renderer.review import ChanceScene, ComparisonScene, Outcome, draw_chances, draw_comparison
 
 
@@ -32,6 +33,21 @@ def chances(tr: Translator, report: Report) -> Picture:
     return Picture("chances.png", alt, draw_chances, shown, is_slow=True, tr=tr)
 
 
+def accuracies(tr: Translator, shares: tuple[float, ...]) -> Picture:
+    """Of two matches or more, oldest first."""
+    shown = ChanceScene(
+        chances=tuple(round(share, 3) for share in shares),
+        rounds=(),
+        marks=(),
+        title=tr.plural("picture|after {count} match", "after {count} matches", len(shares)),
+        accuracy=tr("picture|Accuracy {percent}", percent=tr.percent(shares[-1])),
+        scale=(tr.percent(0), tr.percent(0.5), tr.percent(1)),
+        round_label="",
+    )
+    alt = accuracy_text(tr, shares).replace("**", "")
+    return Picture("accuracy.png", alt, draw_chances, shown, is_slow=True, tr=tr)
+
+
 def comparison(tr: Translator, view: SeatView, rated: RatedMove, played: Move) -> Picture:
     best, outcomes, alt = rated.analysis.best, [], []
     titles = (
@@ -46,11 +62,6 @@ def comparison(tr: Translator, view: SeatView, rated: RatedMove, played: Move) -
     shown = ComparisonScene(outcomes[0], outcomes[1], view.hand)
     words = "\n".join([*alt, describe.hand_text(tr, view.hand)])
     return Picture("choice.png", words, draw_comparison, shown, is_slow=True, tr=tr)
-
-
-def puzzle(tr: Translator, view: SeatView) -> Picture:
-    alt = f"{describe.chain_text(tr, view.public.chain)} {describe.hand_text(tr, view.hand)}."
-    return Picture("position.png", alt, draw_hand, scenes.hand(tr, view), is_slow=True, tr=tr)
 
 
 def all_hands(tr: Translator, position: Match) -> Picture:

@@ -18,6 +18,7 @@ from bot.i18n.translator import Text, Translator
 from bot.storage.people import PeopleStore
 from bot.tables.views import Turn
 from bot.wording import describe, endings
+from bot.wording.reasons import reason_text
 from bot.wording.text import SEAT_MARKS, dotted, lines, seat_names
 
 SUMMARY = ButtonVerb[int]("summary")
@@ -77,7 +78,10 @@ class Steps:
             if move.number == place[1] and move.seat == subject.seat and move.reason:
                 best = describe.move_label(tr, move.analysis.best)
                 cost = tr.percent(move.analysis.rounded_cost(move.played))
-                return tr("🔴 That cost {percent}: **{best}** was better.", percent=cost, best=best)
+                return lines(
+                    tr("🔴 That cost {percent}: **{best}** was better.", percent=cost, best=best),
+                    reason_text(tr, move.reason, move.analysis.best, move.played),
+                )
         return None
 
 

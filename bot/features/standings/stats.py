@@ -20,7 +20,10 @@ from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
 from bot.storage.results import ALL_SEASONS
+from bot.storage.reviews import ReviewStore
 from bot.storage.servers import ServerStore
+from bot.wording.coach_buttons import PROGRESS, practise_button
+from bot.wording.reasons import form_text
 from bot.wording.shared_buttons import CHALLENGE, EXCLUDE
 from bot.wording.text import lines, plain, provisional_note, rating_text
 from renderer.pictures import draw_rating_chart
@@ -50,6 +53,7 @@ class Statistics:
     current_names: CurrentNames
     sharing: Sharing
     events: Events
+    reviews: ReviewStore
 
     @Command(
         "stats",
@@ -101,7 +105,13 @@ class Statistics:
         if is_manager(request) and (profile.is_excluded or user_id != request.user_id):
             label = tr("Let back in") if profile.is_excluded else tr("Exclude")
             buttons.append(EXCLUDE.button(label, user_id))
-        return (*_card(tr, profile, rivalry), *rows(buttons))
+        card = _card(tr, profile, rivalry)
+        if user_id == request.user_id and profile.has_played:
+            # From matches anywhere, and so for nobody else to see.
+            form = await self.reviews.form(user_id)
+            card += (form_text(tr, form),) if form.accuracies else ()
+            buttons += [PROGRESS.button(tr("My progress")), practise_button(tr)]
+        return (*card, *rows(buttons))
 
 
 def rating_chart(

@@ -140,7 +140,7 @@ async def test_the_lesson_from_the_rules_with_every_mistake(world):
         assert expected in text(panel)
         assert text(panel).count("❌") <= 1
     assert "A closed ring of 9 tiles" in alts(panel)[0]
-    assert labels(panel) == []
+    assert labels(panel) == ["Play", "Next lesson"]
     assert "1 of 4" in said(await world.ann.user.slash("bendomino learn"))
     assert world.posts() == []
 

@@ -10,7 +10,10 @@ from bot.engine.rules import Rules
 from bot.features.review.pictures import comparison
 from bot.i18n.translator import ENGLISH
 from bot.runtime.workers import WorkerError, WorkerPool
+from bot.storage.reviews import ReviewStore
+from renderer import review as drawing
 from renderer.review import draw_comparison
+from renderer.surface.geometry import Arc, Box
 from tests.computer.positions import choices, on_turn
 from tests.e2e.messages import alts, answer, labels, moves, said, text
 from tests.e2e.world import heaviest
@@ -32,6 +35,10 @@ def jobs(monkeypatch, abridged):
 
 @pytest.fixture
 async def played(world):
+    return await play_drawing(world)
+
+
+async def play_drawing(world):
     """One round, in which Ann always takes the last move on offer, and so draws all she can."""
     await world.begin(world.ann, world.bob, target=1)
     while not world.is_over():
@@ -65,7 +72,8 @@ async def test_a_review_gives_the_account_of_the_command(played, bendomino, empt
     await world.tap(ann, card, "Try again")
     offered = {label.lower(): label for label in moves(card)}
     await world.tap(ann, card, offered[worst["played"].lower()])
-    assert "❌" in text(card)
+    assert re.search(r"❌.*\n.+\n-# .*(they could lay|nobody else can lay|blocks)", text(card))
+    assert f"**{worst['best']}**".lower() not in text(card).lower()
     await world.tap(ann, card, offered[worst["best"].lower()])
     assert "is the best move" in text(card)
     await world.restart()
@@ -159,3 +167,88 @@ async def test_a_failed_analysis_says_so_and_can_be_asked_for_again(played, jobs
     await played.tap(played.ann, card, "Analyse again")
     assert "Your chance of winning after each round" in text(card)
     assert not alts(card)
+
+
+def test_a_comparison_shows_every_tile_of_a_long_chain():
+    views = [on_turn(match) for seed in range(6) for match in choices(seed)]
+    window = Box(0, 0, 488, 478)
+    assert max(len(view.public.chain.laid) for view in views) > 20
+    for view in views[::5]:
+        lay, other = view.legal[0], view.legal[-1]
+        rated = RatedMove(1, 1, view.seat, lay, Analysis({other: 0.6, lay: 0.5}, 0.02, 0.2), None)
+        boards = [outcome.board for outcome in comparison(ENGLISH, view, rated, lay).scene[:2]]
+        camera = drawing._camera(boards, window)
+        for piece in (piece for board in boards for piece in board.pieces):
+            at = camera.pixel(Arc.of(piece).point(0))
+            assert 0 < at.real < window.width
+            assert 0 < at.imag < window.height
+
+
+@pytest.mark.long
+async def test_the_review_of_someone_who_left_stops_there(world):
+    await world.begin(world.ann, world.bob, world.cy, target=1)
+    while (await world.move(world.ann, world.bob, world.cy)) is not world.ann:
+        assert len(world.log()) < 20
+    await world.resign(world.ann)
+    await world.play_out(world.bob, world.cy)
+    told = text(await review(world, world.ann))
+    assert "You left this match" in told
+    assert not re.search(r"to (0|100)%\. In percentage points", told)
+    assert "You left" not in text(await review(world, world.bob))
+
+
+@pytest.mark.long
+async def test_practice_brings_back_what_was_missed_and_drops_the_rest(played, jobs):
+    world, ann = played, played.ann
+    for _ in range(2):
+        await play_drawing(world)
+    card = answer(await world.command(ann, "stats"))
+    assert "Accuracy" not in text(card)
+    await world.tap(ann, card, "Practise my mistakes")
+    missed, count = alts(card), world.sql("SELECT count(*) FROM mistakes")[0][0]
+    assert count > 1
+
+    async def solve():
+        """Tries each move in turn, and says whether the first was right."""
+        for tries, move in enumerate(moves(card)):
+            await world.tap(ann, card, move)
+            if "✅" in text(card):
+                return not tries
+        raise AssertionError("no move was right")
+
+    chosen = re.search(r"You chose \*\*(.+?)\*\*", text(card))[1]
+    await world.tap(ann, card, chosen)
+    assert "❌" in text(card)
+    await solve()
+    firsts = 0
+    for _ in range(count - 1):
+        await world.tap(ann, card, "Next position")
+        assert alts(card) != missed
+        firsts += await solve()
+    await world.tap(ann, card, "Next position")
+    assert "One that you missed comes back" in text(card)
+    assert world.sql("SELECT count(*) FROM mistakes") == [(count - firsts,)]
+    assert firsts
+
+    await world.restart(downtime=86_400)
+    card = answer(await world.command(ann, "stats"))
+    assert re.search(r"match by match:\*\* \d+% → .+\n\*\*The idea that costs you most", text(card))
+    assert "Accuracy" not in text(answer(await world.command(world.bob, "stats", player=ann)))
+    await world.tap(ann, card, "Practise my mistakes")
+    assert alts(card) == missed
+    await world.tap(ann, card, "Show the answer")
+    assert "Next position" in labels(card)
+
+
+@pytest.mark.long
+async def test_progress_takes_in_unreviewed_matches_until_they_are_forgotten(played, jobs):
+    world, ann = played, played.ann
+    await world.quick_match(ann, world.bob)
+    card = answer(await world.command(ann, "stats"))
+    await world.tap(ann, card, "My progress")
+    assert re.search(r"\d+% → \d+%", alts(card)[0])
+    assert "Which move is best" in said(await world.tap(ann, card, "Lesson"))
+    question = answer(await world.command(ann, "forget"))
+    await world.tap(ann, question, labels(question)[0])
+    await world.env.bot.parts.get(ReviewStore).note(ann.id, 1, 0.5, {}, [(1, 1)])
+    assert world.sql("SELECT * FROM reviews") == world.sql("SELECT * FROM mistakes") == []
