@@ -120,7 +120,7 @@ class Soak:
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
-        bot.setup, bot.is_forked = plan.setup, True
+        bot.setup = plan.setup
         await bot.start()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)

@@ -17,9 +17,10 @@ async def test_requests_held_by_a_global_limit_do_not_then_leave_all_at_once():
             async with session.get(url, headers={"Authorization": f"Bot {TOKEN}"}) as response:
                 return response.status
 
-        server.faults.global_limit.last(0.9)
-        assert await status() == 429
+        # From when the request arrives, however late that is.
+        server.on_request = lambda *_: server.served or server.faults.global_limit.last(0.9)
         refused_at = time.monotonic()
+        assert await status() == 429
         assert set(await asyncio.gather(*(status() for _ in range(46)))) == {200}
         assert time.monotonic() - refused_at > 1.9
 

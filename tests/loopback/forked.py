@@ -15,10 +15,12 @@ from tests.loopback.launcher import launch
 class Forked:
     """Has what is used of an asyncio subprocess. It cannot draw."""
 
-    def __init__(self, port, setup, folder, log, environment):
+    def __init__(self, port, setup, folder, log, environment, arguments=()):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload([__name__, "tests.loopback.preloaded"])
-        process = context.Process(target=_run, args=(port, setup, folder, log, environment))
+        process = context.Process(
+            target=_run, args=(port, setup, folder, log, environment, arguments)
+        )
         # A child would import this program's main module, and its workers likewise.
         main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
@@ -39,7 +41,7 @@ class Forked:
         return self.returncode
 
 
-def _run(port, setup, folder, log, environment):
+def _run(port, setup, folder, log, environment, arguments):
     os.setpgid(0, 0)
     os.chdir(folder)
     os.environ.clear()
@@ -48,4 +50,4 @@ def _run(port, setup, folder, log, environment):
         for stream in (1, 2):
             os.dup2(output.fileno(), stream)
     sys.modules["__main__"] = ModuleType("__main__")
-    sys.exit(launch(port, setup, []))
+    sys.exit(launch(port, setup, list(map(str, arguments))))

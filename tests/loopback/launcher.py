@@ -1,5 +1,6 @@
 """The `bendomino` command, pointed at a loopback port: `python -m ... PORT SETUP [ARGUMENT...]`."""
 
+import asyncio
 import json
 import pkgutil
 import sys
@@ -21,7 +22,7 @@ class Setup(NamedTuple):
     pauses: bool = True
     # `module:function`, each called before the bot starts.
     bugs: tuple[str, ...] = ()
-    # Between the logins of several processes, if not the real time.
+    # Between two logins, if not the real time.
     login_seconds: float | None = None
     # For the deals and the computers, in place of the system's random source.
     seed: int | None = None
@@ -52,6 +53,11 @@ def launch(port, setup, arguments):
     # So that even a match of one round is rated.
     tuning = Tuning() if setup.pauses else hurried._replace(rated_target=1)
     tuning = tuning._replace(login_seconds=setup.login_seconds or tuning.login_seconds)
+    if seconds := setup.login_seconds:
+        run._LOGIN_RETRY_SECONDS = seconds
+        discord.Client.before_identify_hook = lambda *_, initial: asyncio.sleep(
+            0 if initial else seconds
+        )
     if setup.seed is not None:
         tuning = tuning._replace(deals=Random(setup.seed), computer_seeds=Random(setup.seed))
     run.create_bot = partial(tuned_bot, tuning=tuning)

@@ -6,6 +6,7 @@ import os
 import signal
 import sqlite3
 import sys
+import tempfile
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -36,8 +37,9 @@ class Bot:
         # A PostgreSQL URL, to use in place of that file.
         self.postgres = None
         self.setup = Setup()
-        # Cheaper, and less like a real start. A bot that draws is never forked.
-        self.is_forked = False
+        # Cheaper, and less like a real start. A bot that draws is never forked, nor
+        # one that is given a command line.
+        self.is_forked = True
         self.port = server.port
         self.process = None
         self.spawned_at = 0.0
@@ -104,6 +106,14 @@ class Bot:
 
     async def run(self, *arguments, **environment):
         """Run another subcommand to its end. Returns its exit status and its output."""
+        if self.is_forked and not self.setup.draws:
+            with tempfile.NamedTemporaryFile() as file:
+                output, settings = Path(file.name), self._settings() | environment
+                process = Forked(self.port, self.setup, self.folder, output, settings, arguments)
+                self._remember(process)
+                return await asyncio.wait_for(
+                    process.wait(), PATIENCE_SECONDS
+                ), file.read().decode()
         command_line = self.command_line(*arguments)
         process = await self._spawn(command_line, asyncio.subprocess.PIPE, environment)
         output, _ = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)

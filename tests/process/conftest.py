@@ -33,7 +33,7 @@ async def bot(server, tmp_path):
     folder = tmp_path / "disk"
     folder.mkdir()
     async with Bot(server, folder) as bot:
-        bot.setup, bot.is_forked = Setup(draws=False, pauses=False, seed=1), True
+        bot.setup = Setup(draws=False, pauses=False, login_seconds=0.2, seed=1)
         yield bot
 
 

@@ -57,11 +57,11 @@ class Evidence:
         self.world.versions[self.world.versions.index(version)] = replace(version, **changes)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def played(tmp_path_factory):
     async def play():
         async with Server() as server, Bot(server, tmp_path_factory.mktemp("audit")) as bot:
-            bot.setup = bot.setup._replace(pauses=False, seed=2)
+            bot.setup = bot.setup._replace(draws=False, pauses=False, seed=2)
             await bot.start()
             party = Party.gather(server.world)
             # Lets the table show the deal, which a fast match could otherwise skip.

@@ -44,11 +44,11 @@ async def test_a_second_bot_waits_and_then_plays_on(server, world, bot, postgres
         assert harm_done(world, second) == {}
 
         # Someone else gets in first after an outage, so this bot must go.
-        second.process.send_signal(signal.SIGSTOP)
+        second.signal(signal.SIGSTOP)
         with postgres.out_of_reach(second.postgres):
             pass
         await (await Database.open(parse_location(second.postgres))).close()
-        second.process.send_signal(signal.SIGCONT)
+        second.signal(signal.SIGCONT)
         assert await soon(second.process.wait()) == [1]
         assert second.log.endswith("took over the database while it was out of reach.\n")
         assert postgres.PASSWORD not in bot.log + second.log

@@ -15,6 +15,8 @@ async def test_matches_are_played_on_as_many_shards_as_discord_asks_for(world, b
     first = Party.gather(world, 3, guild_id=world.add_guild(shard=0))
     second = Party.gather(world, 2, guild_id=world.add_guild(shard=1))
     first.people[0].accepts_dms = False
+    # So this one is started as an owner would, and its pictures are real.
+    bot.setup = bot.setup._replace(draws=True)
     await bot.start()
 
     await soon(first.play())
