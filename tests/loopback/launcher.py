@@ -26,6 +26,8 @@ class Setup(NamedTuple):
     login_seconds: float | None = None
     # For the deals and the computers, in place of the system's random source.
     seed: int | None = None
+    # Other fields of its Tuning.
+    tuning: dict[str, float] | None = None
 
 
 def launch(port, setup, arguments):
@@ -60,7 +62,7 @@ def launch(port, setup, arguments):
         )
     if setup.seed is not None:
         tuning = tuning._replace(deals=Random(setup.seed), computer_seeds=Random(setup.seed))
-    run.create_bot = partial(tuned_bot, tuning=tuning)
+    run.create_bot = partial(tuned_bot, tuning=tuning._replace(**setup.tuning or {}))
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     return main(arguments)

@@ -55,14 +55,24 @@ async def idle_lobby(world, bot):
     return party
 
 
-async def test_a_lobby_deleted_before_the_bot_could_note_it_down_is_posted_again(world, bot):
+async def test_a_lobby_deleted_before_the_bot_could_note_it_down_is_posted_again(
+    server, world, bot
+):
     await bot.start()
     party = await idle_lobby(world, bot)
 
     with closing(sqlite3.connect(bot.database)) as slow_disk:
-        slow_disk.execute("BEGIN IMMEDIATE")
+
+        def stall(method, *_):
+            if method == "POST" and not slow_disk.in_transaction:
+                slow_disk.execute("BEGIN IMMEDIATE")
+
+        # From the new post on: before it, the bot notes that one is owed.
+        server.on_request = stall
         world.delete(party.table)
         await soon(party.see(lambda: party.table))
+        server.on_request = lambda *_: None
+        assert slow_disk.in_transaction
         world.delete(party.table)
         # Lets the news arrive while the message is still in no row of the database.
         await asyncio.sleep(0.2)

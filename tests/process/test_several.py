@@ -167,16 +167,14 @@ async def test_forget_reaches_every_process_or_none(world, fleet):
 
 async def test_each_server_gets_its_daily_post_once(world, fleet):
     await fleet.start()
-    manager, hour = world.add_user(), time.gmtime().tm_hour
-    manager.permissions = MANAGE_SERVER
+    assert await fleet.terminate() == 0
+    hour = time.gmtime().tm_hour
     due = [channel_at(world, shard) for shard in (0, 1)]
     for channel in due:
         row = channel.guild_id, channel.id, hour
         fleet.sql("INSERT INTO daily_posts VALUES (?, ?, ?, 0, 0)", *row)
 
-    # Setting up a post makes a process look at them all.
-    for shard in (0, 1):
-        world.command(manager, channel_at(world, shard), "daily", "bendomino-admin", hour=hour)
+    await fleet.start()
     await until(lambda: all(channel.messages for channel in due))
     assert await fleet.terminate() == 0
 
