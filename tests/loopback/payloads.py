@@ -70,10 +70,13 @@ def guild(guild_id, channels):
         "id": str(guild_id),
         "name": "Games",
         "unavailable": False,
-        # Everyone has View Channel.
-        "roles": [{"id": str(guild_id), "name": "@everyone", "permissions": "1024"}],
+        # Everyone has View Channel, and the bot what its invite asks for.
+        "roles": [
+            {"id": str(guild_id), "name": "@everyone", "permissions": "1024"},
+            {"id": BOT["id"], "name": "Bendomino", "permissions": str(INVITED_PERMISSIONS)},
+        ],
         "member_count": 1,
-        "members": [{"user": BOT, **_MEMBERSHIP}],
+        "members": [{"user": BOT, **_MEMBERSHIP, "roles": [BOT["id"]]}],
         "channels": [channel(each) for each in channels if not each.is_deleted],
     }
 
