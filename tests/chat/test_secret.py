@@ -14,7 +14,7 @@ async def test_a_hand_is_composed_only_for_a_persons_own_dm():
     assert await compose_for(Venue.private(1, 2).delivery.audience, hand) == ("3-6",)
     for venue in (Venue(1, 2), Venue.guest(2)):
         with pytest.raises(LeakError):
-            await compose_for(venue.audience, hand)
+            await compose_for(venue.delivery.audience, hand)
 
 
 @pytest.mark.tuning(message_retry_seconds=(600,))
