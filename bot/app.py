@@ -44,8 +44,10 @@ _FEATURES = (
     "home",
     "practice",
     "review",
+    "seasons",
     "standings",
     "tournaments",
+    "welcome",
 )
 _SHUTDOWN_GRACE_SECONDS = 4.0
 

@@ -13,7 +13,7 @@ from renderer.surface.theme import Colour
 _MARGIN, _HEADING = 20, 84
 _ROW, _ROW_GAP = 60, 8
 _SLOT, _BOARD_GAP, _COLUMN_GAP = 52, 14, 28
-_PODIUM_HEIGHT = 520
+_PODIUM_HEIGHT, _NAME_PITCH = 520, 56
 _STEP_HEIGHTS = (250, 180, 130)
 _MEDALS = (theme.GOLD, theme.MUTED, theme.PIPS[5])
 
@@ -58,8 +58,10 @@ def bracket_picture(scene: BracketScene) -> Canvas:
 
 
 def podium_picture(scene: PodiumScene) -> Canvas:
-    canvas = Canvas.filled(WIDTH, _PODIUM_HEIGHT, theme.NIGHT)
-    width, floor = (WIDTH - 2 * _MARGIN) // 3, _PODIUM_HEIGHT - _MARGIN
+    # Those who share the first place lift the crown, and the picture grows with it.
+    lift = _NAME_PITCH * max(0, len(scene.steps[0]) - 1)
+    canvas = Canvas.filled(WIDTH, _PODIUM_HEIGHT + lift, theme.NIGHT)
+    width, floor = (WIDTH - 2 * _MARGIN) // 3, _PODIUM_HEIGHT + lift - _MARGIN
     for at, (names, column) in enumerate(zip(scene.steps, (1, 0, 2), strict=True)):
         height, medal = _STEP_HEIGHTS[at], _MEDALS[at]
         box = Box(_MARGIN + column * width + 4, floor - height, width - 8, height)
@@ -69,9 +71,9 @@ def podium_picture(scene: PodiumScene) -> Canvas:
         for line, name in enumerate(reversed(names)):
             # A long name shrinks a little before it is cut.
             words = text(shortened(name, 34, width - 16), size, ink, align=CENTRED, room=width - 16)
-            canvas.draw(words, complex(box.centre.real, box.top - 44 - 56 * line))
+            canvas.draw(words, complex(box.centre.real, box.top - 44 - _NAME_PITCH * line))
     if scene.steps[0]:
-        _draw_crown(canvas, complex(WIDTH / 2, floor - _STEP_HEIGHTS[0] - 96))
+        _draw_crown(canvas, complex(WIDTH / 2, floor - _STEP_HEIGHTS[0] - 96 - lift))
     return canvas
 
 

@@ -30,13 +30,13 @@ COMMANDS = {
     "bendomino-admin channels": "add remove everywhere",
     "bendomino-admin threads": "on",
     "bendomino-admin language": "language",
-    "bendomino-admin season": "",
+    "bendomino-admin season": "ends channel",
     "bendomino-admin void": "match",
     "bendomino-admin exclude": "player",
     "bendomino-admin daily": "channel hour off",
     "bendomino-admin timezone": "zone",
     "bendomino-admin tournaments": "anyone role no_role",
-    "bendomino-tournament create": "name system start weekly target pace",
+    "bendomino-tournament create": "name system start weekly target pace computers",
 }
 
 # A menu's chosen values follow its id's arguments.
@@ -55,6 +55,12 @@ BUTTONS = """
     t-create:swiss:30:live:1800000000:1:Cup unname:1800000000:1
     void:0:1:1 voided:0:1:1:1 exclude:5 excluded:5:1 share-board:people:all:wins:1 share-stats:5
     prefer:in_daily_post:0
+    setup setting:daily set-target:50 set-pace:slow set-channel:1:5 set-anywhere set-threads:1
+    set-zone:UTC ask-city set-language:auto set-daily:5 set-hour:9 no-daily set-ping:5 no-ping
+    set-seasons:monthly set-podium:5 end-season set-anyone:1 set-champion:5 no-champion set-night:4
+    club club-channel:UTC:-1:5 club-zone:5:-1:UTC club-city:5:4 club-day:5:UTC:4 club-open:5:UTC:4
+    t-back:7 t-move:1 t-when:1:soon t-moved:1:1800000000:1 t-soon:1 t-ping:1 t-fills:1:0
+    t-create:swiss:30:live:1800000000:1:Cup:0
     home leaders settings solo
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0
     count:1:7 idea:room ideas:hold idea-at:hold:1 idea-tried:hold:1:draw progress practise

@@ -9,6 +9,7 @@ from bot.chat.outgoing.cards import Button
 from bot.i18n.translator import Translator
 from bot.runtime.events import Question
 from bot.storage.models import Venue
+from bot.tables.table import Table
 
 
 class Chatted(NamedTuple):
@@ -32,6 +33,10 @@ class ChannelDeleted(NamedTuple):
 class ServerChanged(NamedTuple):
     """Its roles, channels or settings have, so what was refused there may now be allowed."""
 
+    guild_id: int
+
+
+class ServerJoined(NamedTuple):
     guild_id: int
 
 
@@ -92,6 +97,47 @@ class DealPodium(Question[list[DealPlace]]):
     scope_id: int
     first_day: date
     last_day: date
+
+
+@dataclass
+class RatingPodium(Question[list[tuple[int, int, str, int]]]):
+    """A season's first three places by rating: the place, the person, their name and their rating."""
+
+    guild_id: int
+    season: int
+
+
+@dataclass
+class SeasonNote(Question[str]):
+    """A line for a season's leaderboard."""
+
+    tr: Translator
+    guild_id: int
+    season: int
+
+
+@dataclass
+class RoleToPing(Question[int]):
+    """The server's role, if it can be pinged now. With `is_taken`, it then rests for an hour."""
+
+    guild_id: int
+    is_taken: bool = False
+
+
+class ContestWords(NamedTuple):
+    heading: str
+    # Once the match is over.
+    what_next: str | None
+    buttons: tuple[Button, ...]
+
+
+@dataclass
+class AboutContest(Question[ContestWords]):
+    """What a hand says of whatever its match is one of."""
+
+    tr: Translator
+    table: Table
+    seat: int
 
 
 @dataclass

@@ -30,4 +30,6 @@ class Tuning(NamedTuple):
     first_backup_seconds: float = 60.0
     # A shorter match is decided by one deal.
     rated_target: int = 30
+    # For so long after joining a server, the bot still posts its welcome there.
+    welcome_seconds: float = 86_400.0
     tables_per_server: int = 500

@@ -22,7 +22,7 @@ TABLE = translatable(
         Refusal.EXCLUDED: "A manager has excluded you from matches on this server: ask them to let you back in.",
         Refusal.LOBBY_CHANGED: "The seats at this table have just changed: look at the lobby and try again.",
         Refusal.MATCH_OVER: "That match is over: use `/bendomino start` for a new one.",
-        Refusal.NEEDS_A_WINNER: "A tournament match needs a winner: play on, or use `/bendomino resign`.",
+        Refusal.NEEDS_A_WINNER: "This match needs a winner: play on, or use `/bendomino resign`.",
         Refusal.NO_SUCH_MATCH: "I no longer have that match: use `/bendomino start` for a new one.",
         Refusal.NOT_HOST: "Only the host can do that: ask the first person in the lobby.",
         Refusal.NOT_SEATED: "You have no seat in this match: join a lobby, or play at once with `/bendomino solo` in another channel.",

@@ -58,9 +58,12 @@ def seat_names(tr: Translator, seats: Sequence[Seat]) -> list[str]:
 def raw_seat_names(tr: Translator, seats: Sequence[Seat]) -> list[str]:
     """Not escaped: for files, never for messages."""
     levels = [seat.level for seat in seats]
-    names = []
+    names: list[str] = []
     for at, seat in enumerate(seats):
-        if seat.level:
+        if seat.level and seat.name:
+            # One of a field, in which it goes by its number.
+            names.append(tr("Computer {number}", number=seat.name))
+        elif seat.level:
             name = tr(LEVELS[Level(seat.level)].computer)
             # Not a figure, which would run into the score that follows it.
             numeral = "I" * levels[: at + 1].count(seat.level)

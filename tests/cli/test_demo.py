@@ -36,7 +36,8 @@ async def test_the_computers_reply_is_in_by_the_time_a_tap_is_answered(tmp_path)
         for _ in range(2):
             panel = preview.channel.history(viewer=player)[-1]
             await player.click(panel, label=moves(panel)[0])
-        table, panel = preview.channel.history(viewer=player)
+        welcome, table, panel = preview.channel.history(viewer=player)
+        assert "curved tiles" in text(welcome)
         assert "Medium computer" in text(table)
         assert "Your turn" in text(panel)
 

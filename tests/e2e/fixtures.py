@@ -78,6 +78,8 @@ def tuning(request, dealer):
         first_backup_seconds=1e9,
         # So that a rated match takes one round.
         rated_target=1,
+        # Or every test would begin with it in its channel.
+        welcome_seconds=-1,
     )
     for mark in request.node.iter_markers("tuning"):
         tuning = tuning._replace(**mark.kwargs)

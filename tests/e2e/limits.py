@@ -25,7 +25,8 @@ def check_requests(requests):
         assert len(ids) == len(set(ids))
         assert all(len(custom_id) <= 100 for custom_id in ids)
         assert all(0 < len(alt) <= 1024 for alt in alts)
-        assert body["allowed_mentions"]["parse"] == []
+        # A form has a title, and can mention nobody.
+        assert "title" in body or body["allowed_mentions"]["parse"] == []
         options = [option for part in parts for option in part.get("options", ())]
         for each in parts + options:
             assert len(each.get("label") or "") <= (80 if each.get("type") == 2 else 100)

@@ -15,8 +15,11 @@ from tests.i18n.tour import Tour
 
 SHOWN = {"content", "label", "placeholder", "description", "name", "title"}
 NAMES = ("Ann", "Bob", "Cy", "Dee")
-# Commands, names, the ends' letters, time zones, and what Discord fills in by itself.
-NEUTRAL = re.compile("|".join([r"`/[^`]*`", *NAMES, r"Bendomino|\b[AB]\b|UTC|<t:\d+:\w>"]))
+ZONE = r"UTC|[A-Z][a-z]+/[A-Z][A-Za-z ]+"
+# Commands, names, time zones, the ends' letters, and what Discord fills in by itself.
+NEUTRAL = re.compile(
+    "|".join([r"`/[^`]*`", *NAMES, ZONE, r"Bendomino|English|\b[AB]\b|<t:\d+:\w>"])
+)
 WIDE, CYRILLIC = 0xFF21, 0x410
 
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.chat.incoming.request import DeclinedError
-from bot.features.tournaments.start_times import read_start
+from bot.features.tournaments.schedule.start_times import read_start
 from tests.i18n.speaking import SHIPPED, every_language
 
 WEDNESDAY_NOON = datetime(2027, 1, 6, 12, tzinfo=UTC)

@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from bot.chat.settings_card import Topic
 from tests.e2e.messages import parts
 
 # The tour taps these itself, where it means to.
@@ -20,6 +21,7 @@ NOT_IN_PASSING = {
 }
 
 NOT_IN_PASSING |= {"t-join", "t-leave", "t-start", "t-fill", "t-removed", "t-cancelled"}
+NOT_IN_PASSING |= {"set-language", "set-night", "club-open"}
 
 
 def verb(part):
@@ -47,6 +49,7 @@ class Tour:
         await self.solo()
         await self.tournaments()
         await self.commands()
+        await self.settings()
         (question,) = answers(await self.world.command(self.host, "forget"))
         await self.tap(self.host, question, "forget")
 
@@ -123,6 +126,12 @@ class Tour:
             await self.world.command(self.host, "stats", player=self.players[1])
         ):
             await self.explore(self.host, message)
+
+    async def settings(self):
+        for topic in Topic:
+            (card,) = answers(await self.host.slash(self.world.channel, "bendomino-admin show"))
+            await self.world.choose(self.host, card, topic.value)
+            await self.explore(self.host, card)
 
     async def play(self, players, hand_of, which=0):
         """Until nobody has a move."""

@@ -19,10 +19,10 @@ from typing import (
     get_type_hints,
 )
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ChannelType
 
 from bot.chat.incoming.request import Handler, Request
-from bot.chat.outgoing.cards import Button, Menu, Option
+from bot.chat.outgoing.cards import Button, Form, Menu, Option, Picker
 from bot.engine.moves import Lay, Move, parse_lay, parse_move
 from bot.i18n.translator import Text
 
@@ -95,7 +95,7 @@ class ButtonVerb(_Verb, Generic[*Ts]):
 
 
 class MenuVerb(_Verb, Generic[*Ts, V]):
-    """The handler's last argument is the value chosen, or a list if any number may be."""
+    """The handler's last argument is the value chosen or typed, or a list if any number may be."""
 
     def menu(
         self, options: Iterable[Option[V]], *arguments: *Ts, prompt: Text | None = None
@@ -104,6 +104,12 @@ class MenuVerb(_Verb, Generic[*Ts, V]):
 
     def checklist(self, options: Iterable[Option[str]], *arguments: *Ts, prompt: Text) -> Menu:
         return Menu(self._custom_id(arguments), tuple(options), prompt, any_number=True)
+
+    def picker(self, prompt: Text, *arguments: *Ts, kinds: tuple[ChannelType, ...] = ()) -> Picker:
+        return Picker(self._custom_id(arguments), prompt, kinds)
+
+    def form(self, title: Text, label: Text, example: Text, *arguments: *Ts) -> Form:
+        return Form(self._custom_id(arguments), title, label, example)
 
 
 def button(verb: str) -> Callable[[Handles[*Ts]], ButtonVerb[*Ts]]:

@@ -7,8 +7,7 @@ import discord
 from bot.chat.incoming.permissions import IN_CHANNEL
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.incoming.sight import Sights
-from bot.i18n.translator import Text, Translator, translatable
-from bot.storage.daily_posts import DailyPost
+from bot.i18n.translator import translatable
 from bot.storage.models import Venue
 from bot.storage.servers import ServerStore
 from bot.wording.text import channel_mention
@@ -65,17 +64,9 @@ class AllowedChannels:
         rights = channel.permissions_for(channel.guild.me)
         return all(getattr(rights, name) for name in IN_CHANNEL)
 
-
-def daily_post_line(tr: Translator, post: DailyPost | None, channels: AllowedChannels) -> Text:
-    if post is None:
-        return tr("**Daily post:** off. Name a channel in `/bendomino-admin daily` to turn it on.")
-    if not channels.can_post(post.guild_id, post.channel_id):
-        return tr(
-            "**Daily post:** paused, as its channel is deleted or closed to me. Name another in `/bendomino-admin daily`."
-        )
-    return tr(
-        "**Daily post:** in {channel} at {time} ({zone}).",
-        channel=channel_mention(post.channel_id),
-        time=tr.time(discord.utils.utcnow().replace(hour=post.hour, minute=0)),
-        zone=post.time_zone.key.replace("_", " "),
-    )
+    def require_postable(self, guild_id: int, channel_id: int) -> None:
+        if not self.can_post(guild_id, channel_id):
+            raise DeclinedError(
+                "I cannot post in {channel}: choose a text channel where I have View Channel, Send Messages, Embed Links and Attach Files.",
+                channel=channel_mention(channel_id),
+            )

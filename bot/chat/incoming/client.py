@@ -15,6 +15,7 @@ from bot.chat.events import (
     EventsMissed,
     MessageDeleted,
     ServerChanged,
+    ServerJoined,
     ServerLeft,
 )
 from bot.chat.incoming.command_translator import CommandTranslator
@@ -30,6 +31,7 @@ from bot.chat.incoming.permissions import (
 from bot.chat.incoming.router import Router
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.pacer import GlobalLimit
+from bot.chat.outgoing.reply import TAPS
 from bot.chat.outgoing.sender import MessageSender
 from bot.cluster.fence import fence
 from bot.cluster.peer_news import PeerNews
@@ -159,7 +161,7 @@ class BendominoClient(discord.AutoShardedClient):
             self._gateway.regained(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
+        if interaction.type in TAPS:
             await self._router.tap(interaction)
 
     async def on_message(self, message: discord.Message) -> None:
@@ -187,6 +189,9 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         self._publish(ServerChanged(event.guild_id))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._publish(ServerJoined(guild.id))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._publish(ServerChanged(guild.id))

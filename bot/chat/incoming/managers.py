@@ -1,11 +1,11 @@
 """The managers' command group, to which several features add, and who may use it."""
 
 import discord
-from discord import ChannelType, app_commands
+from discord import AppCommandOptionType, ChannelType, app_commands
 
 from bot.chat.incoming.commands import Group
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.i18n.translator import Text, Translator, translatable
+from bot.i18n.translator import translatable
 
 MANAGERS = Group(
     "bendomino-admin",
@@ -15,32 +15,33 @@ MANAGERS = Group(
 )
 
 
-class AsChannelId(app_commands.Transformer):
-    """A channel that matches can be played in or under, as its id."""
+TEXT_CHANNELS = (ChannelType.text, ChannelType.news)
+# Those that matches can be played in or under.
+MATCH_CHANNELS = (*TEXT_CHANNELS, ChannelType.forum, ChannelType.voice)
 
-    type = discord.AppCommandOptionType.channel
-    kinds: tuple[ChannelType, ...] = (
-        ChannelType.text,
-        ChannelType.news,
-        ChannelType.forum,
-        ChannelType.voice,
-    )
+
+class _AsId(app_commands.Transformer):
+    """A channel of one of these kinds, or with none a role, as its id."""
+
+    def __init__(self, *kinds: ChannelType) -> None:
+        self._kinds = kinds
+
+    @property
+    def type(self) -> AppCommandOptionType:
+        return AppCommandOptionType.channel if self._kinds else AppCommandOptionType.role
 
     @property
     def channel_types(self) -> list[ChannelType]:
-        return list(self.kinds)
+        return list(self._kinds)
 
     async def transform(self, _: discord.Interaction, value: discord.Object, /) -> int:
         return value.id
 
 
-def ping_role_line(tr: Translator, role_id: int | None) -> Text:
-    if role_id is None:
-        return tr("**Role to ping:** none. Name one in `/bendomino-admin ping`.")
-    return tr(
-        "**Role to ping:** people who wait for an opponent may ping {role}, once an hour.",
-        role=f"<@&{role_id}>",
-    )
+_MATCH_CHANNEL, _TEXT_CHANNEL, _ROLE = _AsId(*MATCH_CHANNELS), _AsId(*TEXT_CHANNELS), _AsId()
+ChannelOption = app_commands.Transform[int | None, _MATCH_CHANNEL]
+TextChannelOption = app_commands.Transform[int | None, _TEXT_CHANNEL]
+RoleOption = app_commands.Transform[int | None, _ROLE]
 
 
 def is_manager(request: Request) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.i18n.translator import translatable
+from bot.i18n.translator import Translator, translatable
 
 USER_INSTALL_IS_OFF = (
     "To play in DMs and group chats, tick User Install on the app's Installation tab, and restart."
@@ -24,6 +24,8 @@ _NAMES = translatable(
         "embed_links": "Embed Links",
         "attach_files": "Attach Files",
         "create_public_threads": "Create Public Threads",
+        "create_events": "Create Events",
+        "manage_roles": "Manage Roles",
     }
 )
 
@@ -31,6 +33,19 @@ _NAMES = translatable(
 def invite_link(application_id: int) -> str:
     permissions = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD), True))
     return discord.utils.oauth_url(application_id, permissions=permissions)
+
+
+def granting_link(application_id: int, guild: discord.Guild, names: Iterable[str]) -> str:
+    """Inviting the bot again replaces its role's permissions, so this asks for those too."""
+    wanted = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD, *names), True))
+    wanted |= guild.self_role.permissions if guild.self_role else wanted
+    return discord.utils.oauth_url(
+        application_id, permissions=wanted, guild=guild, disable_guild_select=True
+    )
+
+
+def named(tr: Translator, names: Iterable[str]) -> str:
+    return tr.listed(f"**{tr(_NAMES[name])}**" for name in names)
 
 
 def allows_user_install(client: discord.Client) -> bool:
@@ -46,5 +61,5 @@ def require(request: Request, needed: Iterable[str]) -> None:
     if missing := [name for name in needed if not getattr(request.bot_permissions, name)]:
         raise DeclinedError(
             "I am missing {permissions} in this channel: ask a server manager to allow that, then try again.",
-            permissions=request.tr.listed(f"**{request.tr(_NAMES[name])}**" for name in missing),
+            permissions=named(request.tr, missing),
         )

@@ -64,7 +64,8 @@ class Router:
             return
         try:
             verb = buttons.VERBS[words[0]]
-            arguments = verb.read(words[1:], data.get("values", ()))
+            typed = [label["component"]["value"] for label in data.get("components", ())]
+            arguments = verb.read(words[1:], data.get("values", typed))
         except (LookupError, ValueError):
             await self.decline(interaction, refusals.UNKNOWN_BUTTON)
         else:

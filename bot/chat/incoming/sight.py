@@ -198,14 +198,14 @@ def _admits_all(channel: discord.abc.GuildChannel, other: discord.abc.GuildChann
     """Surely lets in whoever can see `other`. The bot is not told who has which roles."""
     if channel.id == other.id:
         return True
-    if _is_vocal(channel) and not _is_for_all(channel, "connect"):
+    if _is_vocal(channel) and not is_for_all(channel, "connect"):
         return False
     own, others = _leanings(channel, "view_channel"), _leanings(other, "view_channel")
     is_no_stricter = all(own.get(who, 0) >= others.get(who, 0) for who in own | others)
-    return is_no_stricter or _is_for_all(channel, "view_channel")
+    return is_no_stricter or is_for_all(channel, "view_channel")
 
 
-def _is_for_all(channel: discord.abc.GuildChannel, right: str) -> bool:
+def is_for_all(channel: discord.abc.GuildChannel, right: str) -> bool:
     everyone = channel.permissions_for(channel.guild.default_role)
     return getattr(everyone, right) and -1 not in _leanings(channel, right).values()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ChannelType
 
 from bot.i18n.translator import ENGLISH, Text, Translator
 
@@ -36,6 +36,23 @@ class Menu(NamedTuple):
     options: tuple[Option[Any], ...]
     placeholder: Text | None = None
     any_number: bool = False
+
+
+class Picker(NamedTuple):
+    """A menu that Discord fills with a server's channels of these `kinds`, or with none its roles."""
+
+    custom_id: str
+    placeholder: Text
+    kinds: tuple[ChannelType, ...] = ()
+
+
+class Form(NamedTuple):
+    """A dialogue that asks for one line of text. Discord takes 45 characters for title and label."""
+
+    custom_id: str
+    title: Text
+    label: Text
+    example: Text
 
 
 class Picture(NamedTuple):
@@ -83,7 +100,7 @@ class Container(NamedTuple):
     blocks: "Card"
 
 
-Block = str | Row | Menu | Picture | Download | Section | Container
+Block = str | Row | Menu | Picker | Picture | Download | Section | Container
 Card = tuple[Block, ...]
 
 

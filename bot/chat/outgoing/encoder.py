@@ -18,8 +18,10 @@ from bot.chat.outgoing.cards import (
     Card,
     Container,
     Download,
+    Form,
     Menu,
     Notice,
+    Picker,
     Picture,
     Row,
     Section,
@@ -28,7 +30,7 @@ from bot.chat.outgoing.render_pool import RenderPool
 from bot.runtime.shared_work import SharedWork
 
 T = TypeVar("T")
-V = TypeVar("V", ui.View, ui.LayoutView)
+V = TypeVar("V", ui.View, ui.LayoutView, ui.Modal)
 Component = dict[str, Any]
 
 # A round's last picture is sent to each player and the table, until they have moved on.
@@ -36,6 +38,7 @@ _RECENT_PICTURE_BYTES = 12 * 1024 * 1024
 # The scene that a picture is kept under.
 _KEY_BYTES = 8 * 1024
 _ALT_LENGTH = 1024
+_FORM_LENGTH, _LINE_LENGTH = 45, 60
 # Refusals count towards a ban, so files are tried only this often where they were refused.
 _NO_FILES_SECONDS = 120.0
 
@@ -93,6 +96,8 @@ class CardEncoder:
                 parts.append(_row(*map(_button_component, block.buttons)))
             elif isinstance(block, Menu):
                 parts.append(_row(dict(_select(block).to_component_dict())))
+            elif isinstance(block, Picker):
+                parts.append(_row(_picker(block)))
             elif isinstance(block, Section):
                 parts.append(_section(block))
             elif isinstance(block, Container):
@@ -161,6 +166,12 @@ def notice_arguments(notice: Notice) -> dict[str, Any]:
     return arguments
 
 
+def form_modal(form: Form) -> ui.Modal:
+    modal = ui.Modal(title=form.title[:_FORM_LENGTH], custom_id=form.custom_id, timeout=None)
+    line = ui.TextInput[Any](custom_id="line", placeholder=form.example, max_length=_LINE_LENGTH)
+    return _unheard(modal.add_item(ui.Label(text=form.label[:_FORM_LENGTH], component=line)))
+
+
 def _unheard(view: V) -> V:
     # discord.py does not keep a stopped view, so none can time out or pile up in memory.
     # Taps are routed by their custom id alone.
@@ -207,6 +218,14 @@ def _button(button: Button) -> ui.Button[Any]:
     if button.style is discord.ButtonStyle.link:
         return ui.Button(label=button.label, url=button.target)
     return ui.Button(label=button.label, custom_id=button.target, style=button.style)
+
+
+def _picker(picker: Picker) -> Component:
+    menu = {"custom_id": picker.custom_id, "placeholder": picker.placeholder}
+    if not picker.kinds:
+        return {"type": ComponentType.role_select.value, **menu}
+    kinds = [kind.value for kind in picker.kinds]
+    return {"type": ComponentType.channel_select.value, "channel_types": kinds, **menu}
 
 
 def _select(menu: Menu) -> ui.Select[Any]:

@@ -14,14 +14,17 @@ from typing import Any, TypeVar, cast
 import discord
 
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import Card, Download, Notice, Picture
-from bot.chat.outgoing.encoder import CardEncoder, Encoded, notice_arguments
+from bot.chat.outgoing.cards import Card, Download, Form, Notice, Picture
+from bot.chat.outgoing.encoder import CardEncoder, Encoded, form_modal, notice_arguments
 from bot.chat.outgoing.sender import Posted, Token, first_message_token, is_recent
 from bot.i18n.translator import Text, Translator
 from bot.runtime import metrics
 
 T = TypeVar("T")
 _Callback = discord.InteractionCallbackResponse[discord.Client]
+
+# Sending a form is answered like the tap that opened it.
+TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 _RESPONSE_ATTEMPTS = 3
 # A guest has five follow-ups. Two are kept for the answer itself.
@@ -88,7 +91,7 @@ class Reply:
 
     @property
     def is_tap(self) -> bool:
-        return self._interaction.type is discord.InteractionType.component
+        return self._interaction.type in TAPS
 
     async def progress(self) -> tuple[bool, bool]:
         """For another process to `resume` from, once any response on its way has arrived."""
@@ -126,6 +129,13 @@ class Reply:
                 self._is_thinking = False
             else:
                 await self._interaction.followup.send(**arguments, ephemeral=True)
+
+    async def ask(self, form: Form) -> None:
+        """Only a first response can open one, so call this before anything slow."""
+        async with self._responding:
+            if await self._respond_first(partial(self._response.send_modal, form_modal(form))):
+                return
+        await self.tell(self.tr("I was too slow to open the form: try again."))
 
     async def announce(self, notice: Notice) -> Posted:
         """A notice for the whole channel, which needs no permission to send there."""

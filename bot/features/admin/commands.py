@@ -1,51 +1,50 @@
-"""`/bendomino-admin`: a server's defaults, channels, threads, time zone and seasons."""
+"""`/bendomino-admin`: the card of all settings, and a server's defaults, channels and threads."""
 
 from dataclasses import dataclass
 
-from discord import app_commands
-
 from bot.chat.incoming import permissions
-from bot.chat.incoming.buttons import button
-from bot.chat.incoming.channels import AllowedChannels, daily_post_line
+from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.channels import AllowedChannels
 from bot.chat.incoming.commands import Command, Field
-from bot.chat.incoming.managers import MANAGERS, AsChannelId, managed, ping_role_line
+from bot.chat.incoming.managers import MANAGERS, MATCH_CHANNELS, ChannelOption, managed
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.features.admin import time_zones
-from bot.features.admin.language import language_line
+from bot.chat.outgoing.cards import Option, rows
+from bot.chat.settings_card import ManagedSettings, Needs, Setting, SettingsCard, Topic
 from bot.features.admin.queries import AdminQueries
-from bot.storage.daily_posts import DailyPostStore
+from bot.i18n.translator import Translator
 from bot.storage.models import Pace
-from bot.storage.servers import ServerStore
-from bot.wording.shared_buttons import question
-from bot.wording.terms import PACE, PACES, TARGET, Target
-from bot.wording.text import channel_mention, lines
+from bot.storage.servers import ServerSettings, ServerStore
+from bot.wording.terms import PACE, PACES, TARGET, Target, target_label
+from bot.wording.text import channel_mention
 
 _CHANNEL_LIMIT = 50
-
-
-ChannelOption = app_commands.Transform[int | None, AsChannelId]
+_TARGETS = (30, 50, 100, 150, 200)
 
 
 @dataclass
 class ServerAdmin:
-    servers: ServerStore
-    queries: AdminQueries
     allowed: AllowedChannels
-    daily_posts: DailyPostStore
+    card: SettingsCard
+    queries: AdminQueries
+    servers: ServerStore
 
-    @Command("show", "Show this server's settings", MANAGERS)
+    @Command("show", "See and change this server's settings", MANAGERS)
     async def show(self, request: Request) -> None:
-        await self._show(request)
+        await self.card.show_all(request)
 
     @Command("defaults", "Set the default target and pace", MANAGERS, target=TARGET, pace=PACE)
     async def defaults(
         self, request: Request, target: Target | None = None, pace: Pace | None = None
     ) -> None:
-        if target is not None:
-            await self.queries.choose(managed(request), "target", target)
-        if pace is not None:
-            await self.queries.choose(managed(request), "pace", pace)
-        await self._show(request)
+        await self._set_defaults(request, target, pace)
+
+    @menu("set-target")
+    async def pick_target(self, request: Request, target: int) -> None:
+        await self._set_defaults(request, target, None)
+
+    @menu("set-pace")
+    async def pick_pace(self, request: Request, pace: Pace) -> None:
+        await self._set_defaults(request, None, pace)
 
     @Command(
         "channels",
@@ -62,15 +61,16 @@ class ServerAdmin:
         remove: ChannelOption = None,
         everywhere: bool = False,
     ) -> None:
-        current = await self.allowed.of(managed(request))
-        allowed = [] if everywhere else [each for each in current if each not in (add, remove)]
-        allowed += [add] if add else []
-        if len(allowed) > _CHANNEL_LIMIT:
-            raise DeclinedError(
-                "At most {limit} channels can be listed: remove one first.", limit=_CHANNEL_LIMIT
-            )
-        await self.queries.choose(managed(request), "channels", allowed)
-        await self._show(request)
+        await self._set_channels(request, add, remove, everywhere=everywhere)
+
+    @menu("set-channel")
+    async def pick_channel(self, request: Request, is_added: bool, channel_id: int) -> None:
+        add, remove = (channel_id, None) if is_added else (None, channel_id)
+        await self._set_channels(request, add, remove)
+
+    @button("set-anywhere")
+    async def allow_all(self, request: Request) -> None:
+        await self._set_channels(request, None, None, everywhere=True)
 
     @Command(
         "threads",
@@ -79,79 +79,89 @@ class ServerAdmin:
         on=Field("Whether each match opens its own thread"),
     )
     async def threads(self, request: Request, on: bool) -> None:
+        await self._set_threads(request, on=on)
+
+    @button("set-threads")
+    async def switch_threads(self, request: Request, on: bool) -> None:
+        await self._set_threads(request, on=on)
+
+    async def settings(self, asked: ManagedSettings) -> list[Setting]:
+        request, guild_id = asked.request, managed(asked.request)
+        server, listed = await self.servers.settings(guild_id), await self.allowed.of(guild_id)
+        here = request.parent_id or request.venue.channel_id
+        return [
+            self._match(request.tr, server),
+            self._channels(request.tr, server, listed),
+            self._threads(request.tr, server, listed or [here]),
+        ]
+
+    async def _set_defaults(self, request: Request, target: int | None, pace: Pace | None) -> None:
+        if target is not None:
+            await self.queries.choose(managed(request), "target", target)
+        if pace is not None:
+            await self.queries.choose(managed(request), "pace", pace)
+        await self.card.show(request, Topic.MATCH)
+
+    async def _set_channels(
+        self, request: Request, add: int | None, remove: int | None, *, everywhere: bool = False
+    ) -> None:
+        current = await self.allowed.of(managed(request))
+        allowed = [] if everywhere else [each for each in current if each not in (add, remove)]
+        allowed += [add] if add else []
+        if len(allowed) > _CHANNEL_LIMIT:
+            raise DeclinedError(
+                "At most {limit} channels can be listed: remove one first.", limit=_CHANNEL_LIMIT
+            )
+        await self.queries.choose(managed(request), "channels", allowed)
+        await self.card.show(request, Topic.CHANNELS)
+
+    async def _set_threads(self, request: Request, *, on: bool) -> None:
         guild_id = managed(request)
         permissions.require(request, permissions.FOR_OWN_THREAD if on else ())
         await self.queries.choose(guild_id, "own_thread", on)
-        await self._show(request)
+        await self.card.show(request, Topic.THREADS)
 
-    @Command(
-        "timezone",
-        "Set the time zone in which this server gives times of day",
-        MANAGERS,
-        zone=Field("Type a large city near you", suggestions=time_zones.suggest),
-    )
-    async def time_zone(self, request: Request, zone: str) -> None:
-        await self.queries.choose(managed(request), "time_zone", time_zones.named(zone))
-        await self._show(request)
-
-    @Command(
-        "season", "Start a new season: the old board is archived, and nothing is deleted", MANAGERS
-    )
-    async def ask_for_season(self, request: Request) -> None:
-        tr, old = request.tr, (await self.servers.settings(managed(request))).season
-        text = tr(
-            "## Start season {season}?\nThe leaderboard and ratings begin afresh. Nothing is deleted: `/bendomino leaderboard season:{old}` keeps showing the old board.",
-            season=old + 1,
-            old=old,
+    def _match(self, tr: Translator, server: ServerSettings) -> Setting:
+        line = tr.plural(
+            "**Default match:** to {count} point. {pace}.",
+            "**Default match:** to {count} points. {pace}.",
+            server.target,
+            pace=tr(PACES[server.pace]),
         )
-        confirm = self.begin_season.button(tr("Start season {season}", season=old + 1), old + 1)
-        await request.reply.send(question(tr, text, confirm))
-
-    @button("season")
-    async def begin_season(self, request: Request, season: int) -> None:
-        if not await self.queries.begin_season(managed(request), season):
-            raise DeclinedError(
-                "That season has already begun: use `/bendomino leaderboard` to see it."
-            )
-        text = request.tr(
-            "Season {season} has begun. `/bendomino leaderboard season:{old}` shows the old board.",
-            season=season,
-            old=season - 1,
-        )
-        await request.reply.update((text,))
-
-    async def _show(self, request: Request) -> None:
-        tr, settings = request.tr, await self.servers.settings(managed(request))
-        pace, channels = tr(PACES[settings.pace]), await self.allowed.of(managed(request))
-        text = lines(
-            tr("## Bendomino on this server"),
-            tr.plural(
-                "**Default match:** to {count} point. {pace}.",
-                "**Default match:** to {count} points. {pace}.",
-                settings.target,
-                pace=pace,
+        targets = sorted({*_TARGETS, server.target})
+        controls = (
+            self.pick_target.menu(
+                Option(target_label(tr, n), n, n == server.target) for n in targets
             ),
-            tr(
-                "**Channels:** {channels}",
-                channels=tr.listed(map(channel_mention, channels)),
-            )
-            if channels
-            else tr(
-                "**Channels:** those that were listed are deleted, so matches may start anywhere."
-            )
-            if settings.channels
-            else tr("**Channels:** matches may start anywhere."),
-            tr(
-                "**Threads:** each match opens its own thread. I need the Create Public Threads permission for that."
-            )
-            if settings.own_thread
-            else tr(
-                "**Threads:** matches are played in the channel. To open a thread for each, I need the Create Public Threads permission."
-            ),
-            tr("**Time zone:** {zone}", zone=time_zones.label(tr, settings.time_zone.key)),
-            daily_post_line(tr, await self.daily_posts.of(managed(request)), self.allowed),
-            ping_role_line(tr, settings.ping_role_id),
-            language_line(tr, request.shared_tr),
-            tr("**Season:** {season}", season=settings.season),
+            self.pick_pace.menu(Option(tr(name), p, p is server.pace) for p, name in PACES.items()),
         )
-        await request.reply.send((text,))
+        return Setting(Topic.MATCH, line, controls)
+
+    def _channels(self, tr: Translator, server: ServerSettings, listed: list[int]) -> Setting:
+        add = self.pick_channel.picker(
+            tr("Allow matches in this channel and its threads"), True, kinds=MATCH_CHANNELS
+        )
+        if not listed:
+            line = tr("**Channels:** matches may start anywhere.")
+            if server.channels:
+                line = tr(
+                    "**Channels:** those that were listed are deleted, so matches may start anywhere."
+                )
+            return Setting(Topic.CHANNELS, line, (add,))
+        remove = self.pick_channel.picker(
+            tr("Take this channel off the list"), False, kinds=MATCH_CHANNELS
+        )
+        return Setting(
+            Topic.CHANNELS,
+            tr("**Channels:** {channels}", channels=tr.listed(map(channel_mention, listed))),
+            (add, remove, *rows([self.allow_all.button(tr("Allow every channel"))])),
+            tuple(Needs(permissions.IN_CHANNEL, each) for each in listed),
+        )
+
+    def _threads(self, tr: Translator, server: ServerSettings, places: list[int]) -> Setting:
+        line, label = tr("**Threads:** matches are played in the channel."), tr("Turn on")
+        if server.own_thread:
+            line, label = tr("**Threads:** each match opens its own thread."), tr("Turn off")
+        switch = rows([self.switch_threads.button(label, not server.own_thread)])
+        needs = tuple(Needs(permissions.FOR_OWN_THREAD, each) for each in places)
+        return Setting(Topic.THREADS, line, tuple(switch), needs, is_on=server.own_thread)

@@ -29,14 +29,3 @@ class AdminQueries:
             },
         )
         self._events.publish(ServerChanged(guild_id))
-
-    async def begin_season(self, guild_id: int, season: int) -> bool:
-        """False unless `season` is the next one, so that a double tap starts only one."""
-        async with self._database.transaction() as connection:
-            await connection.execute(upsert(servers), {"guild_id": guild_id})
-            updated = await connection.execute(
-                servers.update()
-                .where(servers.c.guild_id == guild_id, servers.c.season == season - 1)
-                .values(season=season)
-            )
-            return updated.rowcount == 1

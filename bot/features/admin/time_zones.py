@@ -8,6 +8,7 @@ import discord
 
 from bot.chat.incoming.commands import Suggestions
 from bot.chat.incoming.request import DeclinedError, Request
+from bot.chat.outgoing.cards import Option
 from bot.features.admin.places import zones_by_name
 from bot.i18n.folding import folded
 from bot.i18n.translator import Text, Translator
@@ -37,7 +38,7 @@ def named(typed: str) -> str:
     zones = _with_different_clocks(zones_by_name().get(folded(typed), []))
     if not zones:
         raise DeclinedError(
-            "I do not know that time zone: type a large city near you, and pick it from the list."
+            "I do not know that time zone: try a larger city near you, or your country."
         )
     if len(zones) > 1:
         raise DeclinedError(
@@ -50,6 +51,14 @@ def named(typed: str) -> str:
 def label(tr: Translator, zone: str) -> Text:
     now = discord.utils.utcnow().astimezone(ZoneInfo(zone))
     return tr("{zone}, where it is {time} now", zone=zone.replace("_", " "), time=tr.time(now))
+
+
+def options(tr: Translator, chosen: str) -> list[Option[str]]:
+    return [Option(label(tr, z), z, z == chosen) for z in dict.fromkeys([*_COMMON, chosen])]
+
+
+def form_words(tr: Translator) -> tuple[Text, Text, Text]:
+    return tr("Time zone"), tr("Type a large city near you"), tr("Such as: San Francisco")
 
 
 @Suggestions

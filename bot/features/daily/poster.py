@@ -10,7 +10,7 @@ from bot.chat.outgoing.notifier import Notifier
 from bot.chat.outgoing.waiting_line import Need
 from bot.features.daily.card import DailyCard
 from bot.features.daily.schedule import next_post, opens_week
-from bot.storage.daily_posts import DailyPostStore
+from bot.features.daily.store import DailyPostStore
 
 # Discord does not tell of every change that opens a channel again.
 _SHUT_SECONDS = 900

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time, timedelta
 from itertools import count
 
-from bot.storage.daily_posts import DailyPost
+from bot.features.daily.store import DailyPost
 
 # A post that the bot was down for comes this much late, or not at all.
 _LATEST = timedelta(hours=6)

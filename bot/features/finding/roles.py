@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 
+from bot.chat.events import RoleToPing
+from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.commands import Command, Field
-from bot.chat.incoming.managers import MANAGERS, managed, ping_role_line
+from bot.chat.incoming.managers import MANAGERS, RoleOption, managed
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.chat.outgoing.cards import Notice
+from bot.chat.outgoing.cards import Notice, rows
 from bot.chat.outgoing.sender import Posted
+from bot.chat.settings_card import ManagedSettings, Setting, SettingsCard, Topic
 from bot.features.finding import cards
 from bot.features.finding.queries import FindQueries, Wait
 from bot.storage.servers import ServerStore
@@ -19,18 +22,9 @@ from bot.wording.text import plain, time_until
 _REST_SECONDS = 3600
 
 
-class _AsRoleId(app_commands.Transformer):
-    type = discord.AppCommandOptionType.role
-
-    async def transform(self, _: discord.Interaction, value: discord.Role, /) -> int:
-        return value.id
-
-
-RoleOption = app_commands.Transform[int | None, _AsRoleId]
-
-
 @dataclass
 class PingRoles:
+    card: SettingsCard
     client: discord.Client
     clock: Clock
     queries: FindQueries
@@ -44,6 +38,40 @@ class PingRoles:
         off=Field("Let nobody ping a role"),
     )
     async def choose(self, request: Request, role: RoleOption = None, off: bool = False) -> None:
+        await self._set(request, role, off=off)
+
+    @menu("set-ping")
+    async def pick(self, request: Request, role_id: int) -> None:
+        await self._set(request, role_id)
+
+    @button("no-ping")
+    async def turn_off(self, request: Request) -> None:
+        await self._set(request, None, off=True)
+
+    async def settings(self, asked: ManagedSettings) -> list[Setting]:
+        tr, guild_id = asked.request.tr, managed(asked.request)
+        choice = self.pick.picker(tr("Choose the role to ping"))
+        if not (role_id := (await self.servers.settings(guild_id)).ping_role_id):
+            return [Setting(Topic.PING, tr("**Role to ping:** none."), (choice,))]
+        line = tr(
+            "**Role to ping:** people who wait for an opponent or hold a tournament may ping {role}, once an hour.",
+            role=f"<@&{role_id}>",
+        )
+        if not self._can_ping(guild_id, role_id):
+            line = tr(
+                "**Role to ping:** {role}, but I cannot ping it. In its settings, allow anyone to mention it.",
+                role=f"<@&{role_id}>",
+            )
+        return [Setting(Topic.PING, line, (choice, *rows([self.turn_off.button(tr("Turn off"))])))]
+
+    async def lend(self, asked: RoleToPing) -> int | None:
+        role_id = await self.on_offer(asked.guild_id)
+        if role_id and asked.is_taken:
+            is_free = await self.queries.claim_ping(asked.guild_id, self.clock.now(), _REST_SECONDS)
+            return role_id if is_free else None
+        return role_id
+
+    async def _set(self, request: Request, role: int | None, *, off: bool = False) -> None:
         guild_id = managed(request)
         if role and not off and not self._can_ping(guild_id, role):
             raise DeclinedError(
@@ -51,8 +79,7 @@ class PingRoles:
             )
         if role or off:
             await self.queries.choose_role(guild_id, None if off else role)
-        chosen = (await self.servers.settings(guild_id)).ping_role_id
-        await request.reply.send((ping_role_line(request.tr, chosen),))
+        await self.card.show(request, Topic.PING)
 
     async def ping(self, request: Request) -> tuple[Wait, Posted]:
         tr, guild_id, now = request.shared_tr, request.venue.scope_id, self.clock.now()

@@ -1,7 +1,9 @@
 """Keeps waits, which end when their person plays or is forgotten."""
 
-from bot.chat.events import BeingForgotten
+from bot.chat.events import BeingForgotten, RoleToPing
 from bot.chat.keeper import Keeper
+from bot.chat.settings_card import ManagedSettings
+from bot.features.finding.roles import PingRoles
 from bot.features.finding.waiting_room import WaitingRoom
 from bot.runtime.events import Events
 from bot.runtime.parts import Parts
@@ -13,3 +15,5 @@ def setup(parts: Parts) -> None:
     parts.get(Keeper).keep(room)
     events.on(TableChanged, room.table_changed)
     events.answer(BeingForgotten, lambda leaving: room.end_waits_of(leaving.user_id))
+    parts.get(Events).answer(ManagedSettings, parts.get(PingRoles).settings)
+    parts.get(Events).answer(RoleToPing, parts.get(PingRoles).lend)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.chat.events import AboutContest
 from bot.chat.matches.kit import LobbyCards, Wanted
 from bot.chat.outgoing.cards import Card, rows
 from bot.chat.outgoing.secret import Secret
@@ -11,6 +12,7 @@ from bot.features.play.notices import notices
 from bot.features.play.table_card import table_card
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Translator
+from bot.runtime.events import Events
 from bot.storage.matches import MatchStore
 from bot.storage.models import Status, TableInfo
 from bot.storage.people import PeopleStore
@@ -30,6 +32,7 @@ class PlayCards:
     languages: Languages
     hints: GivenHints
     lobby: LobbyCards
+    events: Events
 
     async def table(self, match_id: int) -> Card | Secret:
         table = await self.registry.get(match_id)
@@ -75,7 +78,9 @@ class PlayCards:
             await self.people.preferences(user_id),
         )
         ratings = await self._ratings(table.info)
-        card = hand_card(tr, hand_view(table, seat), ratings, text_mode=preferences.text_mode)
+        said = await self.events.ask(AboutContest(tr, table, seat)) if table.info.in_contest else []
+        view, contest = hand_view(table, seat), next(iter(said), None)
+        card = hand_card(tr, view, ratings, text_mode=preferences.text_mode, contest=contest)
         return Secret(self.hints.added_to(tr, card, table, seat))
 
     async def _ratings(self, info: TableInfo) -> RatingChanges:

@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.chat.events import ContestWords
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.features.play.closed_card import closed_card, closing_buttons
 from bot.features.play.hints import aid_buttons
@@ -20,22 +21,28 @@ from bot.wording.text import channel_mention, dotted, lines
 
 
 def hand_card(
-    tr: Translator, view: HandView, ratings: endings.RatingChanges, *, text_mode: bool
+    tr: Translator,
+    view: HandView,
+    ratings: endings.RatingChanges,
+    *,
+    text_mode: bool,
+    contest: ContestWords | None = None,
 ) -> Card:
     info, finished, on_turn = view.table.info, view.table.finished, view.table.on_turn
+    onward = list(contest.buttons) if contest else table_link(tr, info)
     if on_turn is None:
         closed = closed_card(tr, view.table, ratings, text_mode=text_mode)
         return (
-            _heading(tr, view),
+            _heading(tr, view, contest),
             *closed,
-            *([_after_tournament_match(tr, view)] if info.in_contest else []),
-            *rows(closing_buttons(tr, view.table) + table_link(tr, info)),
+            *([contest.what_next] if contest and contest.what_next else []),
+            *rows(closing_buttons(tr, view.table) + onward),
         )
     stop_text, stop_buttons = stop_request(tr, info)
     closing = lines(stop_text, _status(tr, view, on_turn))
     others = _other_buttons(tr, view, offers_round=bool(finished) and not shown_round(view))
     return (
-        *hand_in_play(tr, view, _heading(tr, view), closing, text_mode=text_mode),
+        *hand_in_play(tr, view, _heading(tr, view, contest), closing, text_mode=text_mode),
         *move_controls(
             tr,
             offered_moves(view),
@@ -45,26 +52,18 @@ def hand_card(
             ),
         ),
         *rows(stop_buttons),
-        *rows(others),
+        *rows(others + onward),
     )
 
 
-def _after_tournament_match(tr: Translator, view: HandView) -> str:
-    """Or else a loser would go home in the middle of a Swiss, and a no-show wait in vain."""
-    seat = view.table.info.seats[view.seat.seat]
-    if seat.away and not seat.resigned:
-        return tr("You are no longer in this tournament: join the next one.")
-    return tr("If you have another match in this tournament, I will tell you when it is ready.")
-
-
-def _heading(tr: Translator, view: HandView) -> str:
-    info, number = view.table.info, tr("round {round}", round=view.seat.public.round_number)
+def _heading(tr: Translator, view: HandView, contest: ContestWords | None) -> str:
+    info, count = view.table.info, view.seat.public.round_number
     where: str = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
-    if info.in_contest:
-        where = dotted(tr("🏆 Tournament match"), where)
-    return "-# " + dotted(
-        where if info.venue.delivery.hands_by_dm else "Bendomino", number, rules_text(tr, info)
-    )
+    where = where if info.venue.delivery.hands_by_dm else "Bendomino"
+    number = tr("round {round}", round=count)
+    if contest:
+        number = tr("round {round} of this match", round=count)
+    return lines(contest and contest.heading, "-# " + dotted(where, number, rules_text(tr, info)))
 
 
 def _status(tr: Translator, view: HandView, on_turn: int) -> str:
@@ -103,4 +102,4 @@ def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> lis
     buttons.append(RULES.button(tr("Rules"), info.id))
     if seat.is_present and not info.may_claim(own):
         buttons.append(Leaving.offer_to_resign.button(tr("Resign"), info.id))
-    return buttons + table_link(tr, info)
+    return buttons

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import discord
 from discord.app_commands import Range
 
+from bot.chat.events import RatingPodium, SeasonNote
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.request import DeclinedError, Request
@@ -14,6 +15,7 @@ from bot.chat.outgoing.sharing import Sharing, shared_by
 from bot.computer.levels import Level
 from bot.features.standings.board_queries import Board, BoardKey, BoardQueries, Order, Standing
 from bot.i18n.translator import Text, Translator, translatable
+from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.storage.servers import ServerStore
@@ -67,6 +69,7 @@ class Leaderboard:
     servers: ServerStore
     exclusions: ExclusionStore
     sharing: Sharing
+    events: Events
 
     @Command(
         "leaderboard",
@@ -134,6 +137,7 @@ class Leaderboard:
             _board_text(tr, shown, chosen),
             *(_line(tr, shown, row, chosen) for row in shown.apart),
             _rating_note(tr, shown, chosen),
+            await self._season_note(tr, request, chosen),
             shared_by(tr, request.name),
         )
         rest = await self._card(request, shown, chosen)
@@ -177,9 +181,21 @@ class Leaderboard:
     ) -> Card:
         latest = (await self.servers.settings(request.venue.scope_id)).season
         absence = None if shown.own else await self._why_absent(request, shown, chosen, latest)
-        return leaderboard_card(
-            request.tr, shown, chosen, latest, lines(absence, note), share=share
-        )
+        notes = lines(absence, note, await self._season_note(request.tr, request, chosen))
+        return leaderboard_card(request.tr, shown, chosen, latest, notes, share=share)
+
+    async def _season_note(self, tr: Translator, request: Request, chosen: Filter) -> str:
+        scope_id = request.venue.scope_id
+        latest = (await self.servers.settings(scope_id)).season
+        season = int(chosen.period) if chosen.period.isdigit() else latest
+        return lines(*await self.events.ask(SeasonNote(tr, scope_id, season)))
+
+    async def podium(self, asked: RatingPodium) -> list[tuple[int, int, str, int]]:
+        key = BoardKey(asked.guild_id, PEOPLE_BOARD, asked.season, WHOLE_SEASON)
+        top = (await self.queries.page(key, Order.RATING, 1, 0)).page.items
+        return [
+            (r.rank, r.user_id, r.name, r.rating.value) for r in top if r.rating and r.rank <= 3
+        ]
 
     async def _why_absent(self, request: Request, shown: Board, chosen: Filter, latest: int) -> str:
         tr, key, user_id = request.tr, await self._key(request, chosen), request.user_id

@@ -9,7 +9,9 @@ from bot.chat.incoming.sight import Sights
 from bot.chat.keeper import Keeper
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.keeper import TournamentMessages, Tournaments
-from bot.features.tournaments.models import Tournament
+from bot.features.tournaments.models import Stage, Tournament
+from bot.storage.exclusions import ExclusionStore
+from bot.tables.refusals import Refusal, RefusedError
 from bot.wording import refusals
 
 
@@ -24,6 +26,12 @@ def require_organiser(request: Request, tournament: Tournament) -> None:
         )
 
 
+def require_sign_up(request: Request, tournament: Tournament) -> None:
+    require_organiser(request, tournament)
+    if tournament.stage is not Stage.SIGN_UP:
+        raise DeclinedError("This tournament has already started: tap **My match** or **Watch**.")
+
+
 def require_open(tournament: Tournament) -> None:
     if not tournament.stage.is_open:
         raise DeclinedError(
@@ -34,6 +42,7 @@ def require_open(tournament: Tournament) -> None:
 @dataclass
 class TournamentAccess:
     _director: Director
+    _exclusions: ExclusionStore
     _keeper: Keeper
     _messages: TournamentMessages
     _sights: Sights
@@ -49,6 +58,7 @@ class TournamentAccess:
         try:
             async with self._director.holding(tournament_id) as tournament:
                 require_open(await self._in_sight(request, tournament))
+                await self._require_not_excluded(request, tournament)
                 yield tournament
         finally:
             self._keeper.wake(Tournaments, tournament_id)
@@ -63,3 +73,10 @@ class TournamentAccess:
                 "That tournament is in a channel that you cannot see: pick another in `/bendomino history`."
             )
         return tournament
+
+    async def _require_not_excluded(self, request: Request, tournament: Tournament) -> None:
+        """An organiser who is excluded leaves it to those who manage events."""
+        plan, user_id = tournament.plan, request.user_id
+        is_own_right = user_id == plan.organiser_id and not manages_events(request)
+        if is_own_right and await self._exclusions.is_excluded(plan.guild_id, user_id):
+            raise RefusedError(Refusal.EXCLUDED)

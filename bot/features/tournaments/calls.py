@@ -1,4 +1,4 @@
-"""Mentions: one message a round for all who got no hand by DM, and a word if it is called off."""
+"""Mentions: before the start, in each round for all who got no hand by DM, and if it is called off."""
 
 import time
 from collections.abc import Iterable
@@ -14,9 +14,10 @@ from bot.chat.outgoing.sender import MessageSender, Posted
 from bot.features.tournaments import buttons
 from bot.features.tournaments.card import CALLED_OFF
 from bot.features.tournaments.models import Entrant, Stage, Tournament
-from bot.features.tournaments.names import title_text
+from bot.features.tournaments.names import moment_text, title_text
 from bot.features.tournaments.pairing.pairings import Pairing
 from bot.features.tournaments.store import TournamentStore
+from bot.features.tournaments.timing import REMINDER_SECONDS
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.storage.database import Database
@@ -26,6 +27,7 @@ from bot.storage.schema import tournament_calls as calls
 from bot.storage.schema import tournament_pairings as pairings
 from bot.storage.statements import upsert
 from bot.tables.clock import Clock
+from bot.wording.text import time_until
 
 # As many as fit in a message's 2,000 characters.
 _MENTIONS = 70
@@ -54,6 +56,7 @@ class Calls:
         if tournament.stage is Stage.SIGN_UP:
             ids = (each.user_id or 0 for each in tournament.present)
             await self._notifier.open_dms_ahead(each for each in ids if each > 0)
+            return await self._remind(tournament)
         if tournament.stage is not Stage.RUNNING:
             return ON_EVENT
         here = {"tournament_id": tournament.id, "round": tournament.round}
@@ -82,6 +85,12 @@ class Calls:
         await self._note(here, owed)
         return ON_EVENT
 
+    async def announce(self, tournament: Tournament, key: object, notice: Notice) -> None:
+        """During sign-up. It is deleted once the time that it names has come, or is moved."""
+        which = key, tournament.id, tournament.moves
+        if sent := await self._notifier.notify_once(which, tournament.plan.channel_id, notice):
+            await self._note({"tournament_id": tournament.id, "round": -tournament.moves}, (), sent)
+
     async def tell_called_off(self, tournament: Tournament) -> None:
         if tournament.stage in CALLED_OFF:
             tr = await self._languages.of_server(tournament.plan.guild_id)
@@ -93,6 +102,35 @@ class Calls:
             ]
             for at in range(0, len(people), _MENTIONS):
                 await self._mention(tournament, people[at : at + _MENTIONS], text)
+
+    async def _remind(self, tournament: Tournament) -> float:
+        """Once for each start time. One that is moved to very soon gets a single message."""
+        plan, now = tournament.plan, self._clock.now()
+        if not plan.starts_at or tournament.reminded or now >= plan.starts_at:
+            return ON_EVENT
+        remind_at = plan.starts_at - REMINDER_SECONDS
+        is_soon = now >= remind_at
+        if is_soon or tournament.moves_told < tournament.moves:
+            tr = await self._languages.of_server(plan.guild_id)
+            name = title_text(tr, plan)
+            text = tr(
+                "**{name}** has moved: it starts {when}.",
+                name=name,
+                when=moment_text(plan.starts_at),
+            )
+            if is_soon:
+                text = tr(
+                    "**{name}** starts {when}. Your hand will come by DM, or I will mention you here.",
+                    name=name,
+                    when=time_until(plan.starts_at),
+                )
+            leave = buttons.LEAVE.button(tr("I cannot come"), tournament.id)
+            ids = tuple(each.user_id or 0 for each in tournament.people if (each.user_id or 0) > 0)
+            for at in range(0, len(ids), _MENTIONS):
+                notice = _mentioning(ids[at : at + _MENTIONS], text, (leave,))
+                await self.announce(tournament, ("start", is_soon, at), notice)
+            await self._store.note_told(tournament, reminded=is_soon)
+        return ON_EVENT if is_soon else remind_at
 
     async def _without_dm(
         self, tournament: Tournament, matches: dict[Pairing, int]
@@ -125,9 +163,8 @@ class Calls:
         offered: tuple[Button, ...] = (),
     ) -> Posted | None:
         ids = tuple(each.user_id or 0 for each in people)
-        mentions = " ".join(f"<@{user_id}>" for user_id in ids)
         key = "call", tournament.id, tournament.stage.value, tournament.round, ids
-        notice = Notice(Text(f"{mentions}\n{text}"), offered, ping=ids)
+        notice = _mentioning(ids, text, offered)
         return await self._notifier.notify_once(key, tournament.plan.channel_id, notice)
 
     async def _note(
@@ -142,8 +179,14 @@ class Calls:
                 await connection.execute(upsert(calls), here | {"message_id": sent.message_id})
 
     async def _delete_old(self, tournament: Tournament) -> None:
-        keeping = tournament.round if tournament.stage is Stage.RUNNING else 0
-        old = calls.c.tournament_id == tournament.id, calls.c.round != keeping
+        old = [calls.c.tournament_id == tournament.id]
+        if tournament.stage.is_open:
+            old.append(calls.c.round != (tournament.round or -tournament.moves))
         for (message_id,) in await self._database.rows(sa.select(calls.c.message_id).where(*old)):
             await self._sender.delete(Posted(tournament.plan.channel_id, message_id))
             await self._database.write(calls.delete().where(*old).filter_by(message_id=message_id))
+
+
+def _mentioning(ids: tuple[int, ...], text: str, offered: tuple[Button, ...]) -> Notice:
+    mentions = " ".join(f"<@{user_id}>" for user_id in ids)
+    return Notice(Text(f"{mentions}\n{text}"), offered, ping=ids)

@@ -6,10 +6,18 @@ from discord import ButtonStyle
 
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.features.tournaments import buttons, pictures, timing
-from bot.features.tournaments.models import Stage, Tournament
-from bot.features.tournaments.names import moment_text, text_name, title_text
-from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS, Pairing, System
+from bot.features.tournaments.models import Attendance, Stage, Tournament
+from bot.features.tournaments.names import moment_text, raw_name, text_name, title_text
+from bot.features.tournaments.pairing import knockout
+from bot.features.tournaments.pairing.pairings import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Ending,
+    Pairing,
+    System,
+)
 from bot.i18n.translator import Text, Translator, translatable
+from bot.wording.podium import MEDALS, podium_picture
 from bot.wording.terms import PACES, target_label
 from bot.wording.text import dotted, lines, time_until
 
@@ -20,11 +28,19 @@ SYSTEM_NAMES = translatable({System.SWISS: "Swiss", System.KNOCKOUT: "Knockout"}
 CALLED_OFF = translatable(
     {
         Stage.CANCELLED: "This tournament was cancelled.",
-        Stage.TOO_FEW: "Fewer than three players signed up, so this tournament is cancelled. Thank you for coming!",
+        Stage.TOO_FEW: "Too few players signed up, so this tournament is cancelled.",
         Stage.MISSED: "This tournament was not started in time, so it is cancelled. Thank you for signing up!",
     }
 )
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_ENDINGS = translatable(
+    {
+        Ending.RESIGNED: "{name} resigned",
+        Ending.NO_SHOW: "{name} did not come",
+        Ending.AWAY: "{name} stopped playing",
+        Ending.LEFT: "{name} withdrew",
+        Ending.REMOVED: "{name} was removed",
+    }
+)
 
 _NAMES_LISTED = 30
 _TABLES_LISTED = 8
@@ -46,13 +62,16 @@ def finished_card(tr: Translator, tournament: Tournament, *more: Button) -> Card
     text = [f"{MEDALS[each.place]} **{text_name(tr, each)}**" for each in placed]
     if placed and placed[0].place == 1:
         text[0] = "### 🥇 " + tr("{name} is the champion", name=text_name(tr, placed[0]))
+        if tournament.plan.system is System.KNOCKOUT:
+            text += [f"-# {pairing_line(tr, tournament, each, {})}" for each in tournament.current]
         if placed[0].user_id and not placed[0].has_title:
             text.append(tr("-# A title counts in the stats only when three or more people play."))
     else:
         text.insert(0, tr("Nobody stayed to the end, so there is no champion."))
+    pictured = [(each.place, raw_name(tr, each), f"#{each.seed}") for each in placed]
     return (
         _heading(tr, tournament, players_text(tr, len(tournament.seeded))),
-        *([pictures.podium_picture(tr, placed)] if placed else []),
+        *([podium_picture(tr, pictured)] if placed else []),
         lines(*text),
         *rows([_standings_button(tr, tournament), *more]),
     )
@@ -65,7 +84,7 @@ def players_text(tr: Translator, count: int) -> Text:
 def pairing_line(tr: Translator, tournament: Tournament, pairing: Pairing, scores: Scores) -> str:
     names = [text_name(tr, tournament.seeded[seed]) for seed in pairing.players]
     if pairing.is_bye:
-        return "✅ " + tr("{name} has a bye", name=names[0])
+        return "✅ " + _unopposed(tr, tournament, pairing, names[0])
     first, second = (
         f"**{name}**" if seed == pairing.winner else name
         for seed, name in zip(pairing.players, names, strict=True)
@@ -76,9 +95,29 @@ def pairing_line(tr: Translator, tournament: Tournament, pairing: Pairing, score
     if pairing.winner is None:
         return f"▶️ {line}"
     if not pairing.winner:
-        return "❌ " + dotted(line, tr("neither came"))
-    loser = tournament.seeded[sum(pairing.players) - pairing.winner]
-    return "✅ " + dotted(line, None if loser.is_present else tr("withdrew"))
+        never_came = pairing.ending in (Ending.ON_POINTS, Ending.NO_SHOW)
+        return "❌ " + dotted(line, tr("neither came") if never_came else tr("neither finished"))
+    won = pairing.players.index(pairing.winner)
+    why = None
+    if pairing.ending:
+        why = tr(_ENDINGS[pairing.ending], name=names[1 - won])
+    elif (left, right)[won] <= (left, right)[1 - won]:
+        why = tr("{name} won by default", name=names[won])
+    return "✅ " + dotted(line, why)
+
+
+def _unopposed(tr: Translator, tournament: Tournament, pairing: Pairing, name: str) -> str:
+    """In a knockout, only a slot that was empty from the start is a bye."""
+    if tournament.plan.system is System.KNOCKOUT:
+        slots = knockout.slots(len(tournament.seeded), tournament.pairings, pairing.round)
+        other = sum(slots[2 * pairing.board - 2 :][:2]) - pairing.players[0]
+        if other or pairing.round > 1:
+            gone = tournament.seeded.get(other)
+            was_removed = gone and gone.attendance is Attendance.REMOVED
+            why = _ENDINGS[Ending.REMOVED if was_removed else Ending.LEFT]
+            won = tr("{name} won by default", name=f"**{name}**")
+            return dotted(won, tr(why, name=text_name(tr, gone)) if gone else None)
+    return tr("{name} has a bye", name=name)
 
 
 def _heading(tr: Translator, tournament: Tournament, *details: str) -> str:
@@ -111,6 +150,9 @@ def _sign_up(tr: Translator, tournament: Tournament) -> Card:
     names = [text_name(tr, each) for each in present[:_NAMES_LISTED]]
     if more := len(present) - len(names):
         names.append(tr.plural("And {count} more.", "And {count} more.", more))
+    too_few = tr("-# It needs at least three players.")
+    if plan.fills:
+        too_few = tr("-# If only one or two join, computers fill the field.")
     offered = [
         buttons.JOIN.button(tr("Join"), tournament.id, style=ButtonStyle.success),
         buttons.LEAVE.button(tr("Leave"), tournament.id),
@@ -123,8 +165,10 @@ def _sign_up(tr: Translator, tournament: Tournament) -> Card:
         lines(
             f"### {players_text(tr, len(present))}" if present else None,
             dotted(*names),
-            tr("-# It needs at least three players.") if len(present) < MIN_PLAYERS else None,
-            tr("-# Tap **Join**, and I will tell you when your match is ready."),
+            too_few if len(present) < MIN_PLAYERS else None,
+            tr("-# Tap **Join**, and I will remind you shortly before the start.")
+            if plan.starts_at and not tournament.reminded
+            else tr("-# Tap **Join**, and I will tell you when your match is ready."),
         ),
         *rows(offered),
     )

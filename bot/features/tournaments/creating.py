@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import discord
 from discord import ButtonStyle
@@ -19,14 +19,15 @@ from bot.chat.incoming.sight import Sights
 from bot.chat.keeper import Keeper
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card
+from bot.chat.settings_card import EVENING
 from bot.features.tournaments.access import manages_events
 from bot.features.tournaments.card import SYSTEM_NAMES
 from bot.features.tournaments.keeper import TournamentMessages, Tournaments
+from bot.features.tournaments.managing.roles import TournamentSettings
 from bot.features.tournaments.models import Plan
 from bot.features.tournaments.names import moment_text, title_text
 from bot.features.tournaments.pairing.pairings import System
-from bot.features.tournaments.roles import TournamentSettings
-from bot.features.tournaments.start_times import read_start, require_ahead
+from bot.features.tournaments.schedule.start_times import read_start, require_ahead
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator, translatable
 from bot.runtime.locks import Locks
@@ -47,6 +48,7 @@ OPEN_PER_SERVER = 5
 _ATTEMPTS = Limit("tournaments", 12, per_seconds=60)
 # The shortest match that is rated. A server's usual 100 would take all night.
 _USUAL_TARGET = 30
+_LEAST_NOTICE = timedelta(hours=1)
 # Stands for a name's colon in a custom id, where colons part the arguments.
 _COLON = "\N{MODIFIER LETTER COLON}"
 
@@ -78,6 +80,9 @@ class Creating:
             description=translatable("The points that win a match (30 unless you choose)")
         ),
         pace=PACE,
+        computers=Field(
+            "Fill the field with computers if only one or two join (yes unless you choose)"
+        ),
     )
     async def create(
         self,
@@ -88,6 +93,7 @@ class Creating:
         weekly: bool = False,
         target: Target = _USUAL_TARGET,
         pace: Pace | None = None,
+        computers: bool = True,
     ) -> None:
         guild_id, now = request.venue.scope_id, discord.utils.utcnow()
         await self._require_welcome(request)
@@ -99,6 +105,7 @@ class Creating:
         server = await self.servers.settings(guild_id)
         where = guild_id, request.venue.channel_id, request.user_id
         plan = Plan(*where, name.strip(), system, target, pace or server.pace, None, weekly)
+        plan = plan._replace(fills=computers)
         if not start:
             await self._open(request, plan)
             return
@@ -119,12 +126,33 @@ class Creating:
         starts_at: int,
         weekly: bool,
         name: str,
+        fills: bool = True,
     ) -> None:
         await self._require_welcome(request)
         require_ahead(starts_at, discord.utils.utcnow())
         where = request.venue.scope_id, request.venue.channel_id, request.user_id
         title = name.replace(_COLON, ":")
-        await self._open(request, Plan(*where, title, system, target, pace, starts_at, weekly))
+        plan = Plan(*where, title, system, target, pace, starts_at, weekly, fills=fills)
+        await self._open(request, plan)
+
+    async def open_weekly(self, request: Request, channel_id: int, weekday: int) -> None:
+        """A manager's game night, in the evening of that day, unless the server has one."""
+        guild_id, now = request.venue.scope_id, discord.utils.utcnow()
+        server = await self.servers.settings(guild_id)
+        today = now.astimezone(server.time_zone).date()
+        day = today + timedelta(days=(weekday - today.weekday()) % 7)
+        starts = (
+            datetime.combine(day + timedelta(weeks=n), EVENING, server.time_zone) for n in (0, 1)
+        )
+        starts_at = next(each for each in starts if each > now + _LEAST_NOTICE).timestamp()
+        where = guild_id, channel_id, request.user_id
+        plan = Plan(*where, "", System.SWISS, _USUAL_TARGET, Pace.LIVE, starts_at, weekly=True)
+        async with self._counting.of(guild_id):
+            if any(each.plan.weekly for each in await self.store.open_in(guild_id)):
+                return
+            await self._require_room(request)
+            tournament_id = await self.store.create(plan, now.timestamp())
+        self.keeper.thing(Tournaments, tournament_id, plan.venue).wake()
 
     async def _open(self, request: Request, plan: Plan) -> None:
         now = discord.utils.utcnow().timestamp()
@@ -196,5 +224,6 @@ def _question(tr: Translator, plan: Plan, start: datetime) -> Card:
         else None,
     )
     choices = plan.system, plan.target, plan.pace, starts_at, plan.weekly
-    create = Creating.confirm.button(tr("Create"), *choices, plan.title.replace(":", _COLON))
+    name = plan.title.replace(":", _COLON)
+    create = Creating.confirm.button(tr("Create"), *choices, name, plan.fills)
     return question(tr, text, create, ButtonStyle.primary)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
@@ -29,6 +29,9 @@ from bot.tables.pauses import Pauses
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
+
+# The least field in which nobody has a bye.
+_FILLED = 4
 
 
 @dataclass
@@ -69,6 +72,11 @@ class Director:
 
     async def begin(self, tournament: Tournament) -> None:
         """Seed the field by rating, and then by the order of signing up. Computers come last."""
+        if (size := len(tournament.present)) < MIN_PLAYERS:
+            first = tournament.next_number
+            added = [Entrant(number, None) for number in range(first, first + _FILLED - size)]
+            await self._store.enter(tournament.id, added)
+            tournament = replace(tournament, entrants=(*tournament.entrants, *added))
         skills, unrated = await self._store.skills(tournament), Skill().mu
         order = sorted(
             tournament.present,
@@ -138,19 +146,19 @@ class Director:
     async def _remove_barred(self, tournament: Tournament) -> bool:
         """Whoever a manager has excluded, or has been forgotten."""
         excluded = set(await self._exclusions.excluded(tournament.plan.guild_id))
-        barred = [
-            each._replace(attendance=Attendance.REMOVED)
-            for each in tournament.present
-            if each.user_id and (each.user_id < 0 or each.user_id in excluded)
-        ]
-        if barred:
-            await self._store.record(tournament.id, barred)
+        barred = [e for e in tournament.people if (e.user_id or 0) < 0 or e.user_id in excluded]
+        if barred and tournament.stage is Stage.SIGN_UP:
+            # So that someone who is let back in can join again.
+            await self._store.strike(tournament.id, barred)
+        elif barred:
+            removed = [each._replace(attendance=Attendance.REMOVED) for each in barred]
+            await self._store.record(tournament.id, removed)
         return bool(barred)
 
     async def _close_sign_up(self, tournament: Tournament) -> bool:
         if not self._is_due(tournament):
             return False
-        if len(tournament.present) < MIN_PLAYERS:
+        if not tournament.can_begin:
             await self.close(tournament, Stage.TOO_FEW)
         elif timing.is_missed(tournament.plan, self._clock.now()):
             await self.close(tournament, Stage.MISSED)
@@ -195,7 +203,7 @@ class Director:
                 await self.close(tournament, Stage.CANCELLED, for_good=True)
                 return True
             if not table.info.status.is_open:
-                result, seeds = outcomes.of_match(pairing, table)
+                result, seeds = outcomes.of_match(pairing, table, players)
                 results.append(result)
                 absent += [each for each in players if each.seed in seeds and each.is_present]
         if results:
@@ -221,7 +229,9 @@ class Director:
     async def _start(self, tournament: Tournament, pairing: Pairing, players: list[Entrant]) -> int:
         plan = tournament.plan
         seats = tuple(
-            Seat(each.user_id, each.name) if each.user_id else lobby.computer(Level.MEDIUM)
+            Seat(each.user_id, each.name)
+            if each.user_id
+            else replace(lobby.computer(Level.MEDIUM), name=str(each.number))
             for each in players
         )
         spec = MatchSpec(tournament.plan.venue, seats, Rules(plan.target), plan.pace)

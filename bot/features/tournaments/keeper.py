@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.chat.events import BeingForgotten, Forgotten, HandTried
+from bot.chat.events import BeingForgotten, Excluded, Forgotten, HandTried
 from bot.chat.keeper import ON_EVENT, Keeper, Lasting, Stored, Thing
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
@@ -15,8 +15,10 @@ from bot.features.tournaments import timing
 from bot.features.tournaments.calls import Calls
 from bot.features.tournaments.card import tournament_card
 from bot.features.tournaments.director import Director
+from bot.features.tournaments.hands import Hands
+from bot.features.tournaments.managing.roles import ChampionRole
 from bot.features.tournaments.models import Attendance, Stage, Tournament, id_in
-from bot.features.tournaments.roles import ChampionRole
+from bot.features.tournaments.schedule.discord_events import DiscordEvents
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.languages import Languages
 from bot.storage.models import Venue
@@ -53,6 +55,8 @@ class Tournaments(Lasting):
             return None
         tournament, now = await self._director.advance(thing.id), self._clock.now()
         self._keeper.thing(TournamentMessages, thing.id, thing.venue).wake()
+        if tournament.plan.starts_at:
+            self._keeper.thing(DiscordEvents, thing.id, thing.venue).wake()
         if tournament.stage.is_open:
             due_at = timing.due_at(tournament)
             return due_at if due_at > now else now + _OVERTIME_SECONDS
@@ -68,6 +72,10 @@ class Tournaments(Lasting):
                 self._keeper.wake(Tournaments, tournament_id)
             elif match and len(match.rounds) > 1 and not match.round.history:
                 self._keeper.wake(TournamentMessages, tournament_id)
+
+    async def excluded(self, event: Excluded) -> None:
+        for each in await self._store.open_in(event.guild_id):
+            self._keeper.wake(Tournaments, each.id)
 
     async def withdraw(self, leaving: BeingForgotten) -> None:
         with suppress(*troubles.DISCORD_ERRORS):
@@ -93,6 +101,7 @@ class TournamentMessages(Lasting):
     _calls: Calls
     _clock: Clock
     _director: Director
+    _hands: Hands
     _keeper: Keeper
     _languages: Languages
     _role: ChampionRole
@@ -161,6 +170,7 @@ class TournamentMessages(Lasting):
         """All that follows the end. Until it is done, a restart comes back to it."""
         tournament = await self._director.advance(tournament_id)
         await self._calls.tell_called_off(tournament)
+        await self._hands.refresh(tournament, tournament.entrants)
         await self._role.hand_over(tournament)
         await self._store.record(tournament_id, settled=True)
         del self._phases[tournament_id]

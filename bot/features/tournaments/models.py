@@ -60,10 +60,17 @@ class Plan(NamedTuple):
     starts_at: float | None
     weekly: bool
     empty_weeks: int = 0
+    fills: bool = True
+    # What next week's start is counted from, if only this week's was moved.
+    usual_start: float | None = None
 
     @property
     def venue(self) -> Venue:
         return Venue(self.guild_id, self.channel_id)
+
+    @property
+    def link(self) -> str:
+        return f"https://discord.com/channels/{self.guild_id}/{self.channel_id}"
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,12 @@ class Tournament:
     pairings: tuple[Pairing, ...] = ()
     message_id: int = 0
     message_is_owed: bool = False
+    moves: int = 0
+    moves_told: int = 0
+    reminded: bool = False
+    pinged: bool = False
+    event_id: int = 0
+    event_digest: str = ""
 
     @cached_property
     def seeded(self) -> dict[int, Entrant]:
@@ -85,6 +98,18 @@ class Tournament:
     @property
     def present(self) -> list[Entrant]:
         return [each for each in self.entrants if each.is_present]
+
+    @property
+    def people(self) -> list[Entrant]:
+        return [each for each in self.present if each.user_id]
+
+    @property
+    def can_begin(self) -> bool:
+        return bool(self.people) and (self.plan.fills or len(self.present) >= MIN_PLAYERS)
+
+    @property
+    def next_number(self) -> int:
+        return 1 + max((0, *(each.number for each in self.entrants)))
 
     @property
     def active(self) -> set[int]:
@@ -124,6 +149,11 @@ class Tournament:
             return False
         return self.round < self.rounds or self.pairing_of(entrant) in self.undecided
 
+    def may_come_back(self, entrant: Entrant) -> bool:
+        """To a Swiss, for its next round."""
+        is_swiss = self.plan.system is System.SWISS and self.stage is Stage.RUNNING
+        return is_swiss and entrant.attendance is Attendance.ABSENT and self.round < self.rounds
+
     def source(self, pairing: Pairing) -> str:
         """Names the pairing's match, so that it cannot be started twice."""
         return f"tournament:{self.id}:{pairing.round}:{pairing.board}"
@@ -131,3 +161,7 @@ class Tournament:
 
 def id_in(source: str | None) -> int | None:
     return int(source.split(":")[1]) if source and source.startswith("tournament:") else None
+
+
+def round_in(source: str) -> int:
+    return int(source.split(":")[2])

@@ -1,7 +1,7 @@
 """What a tournament and its players are called, in text and in pictures."""
 
 from bot.features.tournaments.models import Entrant, Plan
-from bot.i18n.translator import Translator
+from bot.i18n.translator import Text, Translator
 from bot.wording.text import plain, time_until
 from renderer.surface.lettering import writable
 
@@ -25,6 +25,11 @@ def text_name(tr: Translator, entrant: Entrant) -> str:
 
 def title_text(tr: Translator, plan: Plan) -> str:
     return plain(tr, plan.title) if plan.title else tr("Game night")
+
+
+def round_line(tr: Translator, plan: Plan, number: int) -> Text:
+    """To stand beside a match, which has rounds of its own."""
+    return tr("-# 🏆 {name} · tournament round {round}", name=title_text(tr, plan), round=number)
 
 
 def moment_text(moment: float) -> str:

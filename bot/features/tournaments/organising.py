@@ -1,59 +1,87 @@
-"""What the organiser can do: start, add computers, remove a player, and cancel."""
+"""What the organiser can do: start, move, add computers, remove a player, and cancel."""
 
+import math
 from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.events import RoleToPing
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Button, Option, rows
 from bot.chat.outgoing.paging import MENU_OPTIONS, Page
 from bot.features.tournaments import buttons
-from bot.features.tournaments.access import TournamentAccess, require_open, require_organiser
+from bot.features.tournaments.access import (
+    TournamentAccess,
+    require_open,
+    require_organiser,
+    require_sign_up,
+)
 from bot.features.tournaments.card import players_text
 from bot.features.tournaments.director import Director
-from bot.features.tournaments.entering import next_number
 from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
 from bot.features.tournaments.names import raw_name, text_name, title_text
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS
 from bot.features.tournaments.store import TournamentStore
-from bot.i18n.translator import Text
+from bot.features.tournaments.timing import REMINDER_SECONDS
+from bot.i18n.translator import Text, Translator
+from bot.runtime.events import Events
+from bot.tables.clock import Clock
 from bot.wording.shared_buttons import question
-from bot.wording.text import dotted
+from bot.wording.text import dotted, lines
+
+# For so long after sign-up opens, those who joined are taken to be still there.
+_FRESH_SECONDS = 1800
 
 
 @dataclass
 class Organising:
+    clock: Clock
     director: Director
+    events: Events
     store: TournamentStore
     tournaments: TournamentAccess
 
     @buttons.START.handler
     async def start(self, request: Request, tournament_id: int) -> None:
         async with self.tournaments.changing(request, tournament_id) as tournament:
-            _require_sign_up(request, tournament)
-            is_ready = len(tournament.present) >= MIN_PLAYERS and _people(tournament)
-            if is_ready and not tournament.plan.starts_at:
+            require_sign_up(request, tournament)
+            doubts = _doubts(request.tr, tournament, self.clock.now())
+            if tournament.can_begin and not doubts:
                 await self.director.begin(tournament)
                 return
-        tr = request.tr
-        if is_ready:
-            text = tr("**Start now, ahead of the time?** Whoever is not here yet will forfeit.")
-            confirm = self.start_early.button(tr("Start now"), tournament_id)
-            await request.reply.send(question(tr, text, confirm))
-        else:
+        tr, starts_at = request.tr, tournament.plan.starts_at or math.inf
+        if not tournament.can_begin:
             text = tr(
                 "A tournament needs three players, and one of them a person: wait for more, or fill it with computers."
             )
             await self._panel(request, tournament_id, note=text)
+            return
+        answers = [self.start_early.button(tr("Start now"), tournament_id)]
+        if starts_at - self.clock.now() > REMINDER_SECONDS:
+            soon = tr("Remind all, and start in 10 minutes")
+            answers.append(
+                buttons.START_SOON.button(soon, tournament_id, style=ButtonStyle.primary)
+            )
+        await request.reply.send((lines(tr("**Start now?**"), *doubts), *rows(answers)))
 
     @button("t-early")
     async def start_early(self, request: Request, tournament_id: int) -> None:
         async with self.tournaments.changing(request, tournament_id) as tournament:
-            _require_sign_up(request, tournament)
-            if is_ready := len(tournament.present) >= MIN_PLAYERS:
+            require_sign_up(request, tournament)
+            if tournament.can_begin:
                 await self.director.begin(tournament)
-        await (request.reply.dismiss() if is_ready else self._panel(request, tournament_id))
+        if tournament.can_begin:
+            await request.reply.dismiss()
+        else:
+            await self._panel(request, tournament_id)
+
+    @button("t-fills")
+    async def choose_filling(self, request: Request, tournament_id: int, fills: bool) -> None:
+        async with self.tournaments.changing(request, tournament_id) as tournament:
+            require_sign_up(request, tournament)
+            await self.store.record(tournament_id, fills=fills)
+        await self._panel(request, tournament_id)
 
     @buttons.ORGANISE.handler
     async def organise(self, request: Request, tournament_id: int) -> None:
@@ -67,8 +95,8 @@ class Organising:
     async def fill(self, request: Request, tournament_id: int, size: int) -> None:
         """Add or remove computers, to bring the field as near to this size as they can."""
         async with self.tournaments.changing(request, tournament_id) as tournament:
-            _require_sign_up(request, tournament)
-            spare, first = len(tournament.present) - min(size, MAX_PLAYERS), next_number(tournament)
+            require_sign_up(request, tournament)
+            spare, first = len(tournament.present) - min(size, MAX_PLAYERS), tournament.next_number
             computers = [each for each in reversed(tournament.present) if each.user_id is None]
             if spare > 0:
                 await self.store.strike(tournament_id, computers[:spare])
@@ -129,7 +157,7 @@ class Organising:
         tr, tournament = request.tr, await self.tournaments.get(request, tournament_id)
         require_organiser(request, tournament)
         require_open(tournament)
-        people = sorted(_people(tournament), key=lambda each: each.name.casefold())
+        people = sorted(tournament.people, key=lambda each: each.name.casefold())
         page = Page.of(people, MENU_OPTIONS, wanted)
         options = [
             Option(tr("Remove {name}", name=raw_name(tr, each)), each.number) for each in page.items
@@ -137,15 +165,31 @@ class Organising:
         remove = self.ask_to_remove.menu(options, tournament_id, prompt=tr("Remove a player"))
         title = f"**{title_text(tr, tournament.plan)}**"
         cancel = self.ask_to_cancel.button(tr("Cancel the tournament"), tournament_id)
+        turns = page.buttons(tr, self.turn_page, tournament_id)
         await request.reply.update(
             (
                 dotted(title, players_text(tr, len(tournament.present))),
                 *([note] if note else []),
+                *rows(await self._start_buttons(tr, tournament)),
                 *rows(self._computer_buttons(request, tournament)),
                 *([remove] if options else []),
-                *rows([*page.buttons(tr, self.turn_page, tournament_id), cancel]),
+                *rows([*turns, cancel]),
             )
         )
+
+    async def _start_buttons(self, tr: Translator, tournament: Tournament) -> list[Button]:
+        if tournament.stage is not Stage.SIGN_UP:
+            return []
+        plan = tournament.plan
+        move = tr("Move the start") if plan.starts_at else tr("Set a start time")
+        fills = tr("Cancel if too few come") if plan.fills else tr("Use computers if too few come")
+        offered = [
+            buttons.MOVE.button(move, tournament.id),
+            self.choose_filling.button(fills, tournament.id, not plan.fills),
+        ]
+        if not tournament.pinged and await self.events.ask(RoleToPing(plan.guild_id)):
+            offered.append(buttons.PING.button(tr("Ping the role"), tournament.id))
+        return offered
 
     def _computer_buttons(self, request: Request, tournament: Tournament) -> list[Button]:
         tr, size = request.tr, len(tournament.present)
@@ -156,7 +200,7 @@ class Organising:
             size + 1: tr("Add computer"),
             full: tr("Fill to {size} with computers", size=full),
         }
-        if size > len(_people(tournament)):
+        if size > len(tournament.people):
             labels[0] = tr("Remove computers")
         return [
             self.fill.button(label, tournament.id, goal)
@@ -165,14 +209,14 @@ class Organising:
         ]
 
 
-def _people(tournament: Tournament) -> list[Entrant]:
-    return [each for each in tournament.present if each.user_id]
-
-
-def _require_sign_up(request: Request, tournament: Tournament) -> None:
-    require_organiser(request, tournament)
-    if tournament.stage is not Stage.SIGN_UP:
-        raise DeclinedError("This tournament has already started: tap **My match** or **Watch**.")
+def _doubts(tr: Translator, tournament: Tournament, now: float) -> list[Text]:
+    """What an organiser should know before a start that cannot be undone."""
+    doubts = []
+    if tournament.plan.starts_at or now - tournament.since > _FRESH_SECONDS:
+        doubts.append(tr("Whoever is not here within two turns forfeits."))
+    if len(tournament.present) < MIN_PLAYERS:
+        doubts.append(tr("Computers will fill the field."))
+    return doubts
 
 
 def _removable(
@@ -180,7 +224,7 @@ def _removable(
 ) -> Entrant:
     """During sign-up, the number of someone who leaves can go to the next who joins."""
     require_organiser(request, tournament)
-    for each in _people(tournament):
+    for each in tournament.people:
         if each.number == number and user_id in (None, each.user_id):
             return each
     raise DeclinedError("That player is no longer in this tournament.")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.chat.outgoing.cards import Picture
 from bot.features.tournaments.models import Attendance, Entrant, Tournament
 from bot.features.tournaments.names import picture_name, raw_name
-from bot.features.tournaments.pairing import knockout
+from bot.features.tournaments.pairing import knockout, swiss
 from bot.features.tournaments.pairing.pairings import Standing, standings
 from bot.i18n.translator import Text, Translator
-from renderer.pictures import draw_bracket, draw_podium, draw_standings
-from renderer.scene import BracketScene, PodiumScene, Slot, StandingRow, StandingsScene
+from renderer.pictures import draw_bracket, draw_standings
+from renderer.scene import BracketScene, Slot, StandingRow, StandingsScene
 
 ROWS = 12
 _SLOTS, _COLUMNS = 16, 3
@@ -19,10 +19,11 @@ Ranked = tuple[int, Entrant, Standing]
 
 
 def ranking(tournament: Tournament) -> list[Ranked]:
-    """Each player with their place: the final one, once there is one."""
-    rows = enumerate(standings(len(tournament.seeded), tournament.pairings), 1)
-    entrants = ((at, tournament.seeded[row.seed], row) for at, row in rows)
-    return sorted((entrant.place or at, entrant, row) for at, entrant, row in entrants)
+    """Each player with the place that they have, or would have if it ended now."""
+    size, played = len(tournament.seeded), tournament.pairings
+    places = swiss.places(size, tournament.active, played)
+    rows = ((tournament.seeded[row.seed], row) for row in standings(size, played))
+    return sorted((entrant.place or places[row.seed], entrant, row) for entrant, row in rows)
 
 
 def wins_text(tr: Translator, wins: int) -> Text:
@@ -84,25 +85,17 @@ def podium(tournament: Tournament) -> list[Entrant]:
     return sorted(placed, key=lambda each: (each.place, each.seed))
 
 
-def podium_picture(tr: Translator, placed: Sequence[Entrant]) -> Picture:
-    steps = tuple(
-        tuple(picture_name(tr, each) for each in placed if each.place == place)
-        for place in (1, 2, 3)
-    )
-    alt = _alt([f"{each.place}. {raw_name(tr, each)}" for each in placed])
-    return Picture("podium.png", alt, draw_podium, PodiumScene(steps), tr=tr)
-
-
 def _slot(tr: Translator, tournament: Tournament, number: int, seed: int) -> Slot:
     if not seed:
-        return Slot(tr("picture|bye") if number <= tournament.round else "", is_out=True)
+        return Slot(tr("picture|bye") if number == 1 else "", is_out=True)
     entrant = tournament.seeded[seed]
     name = picture_name(tr, entrant)
     for pairing in tournament.pairings:
         if pairing.round == number and seed in pairing.players and pairing.winner is not None:
             points = pairing.first_points if seed == pairing.first else pairing.second_points
             has_won = pairing.winner == seed
-            return Slot(name, None if pairing.is_bye else points, has_won, not has_won)
+            is_scored = not (pairing.is_bye or pairing.ending)
+            return Slot(name, points if is_scored else None, has_won, not has_won)
     return Slot(name, is_out=not entrant.is_present)
 
 

@@ -10,19 +10,27 @@ from bot.chat.outgoing.cards import Card, Option, rows
 from bot.chat.outgoing.paging import Page
 from bot.features.tournaments import buttons, pictures
 from bot.features.tournaments.access import TournamentAccess
-from bot.features.tournaments.card import MEDALS, finished_card, pairing_line, players_text
+from bot.features.tournaments.card import finished_card, pairing_line, players_text
 from bot.features.tournaments.director import Director
-from bot.features.tournaments.models import Tournament
+from bot.features.tournaments.models import Attendance, Tournament
 from bot.features.tournaments.names import text_name, title_text
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.store import TournamentStore
-from bot.i18n.translator import Translator
+from bot.i18n.translator import Translator, translatable
+from bot.wording.podium import MEDALS
 from bot.wording.text import dotted, lines
 
 _PAST_PER_PAGE = 6
 _ROWS_PER_PAGE = 16
 # In place of a page's number: the one that the reader is on.
 _OWN_PAGE = 0
+_GONE = translatable(
+    {
+        Attendance.LEFT: "withdrew",
+        Attendance.ABSENT: "missed a match",
+        Attendance.REMOVED: "removed",
+    }
+)
 
 
 @dataclass
@@ -50,9 +58,8 @@ class Results:
             text.append(f"**{number}.** {_past_line(tr, await self.director.read(listed.id))}")
             options.append(Option(tr("Tournament {number}", number=number), listed.id))
         choice = self.open_past.menu(options, page.number, prompt=tr("Open a tournament"))
-        await request.reply.update(
-            (lines(*text), *([choice] if options else []), *rows(page.buttons(tr, buttons.PAST)))
-        )
+        turns = page.buttons(tr, buttons.PAST)
+        await request.reply.update((lines(*text), *([choice] if options else []), *rows(turns)))
 
     @menu("t-past")
     async def open_past(self, request: Request, page: int, tournament_id: int) -> None:
@@ -76,13 +83,15 @@ class Results:
                 f"{place}\\. " + ("**{}**" if who.seed == own else "{}").format(text_name(tr, who)),
                 pictures.wins_text(tr, row.wins),
                 f"{row.opponents_wins} / {row.margin:+d}",
-                None if who.is_present else tr("withdrew"),
+                None if who.is_present else tr(_GONE[who.attendance]),
             )
             for place, who, row in page.items
         ]
         ties = tr(
             "-# A bye counts as a win. Ties go to the most wins by one's opponents, then to points scored less points conceded, then to the higher seed."
         )
+        if len(tournament.active) < len(tournament.seeded):
+            text.append(tr("-# Whoever is no longer playing is placed last."))
         return (
             lines(f"### {title_text(tr, tournament.plan)}", *text, ties),
             *rows(page.buttons(tr, self.turn_page, tournament.id)),

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming.sight import Sight
 from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage, Tournament
-from bot.features.tournaments.pairing.pairings import Pairing, System
+from bot.features.tournaments.pairing.pairings import Ending, Pairing, System
 from bot.storage.database import Database, Row
 from bot.storage.models import Pace
 from bot.storage.results import ALL_SEASONS
@@ -58,19 +58,36 @@ class TournamentStore:
             Stage(head.stage),
             head.since,
             tuple(Entrant(*row)._replace(attendance=Attendance(row.attendance)) for row in entered),
-            tuple(Pairing(*row) for row in paired),
+            tuple(Pairing(*row)._replace(ending=Ending(row.ending)) for row in paired),
             head.message_id,
             head.message_is_owed,
+            head.moves,
+            head.moves_told,
+            head.reminded,
+            head.pinged,
+            head.event_id,
+            head.event_digest,
         )
 
     async def unsettled(self) -> list[Listed]:
         return await self._listed(self._own_unsettled())
+
+    async def with_events(self) -> list[Listed]:
+        """Those of this process that have a Discord event, or may be owed one."""
+        is_timed = _IS_OPEN & tournaments.c.starts_at.is_not(None)
+        own = tournaments.select().where(self._database.owns(tournaments.c.guild_id))
+        return await self._listed(own.where(is_timed | (tournaments.c.event_id > 0)))
 
     async def is_unsettled(self, tournament_id: int) -> bool:
         return bool(await self._listed(self._own_unsettled().filter_by(id=tournament_id)))
 
     async def open_in(self, guild_id: int) -> list[Listed]:
         return await self._listed(tournaments.select().filter_by(guild_id=guild_id).where(_IS_OPEN))
+
+    async def open_in_sight(self, sight: Sight) -> list[Listed]:
+        """The soonest first, and last those that start on a tap."""
+        soonest = tournaments.c.starts_at.nulls_last(), tournaments.c.id
+        return await _in_sight(sight, tournaments.select().where(_IS_OPEN).order_by(*soonest))
 
     async def entered_by(self, user_id: int) -> list[Listed]:
         theirs = tournaments.c.id.in_(sa.select(entries.c.tournament_id).filter_by(user_id=user_id))
@@ -81,11 +98,6 @@ class TournamentStore:
         done = tournaments.select().filter_by(stage=Stage.FINISHED)
         newest = done.order_by(tournaments.c.since.desc(), tournaments.c.id.desc())
         return await _in_sight(sight, newest.offset(offset).limit(limit))
-
-    async def next_in(self, sight: Sight, now: float) -> Listed | None:
-        coming = tournaments.select().where(_IS_OPEN, tournaments.c.starts_at > now)
-        soonest = await _in_sight(sight, coming.order_by(tournaments.c.starts_at).limit(1))
-        return next(iter(soonest), None)
 
     async def titles(self, sight: Sight, user_id: int) -> list[Listed]:
         """The tournaments that a person is the champion of, the newest first."""
@@ -102,9 +114,11 @@ class TournamentStore:
         )
         return {row.user_id: row.mu for row in rows}
 
-    async def matches_of(self, tournament: Tournament) -> dict[Pairing, int]:
-        """The ids of the matches that have been started for its undecided pairings."""
-        by_source = {tournament.source(each): each for each in tournament.undecided}
+    async def matches_of(
+        self, tournament: Tournament, paired: Iterable[Pairing] = ()
+    ) -> dict[Pairing, int]:
+        """The ids of the matches that have been started for these pairings, or the undecided."""
+        by_source = {tournament.source(each): each for each in paired or tournament.undecided}
         rows = await self._database.rows(
             sa.select(matches.c.source, matches.c.id).where(matches.c.source.in_(by_source))
         )
@@ -140,6 +154,11 @@ class TournamentStore:
         """These entrants and pairings as they are now, and any of the tournament's own columns."""
         async with self._database.transaction() as connection:
             await _record(connection, tournament_id, entrants, paired, changes)
+
+    async def note_told(self, tournament: Tournament, *, reminded: bool) -> None:
+        """Unless its start has been moved again since it was read."""
+        unmoved = tournaments.update().filter_by(id=tournament.id, moves=tournament.moves)
+        await self._database.write(unmoved.values(moves_told=tournament.moves, reminded=reminded))
 
     async def close(
         self,

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.features.tournaments.models import Plan, Stage, Tournament
 from bot.features.tournaments.pairing.pairings import System
-from bot.features.tournaments.start_times import moments
+from bot.features.tournaments.schedule.start_times import moments
 from bot.storage.models import Pace
 from bot.tables.clock import TURN_SECONDS
 from bot.tables.lengths import usual_seconds
@@ -15,6 +15,7 @@ from bot.tables.lengths import usual_seconds
 # For an organiser who never taps Start.
 SIGN_UP_SECONDS = 7 * 86_400
 MOST_EMPTY_WEEKS = 4
+REMINDER_SECONDS = 600
 _LIMIT_OVER_USUAL = 1.5
 _LIMIT_STEPS = {Pace.BLITZ: 60, Pace.LIVE: 300, Pace.SLOW: 86_400}
 
@@ -55,7 +56,7 @@ def next_week(plan: Plan, stage: Stage, zone: ZoneInfo, now: float) -> Plan | No
     empty_weeks = 0 if stage is Stage.FINISHED else plan.empty_weeks + (stage is Stage.TOO_FEW)
     if not (plan.weekly and plan.starts_at) or empty_weeks >= MOST_EMPTY_WEEKS:
         return None
-    wall = datetime.fromtimestamp(plan.starts_at, zone).replace(tzinfo=None)
+    wall = datetime.fromtimestamp(plan.usual_start or plan.starts_at, zone).replace(tzinfo=None)
     weekly = (moments(wall + timedelta(weeks=weeks), zone) for weeks in count(1))
     starts_at = next(each[0].timestamp() for each in weekly if each and each[0].timestamp() > now)
-    return plan._replace(starts_at=starts_at, empty_weeks=empty_weeks)
+    return plan._replace(starts_at=starts_at, empty_weeks=empty_weeks, usual_start=None)

@@ -15,7 +15,7 @@ from bot.chat.outgoing.paging import MENU_OPTIONS, Page
 from bot.chat.outgoing.sender import MessageSender, Posted
 from bot.features.tournaments import buttons
 from bot.features.tournaments.access import TournamentAccess, require_open
-from bot.features.tournaments.names import raw_name
+from bot.features.tournaments.names import raw_name, round_line
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator
 from bot.tables.events import TableChanged
@@ -82,6 +82,10 @@ class Watching:
         tables = list((await self.store.matches_of(tournament)).items())
         if not tables:
             raise DeclinedError("No match is being played just now: try again in a moment.")
+        if own := tournament.entrant(request.user_id):
+            tables = [(each, match) for each, match in tables if own.seed not in each.players]
+        if not tables:
+            raise DeclinedError("Yours is the only match still being played: tap **My match**.")
         at = next((at for at, (_, match_id) in enumerate(tables) if match_id == wanted), None)
         page = Page.of(tables, MENU_OPTIONS, page_number if at is None else at // MENU_OPTIONS + 1)
         shown = page.items[0][1] if at is None else wanted
@@ -92,7 +96,8 @@ class Watching:
             options.append(Option(label, match_id, match_id == shown))
         turns = page.buttons(tr, self.turn_page, tournament_id)
         again = self.refresh.button(tr("Refresh"), tournament_id, shown)
-        return shown, (self.choose.menu(options, tournament_id), *rows([*turns, again]))
+        where = round_line(tr, tournament.plan, tournament.round)
+        return shown, (where, self.choose.menu(options, tournament_id), *rows([*turns, again]))
 
     def _follow(self, request: Request, posted: Posted, match_id: int, controls: Card) -> None:
         user_id, before = request.user_id, self._watchers.get(request.user_id)

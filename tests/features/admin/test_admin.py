@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.e2e.messages import answer, said, text
@@ -82,7 +84,8 @@ async def test_a_new_season_archives_the_board_and_deletes_nothing(world, admin)
     assert "already begun" in said(await world.tap(admin.manager, again, "Start season 2"))
 
     assert "Nobody is on this board" in said(await world.command(world.ann, "leaderboard"))
-    assert said(await world.command(world.ann, "leaderboard", season=1)).endswith(old)
+    archived = said(await world.command(world.ann, "leaderboard", season=1))
+    assert re.sub(r"-# Season 1 ended on .*\n", "", archived).endswith(old)
     assert "no season 3" in said(await world.command(world.ann, "leaderboard", season=3))
     await world.quick_match(world.ann, world.bob)
     assert "rating 1053? (+53)" in text(world.table())

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.features.daily.schedule import next_post, opens_week
-from bot.storage.daily_posts import DailyPost
+from bot.features.daily.store import DailyPost
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 

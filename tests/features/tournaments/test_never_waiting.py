@@ -39,13 +39,13 @@ async def test_time_up_makes_the_deal_the_last_and_downtime_is_not_counted(world
 async def test_a_weekly_one_starts_by_itself_and_too_few_cancel_it(world, night):
     assert "needs a time" in said(await night.create(weekly=True))
     assert "could not read" in said(await night.create(start="soonish"))
-    await night.create(start="in 30 minutes", weekly=True, name="Friday")
+    await night.create(start="in 30 minutes", weekly=True, name="Friday", computers=False)
     ((first,),) = world.sql("SELECT starts_at FROM tournaments")
     assert f"<t:{int(first)}:F>" in night.text
     await night.join(world.ann, world.bob)
     await world.env.advance_time(1801)
     (word,) = night.mentions
-    assert word.content.startswith(f"{world.ann.mention} {world.bob.mention}\n**Friday** · Fewer")
+    assert word.content.startswith(f"{world.ann.mention} {world.bob.mention}\n**Friday** · Too few")
     assert f"<t:{int(first + WEEK)}:F>" in night.text
 
     await night.join(world.ann, world.bob, world.cy)
@@ -60,7 +60,7 @@ async def test_a_weekly_one_starts_by_itself_and_too_few_cancel_it(world, night)
 async def test_one_that_is_long_overdue_is_not_started(world, night):
     await night.create(start="tomorrow 20:00:30")
     await night.join(world.ann, world.bob, world.cy)
-    assert "ahead of the time" in said(await night.tap(night.organiser, "Start"))
+    assert "Whoever is not here" in said(await night.tap(night.organiser, "Start"))
     await world.restart(downtime=3 * 86_400)
     assert "not started in time" in night.text
 
@@ -71,7 +71,7 @@ async def test_the_removed_and_those_who_leave_are_never_paired_again(world, nig
     assert night.tables() == [("Ann", "Cy"), ("Bob", "Dee")]
     assert "Only the organiser" in said(await night.tap(world.ann, "Organise"))
     await night.organise("1", "Remove")
-    assert "Ann `0 : 0` **Cy** · withdrew" in night.text
+    assert "Ann `0 : 0` **Cy** · Ann was removed" in night.text
     assert "no longer in" in said(await night.tap(world.ann, "Join late"))
     await world.tap(world.bob, answer(await night.tap(world.bob, "Leave")), "Leave")
     await night.play_out()

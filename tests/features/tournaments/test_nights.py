@@ -53,7 +53,7 @@ async def test_a_knockout_is_seeded_by_rating_and_the_top_seed_has_the_bye(world
 
 
 async def test_one_person_can_try_it_against_computers_unrated(world, night):
-    await night.create()
+    await night.create(computers=False)
     await night.join(world.ann)
     panel = answer(await night.tap(night.organiser, "Start"))
     assert "needs three players" in text(panel)

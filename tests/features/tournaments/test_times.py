@@ -11,7 +11,7 @@ from bot.chat.incoming.request import DeclinedError
 from bot.features.tournaments import timing
 from bot.features.tournaments.models import Stage
 from bot.features.tournaments.pairing.pairings import System
-from bot.features.tournaments.start_times import read_start
+from bot.features.tournaments.schedule.start_times import read_start
 from tests.features.tournaments.fields import played
 
 BERLIN = ZoneInfo("Europe/Berlin")

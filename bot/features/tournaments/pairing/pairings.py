@@ -14,6 +14,17 @@ class System(StrEnum):
     KNOCKOUT = "knockout"
 
 
+class Ending(StrEnum):
+    """What the loser did, or with no winner both players."""
+
+    ON_POINTS = ""
+    RESIGNED = "resigned"
+    NO_SHOW = "no-show"
+    AWAY = "away"
+    LEFT = "left"
+    REMOVED = "removed"
+
+
 class Pairing(NamedTuple):
     """`winner` is None until it is decided, and NOBODY if neither player came."""
 
@@ -24,6 +35,7 @@ class Pairing(NamedTuple):
     winner: int | None = None
     first_points: int = 0
     second_points: int = 0
+    ending: Ending = Ending.ON_POINTS
 
     @classmethod
     def of(cls, round_number: int, board: int, first: int, second: int) -> "Pairing":

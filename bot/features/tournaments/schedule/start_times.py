@@ -15,7 +15,7 @@ from babel import Locale
 
 from bot.chat.incoming.request import DeclinedError
 from bot.features.tournaments.names import moment_text
-from bot.features.tournaments.time_words import readings
+from bot.features.tournaments.schedule.time_words import readings
 from bot.i18n.folding import folded
 
 _FURTHEST = timedelta(days=90)

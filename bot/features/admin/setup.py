@@ -1,0 +1,13 @@
+"""Puts a server's own settings on the managers' card."""
+
+from bot.chat.settings_card import ManagedSettings
+from bot.features.admin.commands import ServerAdmin
+from bot.features.admin.language import ServerLanguage
+from bot.features.admin.zone import ServerZone
+from bot.runtime.events import Events
+from bot.runtime.parts import Parts
+
+
+def setup(parts: Parts) -> None:
+    for part in (parts.get(ServerAdmin), parts.get(ServerZone), parts.get(ServerLanguage)):
+        parts.get(Events).answer(ManagedSettings, part.settings)

@@ -1,0 +1,1 @@
+"""What a server's managers choose about tournaments, and the champion's role."""
