@@ -18,6 +18,7 @@ from bot.features.standings.stats import rating_chart
 from bot.features.tournaments import pictures as tournament_pictures
 from bot.features.tournaments.pairing.pairings import System
 from bot.wording import scenes
+from bot.wording.comparison import comparison
 from renderer import pictures
 from tests.features.tournaments.fields import played
 from tests.games import positions
@@ -71,6 +72,10 @@ def gallery(tr):
     for label in ("picture|hint", "picture|best tile"):
         marked = tuple(ghost._replace(note=tr(label)) for ghost in crowded.ghosts)
         yield pictures.draw_hand, crowded._replace(ghosts=marked)
+    strip = closing.strip._replace(
+        round=(closing.strip.round[0], tr("picture|of {total}", total=4))
+    )
+    yield pictures.draw_hand, closing._replace(strip=strip)
     yield from ((picture.draw, picture.scene) for picture in review_pictures(tr))
 
 
@@ -80,8 +85,9 @@ def review_pictures(tr):
     played, best = view.legal[:2]
     rated = RatedMove(1, 1, 0, played, Analysis({best: 1, played: 1}, 0, 1), None)
     curve = (Point(1, 0.5), Point(1, 1, rated), Point(1, 1))
-    yield review.chances(tr, Report(curve, 1, 1, 1, (rated,), 0, 0, 0))
-    yield review.comparison(tr, view, rated, played)
+    yield review.chances(tr, Report(curve, 1, 1, 1, (rated,), 0, 0, 0, {}, False))
+    for is_deal in (False, True):
+        yield comparison(tr, view, rated.analysis, played, best, is_of_best_line=is_deal)
     yield review.all_hands(tr, position.play(best))
 
 

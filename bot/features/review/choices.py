@@ -7,11 +7,11 @@ from bot.computer.coaching.coach import RatedMove
 from bot.computer.coaching.reasons import explain
 from bot.computer.coaching.report import lesson_of
 from bot.engine.moves import Lay, Move
-from bot.features.review import pictures
 from bot.features.review.pages import Page
 from bot.i18n.translator import Text
 from bot.tables.refusals import Refusal, RefusedError
 from bot.wording.coach_buttons import lesson_button
+from bot.wording.comparison import comparison
 from bot.wording.describe import move_label
 from bot.wording.quiz import answer_rows, position_card
 from bot.wording.reasons import fault_text, reason_text, sequel_lines
@@ -65,7 +65,7 @@ def answer(page: Page, rated: RatedMove, found: Move | None = None) -> Card:
                 "In this match you laid a tile whenever you could. You may draw or pass instead, and the lesson shows when that pays."
             )
         )
-    return (page.shown(pictures.comparison(tr, view, rated, rated.played)), lines(*text))
+    return (page.shown(comparison(tr, view, rated.analysis, rated.played, best)), lines(*text))
 
 
 def lesson_buttons(page: Page, rated: RatedMove) -> list[Button]:

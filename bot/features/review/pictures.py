@@ -1,18 +1,14 @@
 """A review's pictures, each with the words that stand in for it."""
 
 from bot.chat.outgoing.cards import Picture
-from bot.computer.coaching.coach import RatedMove
 from bot.computer.coaching.report import Report
-from bot.engine.chain import Chain
 from bot.engine.match import Match
-from bot.engine.moves import Lay, Move
-from bot.engine.views import SeatView
 from bot.i18n.translator import Translator
 from bot.wording import describe, scenes
 from bot.wording.reasons import accuracy_text
 from renderer import scene
 from renderer.pictures import draw_round_end
-from renderer.review import ChanceScene, ComparisonScene, Outcome, draw_chances, draw_comparison
+from renderer.review import ChanceScene, draw_chances
 
 
 def chances(tr: Translator, report: Report) -> Picture:
@@ -48,22 +44,6 @@ def accuracies(tr: Translator, shares: tuple[float, ...]) -> Picture:
     return Picture("accuracy.png", alt, draw_chances, shown, is_slow=True, tr=tr)
 
 
-def comparison(tr: Translator, view: SeatView, rated: RatedMove, played: Move) -> Picture:
-    best, outcomes, alt = rated.analysis.best, [], []
-    titles = (
-        tr("picture|You: {move}", move=_title(tr, played)),
-        tr("picture|Better: {move}", move=_title(tr, best)),
-    )
-    for title, move in zip(titles, (played, best), strict=True):
-        chain = _after(view.public.chain, move)
-        chance = tr("picture|{percent} to win", percent=tr.percent(rated.analysis.chances[move]))
-        outcomes.append(Outcome(title, scenes.board(tr, chain), chance, isinstance(move, Lay)))
-        alt.append(f"{title} ({chance}). {describe.chain_text(tr, chain)}")
-    shown = ComparisonScene(outcomes[0], outcomes[1], view.hand)
-    words = "\n".join([*alt, describe.hand_text(tr, view.hand)])
-    return Picture("choice.png", words, draw_comparison, shown, is_slow=True, tr=tr)
-
-
 def all_hands(tr: Translator, position: Match) -> Picture:
     """A position in mid-round, with every hand face up."""
     now = position.round
@@ -85,11 +65,3 @@ def all_hands(tr: Translator, position: Match) -> Picture:
     ]
     alt = " ".join([f"{title}.", describe.chain_text(tr, now.chain), *held])
     return Picture("step.png", alt, draw_round_end, shown, is_slow=True, tr=tr)
-
-
-def _title(tr: Translator, move: Move) -> str:
-    return scenes.move_title(tr, move) if isinstance(move, Lay) else describe.move_label(tr, move)
-
-
-def _after(chain: Chain, move: Move) -> Chain:
-    return chain.lay(move) if isinstance(move, Lay) else chain

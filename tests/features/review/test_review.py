@@ -7,10 +7,10 @@ from bot.computer.coaching.coach import RatedMove
 from bot.computer.coaching.ratings import Analysis
 from bot.computer.coaching.report import Report
 from bot.engine.rules import Rules
-from bot.features.review.pictures import comparison
 from bot.i18n.translator import ENGLISH
 from bot.runtime.workers import WorkerError, WorkerPool
 from bot.storage.reviews import ReviewStore
+from bot.wording.comparison import comparison
 from renderer import review as drawing
 from renderer.review import draw_comparison
 from renderer.surface.geometry import Arc, Box
@@ -92,7 +92,7 @@ def test_only_a_move_that_lays_a_tile_has_one_in_gold():
     view = on_turn(choices(4, 2, Rules(no_stalling=True))[0])
     lay, draw = view.legal[0], view.legal[-1]
     rated = RatedMove(1, 1, view.seat, lay, Analysis({draw: 0.6, lay: 0.5}, 0.02, 0.2), None)
-    scene = comparison(ENGLISH, view, rated, lay).scene
+    scene = comparison(ENGLISH, view, rated.analysis, lay, rated.analysis.best).scene
     assert (scene.played.laid, scene.better.laid) == (True, False)
     gilded = scene._replace(better=scene.better._replace(laid=True))
     assert draw_comparison(scene) != draw_comparison(gilded)
@@ -176,7 +176,12 @@ def test_a_comparison_shows_every_tile_of_a_long_chain():
     for view in views[::5]:
         lay, other = view.legal[0], view.legal[-1]
         rated = RatedMove(1, 1, view.seat, lay, Analysis({other: 0.6, lay: 0.5}, 0.02, 0.2), None)
-        boards = [outcome.board for outcome in comparison(ENGLISH, view, rated, lay).scene[:2]]
+        boards = [
+            outcome.board
+            for outcome in comparison(
+                ENGLISH, view, rated.analysis, lay, rated.analysis.best
+            ).scene[:2]
+        ]
         camera = drawing._camera(boards, window)
         for piece in (piece for board in boards for piece in board.pieces):
             at = camera.pixel(Arc.of(piece).point(0))
