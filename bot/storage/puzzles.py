@@ -9,7 +9,15 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.storage.database import Database, Row
-from bot.storage.schema import exclusions, preferences, puzzle_days, puzzle_solvers
+from bot.storage.schema import (
+    deal_attempts,
+    deal_days,
+    deal_scores,
+    exclusions,
+    preferences,
+    puzzle_days,
+    puzzle_solvers,
+)
 from bot.storage.shares import DAYS_KEPT
 from bot.storage.statements import upsert
 
@@ -20,6 +28,14 @@ _NOTE = upsert(
     where=~puzzle_days.c.solved,
 )
 _NOTE_SOLVER = upsert(puzzle_solvers, replace=["name"])
+
+_PUZZLES, _SCORES, _ATTEMPTS = (
+    sa.select(*table.c["time_zone", "played_at"]).filter_by(user_id=sa.bindparam("user"))
+    for table in (puzzle_days, deal_scores, deal_attempts)
+)
+# Naming the days lets it use the key, which begins with one.
+_RECENT = _ATTEMPTS.where(deal_attempts.c.day.in_(sa.select(deal_days.c.day)))
+_LAST_ZONE = sa.union_all(_PUZZLES, _SCORES, _RECENT).order_by(sa.desc("played_at")).limit(1)
 
 
 class PuzzleProgress(NamedTuple):
@@ -61,8 +77,8 @@ class PuzzleStore:
             await connection.execute(_NOTE, key | state | when)
 
     async def last_zone(self, user_id: int) -> ZoneInfo:
-        theirs = sa.select(puzzle_days.c.time_zone).filter_by(user_id=user_id)
-        rows = await self._database.rows(theirs.order_by(puzzle_days.c.played_at.desc()).limit(1))
+        """That of their last puzzle or daily deal."""
+        rows = await self._database.rows(_LAST_ZONE, {"user": user_id})
         return ZoneInfo(rows[0].time_zone if rows else "UTC")
 
     async def progress(self, user_id: int, day: int, now: datetime) -> PuzzleProgress:
@@ -70,7 +86,7 @@ class PuzzleStore:
             sa.select(puzzle_days).where(puzzle_days.c.user_id == user_id, puzzle_days.c.day <= day)
         )
         solved = {row.day: row for row in rows if row.solved}
-        streak = _streak(solved.values(), day, now.timestamp())
+        streak = streak_of(solved.values(), day, now.timestamp())
         undos, line = next(((row.undos, row.line) for row in rows if row.day == day), (0, ""))
         return PuzzleProgress(day in solved, undos, streak, _moves(line))
 
@@ -101,11 +117,11 @@ class PuzzleStore:
             .where(*here, puzzle_days.c.solved, puzzle_days.c.day <= day)
         ):
             solved[row.user_id].append(row)
-        found = [Solver(name, _streak(solved[user_id], day)) for user_id, name in people]
+        found = [Solver(name, streak_of(solved[user_id], day)) for user_id, name in people]
         return sorted(found, key=lambda solver: -solver.streak)
 
 
-def _streak(solved: Iterable[Row], day: int, at: float = 0) -> int:
+def streak_of(solved: Iterable[Row], day: int, at: float = 0) -> int:
     """Of the days solved up to `day`, which is played at the time `at`.
 
     A change of zone can skip a date. No day was missed if none was by the earlier zone's clocks.

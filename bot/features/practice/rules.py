@@ -44,9 +44,11 @@ class RulesPage:
         await self._show(request, match_id)
 
     async def _show(self, request: Request, match_id: int | None) -> None:
-        """The rules of that match, or else of the one in this channel, or else the standard ones."""
+        """The rules of that match, or else of the one in this channel. 0 names the standard ones."""
         rules = Rules(no_stalling=True)
-        if match_id := match_id or self.registry.open_at(request.venue.channel_id):
+        if match_id is None:
+            match_id = self.registry.open_at(request.venue.channel_id)
+        if match_id:
             with suppress(RefusedError):
                 rules = (await self.registry.get(match_id)).info.rules
         await request.reply.send(_card(request.tr, rules))

@@ -139,7 +139,9 @@ def _card(tr: Translator, profile: Profile, rivalry: HeadToHead | None) -> Card:
     if profile.is_excluded:
         text.append(tr("-# Excluded by a manager from this server's matches and boards."))
     if not profile.has_played:
-        return (lines(*text, tr("No finished matches count for this player here.")),)
+        return (
+            lines(*text, *profile.honours, tr("No finished matches count for this player here.")),
+        )
     text += profile.honours
     periods, ever = profile.periods, profile.periods[ALL_SEASONS]
     for season, stats in periods.items():

@@ -1,6 +1,9 @@
 """The daily deal: its days, attempts and tables."""
 
+from typing import Any
+
 from alembic import op
+from sqlalchemy import Column
 
 from bot.storage.columns import flag, number, part_of, real, text
 
@@ -10,7 +13,7 @@ down_revision = "017"
 
 def upgrade() -> None:
     op.create_table("deal_days", number("day", primary_key=True), text("secret"))
-    of_a_day = {
+    of_a_day: dict[str, list[Column[Any]]] = {
         "deal_attempts": [
             number("user_id", primary_key=True),
             *map(text, ("moves", "choices")),
@@ -27,7 +30,7 @@ def upgrade() -> None:
     }
     for name, columns in of_a_day.items():
         op.create_table(name, part_of("day", "deal_days.day", primary_key=True), *columns)
-    tables = {
+    tables: dict[str, list[Column[Any]]] = {
         "deal_scores": [text("time_zone"), real("played_at"), real("entered_at")],
         "deal_weeks": [number("days")],
     }
