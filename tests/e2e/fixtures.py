@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import pickle
 import random
@@ -5,6 +6,7 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import aiosqlite
 import discord
 import pytest
 import simcord
@@ -123,12 +125,18 @@ def _copied(value):
     return pickle.loads(pickle.dumps(value))
 
 
+async def _execute_here(_, call, *arguments, **options):
+    # Others still get their turn between two statements.
+    await asyncio.sleep(0)
+    return call(*arguments, **options)
+
+
 async def _set_no_translator(*_):
     pass
 
 
 @pytest.fixture
-def hurried(monkeypatch, tuning):
+def hurried(request, monkeypatch, tuning):
     """Spares the simulator and discord.py work that changes nothing that a test can see."""
     # The simulator idles after each tap, and has no setting for how long.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
@@ -137,6 +145,9 @@ def hurried(monkeypatch, tuning):
         monkeypatch.setattr(f"simcord.{module}.deepcopy", _copied)
     for module in ("gateway", "http.router"):
         monkeypatch.setattr(f"simcord.{module}.copy", SimpleNamespace(deepcopy=_copied))
+    if not request.config.getoption("--thorough"):
+        # Handing each call to a thread and back costs more than SQLite's own work.
+        monkeypatch.setattr(aiosqlite.Connection, "_execute", _execute_here)
     if tuning.catalogues is ENGLISH_ONLY:
         # Or each start would ask for every name in each of Discord's 30 languages.
         monkeypatch.setattr(discord.app_commands.CommandTree, "set_translator", _set_no_translator)
