@@ -83,7 +83,8 @@ class World:
         """The player's newest DM panel for a channel's table."""
         mention = (channel or self.channel).mention
         found = self._newest(
-            player.user.dm_channel, lambda m: m.flags & _CARD and mention in text(m)
+            player.user.dm_channel,
+            lambda m: m.flags & (_CARD | _EPHEMERAL) == _CARD and mention in text(m),
         )
         return found[0] if found else None
 
