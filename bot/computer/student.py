@@ -5,6 +5,7 @@ bench/training/c/student.c mirrors this, so that each idea's worth can be measur
 
 from enum import StrEnum
 
+from bot.computer.baselines import legal_lays
 from bot.computer.counting import After, Outlook
 from bot.engine.moves import Move
 from bot.engine.views import SeatView
@@ -45,7 +46,9 @@ _GOING_OUT = 1000
 def student_move(view: SeatView, _seed: int = 0) -> Move:
     """The first of the moves with most merit."""
     outlook = Outlook(view)
-    return max(view.legal, key=lambda move: merit(After(outlook, move)))
+    # Counted like this, holding back pays only in a duel.
+    moves = view.legal if len(view.public.scores) == 2 else legal_lays(view) or view.legal
+    return max(moves, key=lambda move: merit(After(outlook, move)))
 
 
 def merit(after: After) -> int:

@@ -2,6 +2,7 @@
 
 from bot.computer.arena import play_match
 from bot.computer.counting import After, Outlook, blocking_moves, declined_by
+from bot.computer.student import student_move
 from bot.engine.moves import Lay
 from bot.engine.round import Ending
 from bot.engine.tiles import count_pips
@@ -29,6 +30,14 @@ def test_only_a_draw_or_a_pass_gives_numbers_away():
     assert not declined_by(view_after("1-5 A").public, 1).numbers
     public = view_after("1-5 A", "1-2 A", "draw", "pass").public
     assert (declined_by(public, 1).numbers, declined_by(public, 0).numbers) == ({2, 5}, set())
+
+
+@every_table
+def test_the_student_holds_back_only_in_a_duel(players, rules):
+    views = [on_turn(match) for match in choices(0, players, rules)]
+    moves = [student_move(view) for view in views]
+    assert all(move in view.legal for move, view in zip(moves, views, strict=True))
+    assert players == 2 or all(isinstance(move, Lay) for move in moves)
 
 
 def test_partners_in_the_arena_win_together():

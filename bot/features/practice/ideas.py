@@ -24,7 +24,7 @@ from bot.wording.text import lines
 _LESSONS = translatable(
     {
         Idea.ROOM: "An opponent who cannot lay must draw, and gathers pips for you to score. So count the unseen tiles that would fit after each move, and leave the fewest. A scarce number does that, and so does a curve towards the chain.",
-        Idea.HOLD: "You may draw even when you could lay. That leaves the ends as they are. If few unseen tiles fit now, and every tile of yours would let in two or more besides, draw: one more tile costs less than opening the table. Otherwise lay.",
+        Idea.HOLD: "You may draw even when you could lay. That leaves the ends as they are. If few unseen tiles fit now, and every tile of yours would let in two or more besides, draw: one more tile costs less than opening the table. Otherwise lay. With three or four players, holding back pays far less often.",
         Idea.BLOCK: "When no tile fits any more, the stock is dealt out and fewest pips wins all the others' pips. Before you block, add up your hand, and count each unseen tile that a side would hold at the average. Block only if you are lighter.",
         Idea.SHED: "Whoever wins the round scores the pips that you still hold. So when two moves leave the same room, lay the heavier tile.",
         Idea.READ: "Someone who draws or passes probably had nothing that fitted. Leave those numbers open again, and count the tiles that fitted then as only half a danger.",
