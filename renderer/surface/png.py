@@ -8,10 +8,15 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from isal import isal_zlib
 from PIL import Image
 
 from renderer.surface import palette
+
+try:
+    from isal import isal_zlib as zlib
+except ModuleNotFoundError:
+    # On Windows for ARM.
+    import zlib  # type: ignore[no-redef]
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BIT_DEPTH, _INDEXED_COLOUR = 8, 3
@@ -45,10 +50,10 @@ def band(indices: Image.Image, top: int = 0) -> Band:
     rows = bytearray((width + 1) * height)
     sheet = Image.frombuffer("P", (width + 1, height), rows, "raw", "P", 0, 1)
     sheet.im.paste(indices.im, (1, -top, width + 1, height))
-    packer = isal_zlib.compressobj(_COMPRESSION, wbits=-isal_zlib.MAX_WBITS)
+    packer = zlib.compressobj(_COMPRESSION, wbits=-zlib.MAX_WBITS)
     # This flush ends on a whole byte and leaves the stream open.
-    packed = packer.compress(rows) + packer.flush(isal_zlib.Z_SYNC_FLUSH)
-    return Band(width, height, _chunk(b"IDAT", packed), isal_zlib.adler32(rows))
+    packed = packer.compress(rows) + packer.flush(zlib.Z_SYNC_FLUSH)
+    return Band(width, height, _chunk(b"IDAT", packed), zlib.adler32(rows))
 
 
 def stack(bands: Sequence[Band]) -> bytes:
@@ -70,7 +75,7 @@ def _adler(bands: Sequence[Band]) -> int:
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
-    checksum = isal_zlib.crc32(body, isal_zlib.crc32(kind))
+    checksum = zlib.crc32(body, zlib.crc32(kind))
     return b"".join([struct.pack(">I", len(body)), kind, body, struct.pack(">I", checksum)])
 
 

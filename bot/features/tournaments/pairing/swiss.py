@@ -17,9 +17,6 @@ def rounds(players: int) -> int:
 
 def next_round(players: int, active: Collection[int], played: Sequence[Pairing]) -> list[Pairing]:
     """The cheapest pairing of the whole field. Empty when the tournament is over."""
-    # Imported here, as most runs of the bot never pair anyone.
-    import rustworkx
-
     number = last_round(played) + 1
     if number > rounds(players) or len(active) < 2:
         return []
@@ -44,15 +41,27 @@ def next_round(players: int, active: Collection[int], played: Sequence[Pairing])
         repeats = met[frozenset([one, other])]
         return _REPEAT * repeats + apart + _UNEVEN * gap**2 + abs(lower - upper - ideal)
 
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(order)
-    graph.add_edges_from([(*pair, cost(*pair)) for pair in combinations(range(len(order)), 2)])
-    matching = rustworkx.max_weight_matching(
-        graph, max_cardinality=True, weight_fn=lambda each: number * _REPEAT - each
-    )
+    meetings = combinations(range(len(order)), 2)
+    matching = _heaviest_matching([(*pair, number * _REPEAT - cost(*pair)) for pair in meetings])
     pairs = [(order[upper], order[lower]) for upper, lower in sorted(map(sorted, matching))]
     pairs.sort(key=lambda pair: NOBODY in pair)
     return [Pairing.of(number, board, *pair) for board, pair in enumerate(pairs, 1)]
+
+
+def _heaviest_matching(edges: list[tuple[int, int, int]]) -> set[tuple[int, int]]:
+    # Imported here, as most runs of the bot never pair anyone.
+    try:
+        import rustworkx
+    except ModuleNotFoundError:
+        # On Windows for ARM.
+        import networkx
+
+        plain = networkx.Graph()
+        plain.add_weighted_edges_from(edges)
+        return set(networkx.max_weight_matching(plain, maxcardinality=True))
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.extend_from_weighted_edge_list(edges)
+    return rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
 
 
 def late_pairings(active: Collection[int], played: Sequence[Pairing]) -> list[Pairing]:
