@@ -52,7 +52,7 @@ async def test_a_token_that_discord_rejects_gives_way_to_an_ordinary_edit(bobs_t
     assert "You laid 2-6" in text(bobs_turn.dm(bobs_turn.bob))
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
+@pytest.mark.parametrize("status", [429, 502, 503])
 @pytest.mark.tuning(message_retry_seconds=(25,))
 async def test_a_failed_edit_heals_by_itself(bobs_turn, status):
     bobs_turn.env.inject_error("PATCH", "*", status=status, times=3)

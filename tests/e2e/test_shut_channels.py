@@ -146,7 +146,7 @@ async def test_a_lobby_closes_with_its_channel(world):
     assert world.status() == "unreachable"
 
 
-@pytest.mark.parametrize(("status", "code"), [(403, 400001), (403, 50013), (400, 50035)])
+@pytest.mark.parametrize(("status", "code"), [(403, 400001), (403, 50013)])
 async def test_refused_files_give_way_to_words_and_come_back(bobs_turn, status, code):
     world = bobs_turn
     await world.restart()

@@ -114,6 +114,10 @@ def walk(card: Card) -> Iterator[Block]:
             yield block.text
 
 
+def has_files(card: Card) -> bool:
+    return any(isinstance(block, Picture | Download) for block in walk(card))
+
+
 def rows(buttons: Iterable[Button]) -> list[Row]:
     flat = tuple(buttons)
     return [Row(flat[at : at + _BUTTONS_PER_ROW]) for at in range(0, len(flat), _BUTTONS_PER_ROW)]

@@ -32,6 +32,7 @@ from bot.runtime.shared_work import SharedWork
 T = TypeVar("T")
 V = TypeVar("V", ui.View, ui.LayoutView, ui.Modal)
 Component = dict[str, Any]
+TryWords = Callable[[discord.HTTPException], bool]
 
 # A round's last picture is sent to each player and the table, until they have moved on.
 _RECENT_PICTURE_BYTES = 12 * 1024 * 1024
@@ -60,24 +61,32 @@ class CardEncoder:
         )
         self._drawing: SharedWork[bytes] = SharedWork()
         self._no_files_until: LRUCache[int, float] = LRUCache(maxsize=10_000)
-        self._refusals_logged: set[int] = set()
+        self._refusals_logged: set[tuple[int, int, str]] = set()
 
-    async def deliver(self, channel_id: int, send: Callable[[bool], Awaitable[T]]) -> T:
+    async def deliver(
+        self,
+        channel_id: int,
+        send: Callable[[bool], Awaitable[T]],
+        try_words: TryWords = troubles.may_refuse_card,
+    ) -> T:
         """Calls `send(with_files)`, and once more without if Discord may object only to those."""
         if time.monotonic() < self._no_files_until.get(channel_id, -math.inf):
             return await send(False)
         try:
             return await send(True)
         except discord.HTTPException as error:
-            if not (troubles.may_refuse_only_files(error) or error.code == troubles.INVALID_FORM):
+            if not (troubles.may_refuse_only_files(error) or try_words(error)):
                 raise
             sent = await send(False)
             if troubles.may_refuse_only_files(error):
                 self._no_files_until[channel_id] = time.monotonic() + _NO_FILES_SECONDS
-            if error.code not in self._refusals_logged:
-                self._refusals_logged.add(error.code)
-                _log.warning("Discord refused a card's files, so it went in words: %s", error)
+            self.log_once(error, "a card's files, so it went in words")
             return sent
+
+    def log_once(self, error: discord.HTTPException, what: str) -> None:
+        if (error.status, error.code, what) not in self._refusals_logged:
+            self._refusals_logged.add((error.status, error.code, what))
+            _log.warning("Discord refused %s: %s", what, error)
 
     async def encode(self, card: Card, with_files: bool = True) -> Encoded:
         files: list[discord.File] = []

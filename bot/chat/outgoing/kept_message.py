@@ -1,4 +1,5 @@
-"""A lasting message: posted once, edited in place, and posted again when it is lost or buried.
+"""A lasting message: posted once, edited in place, and posted again when it is lost or buried,
+or Discord refuses to edit a card into it.
 
 A crash or a lost reply at any step leaves one message. That a successor is owed is stored before
 it is posted, and its nonce follows from what is stored, so that Discord answers a repeat with the
@@ -41,7 +42,7 @@ class KeptMessage:
         self._save = save
         self._leftovers: list[Posted] = []
         self._unanswered_nonce: str | None = None
-        self._no_edit_until = self._no_post_until = -math.inf
+        self._no_edit_until = self._no_post_until = self._words_do_until = -math.inf
         self._deletions = 0
         self.stored = stored
         self.posted = Posted(stored.channel_id, stored.message_id) if stored.message_id else None
@@ -100,8 +101,11 @@ class KeptMessage:
         if (not is_moving and await self._edited(compose)) or not post_in:
             return
         if await self._posted_anew(given(headline) if headline else compose, post_in):
-            is_current = self.posted and self.posted.shown and not headline
-            if not (is_current or await self._edited(compose) or self.refusal):
+            if headline:
+                await self.show(compose, post_in)
+            elif not (self.posted and self.posted.shown) and not (
+                await self._edited(compose) or self.refusal
+            ):
                 raise troubles.VanishedError
         elif is_moving:
             await self._edited(compose)
@@ -116,8 +120,7 @@ class KeptMessage:
         return self._unanswered_nonce is None
 
     async def _posted_anew(self, compose: Compose, channel_id: int) -> bool:
-        if self.stored.message_id and not self.stored.is_owed:
-            await self._store(self.stored._replace(is_owed=True))
+        await self._owe_successor()
         self._unanswered_nonce = nonce_for(self._name, channel_id, self.stored.message_id)
         try:
             self.take(await self._sender.post(channel_id, compose, self._unanswered_nonce))
@@ -129,6 +132,9 @@ class KeptMessage:
             return False
         self.refusal = self._unanswered_nonce = None
         self.forget_refusals()
+        if self.posted and self.posted.is_spoilt:
+            # A new message has fared no better, so an edit in words need not lead to another.
+            self._words_do_until = time.monotonic() + _REFUSED_SECONDS
         await self._tidy()
         return True
 
@@ -159,9 +165,18 @@ class KeptMessage:
                 self.refusal, self._no_edit_until = error, time.monotonic() + _REFUSED_SECONDS
             elif error.code == troubles.UNKNOWN_MESSAGE:
                 self.lose(posted.message_id)
+            elif posted.is_spoilt:
+                await self._owe_successor()
             else:
                 raise
             # A message that took this one's place meanwhile is as good as a new one.
             return self.posted is not None and self.posted is not posted
         self.refusal = None
+        if posted.is_spoilt and time.monotonic() >= self._words_do_until:
+            await self._owe_successor()
+            return False
         return True
+
+    async def _owe_successor(self) -> None:
+        if self.stored.message_id and not self.stored.is_owed:
+            await self._store(self.stored._replace(is_owed=True))

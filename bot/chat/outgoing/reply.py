@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import discord
 
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import Card, Download, Form, Notice, Picture
+from bot.chat.outgoing.cards import Card, Form, Notice, has_files
 from bot.chat.outgoing.encoder import CardEncoder, Encoded, form_modal, notice_arguments
 from bot.chat.outgoing.sender import Posted, Token, first_message_token, is_recent
 from bot.i18n.translator import Text, Translator
@@ -182,7 +182,7 @@ class Reply:
         return await self.send((self.tr("One moment…"),), public=public)
 
     async def send(self, card: Card, *, public: bool = False) -> Posted:
-        if not _has_files(card):
+        if not has_files(card):
             return await self._send(card, public, await self._encoder.encode(card))
         if public:
             posted = await self.placeholder(public=True)
@@ -224,7 +224,7 @@ class Reply:
         if not (message and message.flags.ephemeral and message.flags.components_v2):
             await self.send(card)
             return
-        if _has_files(card):
+        if has_files(card):
             await self._defer(thinking=False)
         await self._deliver(card, self._update)
 
@@ -294,7 +294,3 @@ class Reply:
 
 async def _edit(edit: Callable[..., Awaitable[T]], encoded: Encoded) -> T:
     return await edit(view=encoded.view, attachments=encoded.files)
-
-
-def _has_files(card: Card) -> bool:
-    return any(isinstance(block, Picture | Download) for block in card)

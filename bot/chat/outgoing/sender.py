@@ -4,17 +4,17 @@ import asyncio
 import hashlib
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import discord
 from cachetools import LRUCache
 
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import Card, Notice
-from bot.chat.outgoing.encoder import CardEncoder, Encoded, notice_arguments
+from bot.chat.outgoing.cards import Card, Notice, has_files, walk
+from bot.chat.outgoing.encoder import CardEncoder, Encoded, TryWords, notice_arguments
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.strain import Strain
 
@@ -73,6 +73,8 @@ class Posted:
     is_ephemeral: bool = False
     # Known only of a message that was tapped.
     is_notice: bool = False
+    # Discord would not take the last card as it was, so this shows it in words or not at all.
+    is_spoilt: bool = False
 
     @property
     def live_token(self) -> Token | None:
@@ -141,35 +143,61 @@ class MessageSender:
     async def post(self, channel_id: int, compose: Compose, nonce: str) -> Posted:
         await self._queue.wait()
         send = partial(self._channel(channel_id).send, nonce=nonce)
-        content, message = await self.deliver(channel_id, compose, send)
+        posted = Posted(channel_id, 0)
+        try_words = partial(_spoils, posted, troubles.may_refuse_card)
+        content, message = await self.deliver(channel_id, compose, send, try_words=try_words)
+        posted.message_id = message.id
         # The answer to a repeat is the first message, which may show an older state.
-        texts = [
-            part.content for part in message.components if isinstance(part, discord.TextDisplay)
-        ]
-        is_known = isinstance(content, Notice) or texts == [
-            b for b in content if isinstance(b, str)
-        ]
-        return Posted(channel_id, message.id, shown=content if is_known else None)
+        if isinstance(content, Notice) or list(_texts(message.components)) == [
+            block for block in walk(content) if isinstance(block, str)
+        ]:
+            posted.shown = content
+        return posted
 
     async def edit(self, posted: Posted, compose: Compose, *, by_token_only: bool = False) -> None:
-        """It notifies nobody. A notice can become a card, but never the other way."""
-        content = await compose()
-        if content == posted.shown:
+        """It notifies nobody. A notice can become a card, but never the other way.
+
+        A refused card is tried by the other route, and then in words, which leaves it spoilt.
+        """
+        content, before = await compose(), posted.shown
+        posted.is_spoilt = False
+        if content == before:
             return
         posted.shown, compose = None, _fresh_for_a_moment(content, compose)
+        try:
+            await self._edit(posted, compose, may_count=not (posted.is_ephemeral or by_token_only))
+        except discord.HTTPException as error:
+            # Only a change of kind is rare enough to be posted anew during what may be an outage.
+            if error.status >= 500:
+                posted.is_spoilt = troubles.may_refuse_edit(error) and _changes_kind(
+                    before, content
+                )
+            if posted.is_spoilt:
+                self._encoder.log_once(error, "an edit, which calls for a new message")
+            raise
+        finally:
+            # A notice that was posted again would notify again.
+            posted.is_spoilt &= not isinstance(content, Notice)
+
+    async def _edit(self, posted: Posted, compose: Compose, *, may_count: bool) -> None:
         deliver = partial(self.deliver, posted.channel_id, compose, is_edit=True)
+        last_resort = partial(_spoils, posted, troubles.may_refuse_edit)
         if token := posted.live_token:
             try:
-                posted.shown, _ = await deliver(token.edit)
+                try_words = troubles.may_refuse_only_files if may_count else last_resort
+                posted.shown, _ = await deliver(token.edit, try_words=try_words)
                 return
             except discord.HTTPException as error:
-                if error.status not in (401, 403, 404) and not troubles.is_beyond_editing(error):
+                is_spent = error.status in (401, 403, 404) or troubles.is_beyond_editing(error)
+                if not (is_spent or (may_count and troubles.may_refuse_edit(error))):
                     raise
+                if not is_spent:
+                    self._encoder.log_once(error, "an edit by token, so the channel's is tried")
                 if posted.token is token:
                     posted.token = None
-        if not (posted.is_ephemeral or by_token_only):
+        if may_count:
             await self._queue.wait()
-            posted.shown, _ = await deliver(self._message(posted).edit)
+            posted.shown, _ = await deliver(self._message(posted).edit, try_words=last_resort)
 
     async def delete(self, posted: Posted) -> None:
         """A message that is already gone or out of reach counts as deleted."""
@@ -191,25 +219,19 @@ class MessageSender:
         send: Callable[..., Awaitable[T]],
         *,
         is_edit: bool = False,
+        try_words: TryWords = troubles.may_refuse_card,
     ) -> tuple[Content, T]:
         """Gives `send` the arguments for what `compose` makes."""
 
         async def attempt(with_files: bool) -> tuple[Content, T]:
-            content, (view, files) = await self._encode(compose, with_files)
-            if isinstance(content, Notice):
-                arguments = ({"view": None} if is_edit else {}) | notice_arguments(content)
-            elif is_edit:
-                arguments = {"view": view, "attachments": files, "content": None}
-            else:
-                # A phone would show a card's notification with no words in it.
-                arguments = {"view": view, "files": files, "silent": True}
-            sent = await send(**{"allowed_mentions": discord.AllowedMentions.none()} | arguments)
+            content, encoded = await self._encode(compose, with_files)
+            sent = await send(**send_arguments(content, encoded, is_edit=is_edit))
             # discord.py leaves each buffer in a cycle, which would keep it until a collection.
-            for file in files:
+            for file in encoded.files:
                 vars(file.fp).pop("close", None)
             return content, sent
 
-        return await self._encoder.deliver(channel_id, attempt)
+        return await self._encoder.deliver(channel_id, attempt, try_words)
 
     async def _encode(self, compose: Compose, with_files: bool) -> tuple[Content, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
@@ -227,6 +249,37 @@ class MessageSender:
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._channel(posted.channel_id).get_partial_message(posted.message_id)
+
+
+def send_arguments(content: Content, encoded: Encoded, *, is_edit: bool) -> dict[str, Any]:
+    view, files = encoded
+    if isinstance(content, Notice):
+        arguments = ({"view": None} if is_edit else {}) | notice_arguments(content)
+    elif is_edit:
+        arguments = {"view": view, "attachments": files, "content": None}
+    else:
+        # A phone would show a card's notification with no words in it.
+        arguments = {"view": view, "files": files, "silent": True}
+    return {"allowed_mentions": discord.AllowedMentions.none()} | arguments
+
+
+def _spoils(posted: Posted, is_refusal: TryWords, error: discord.HTTPException) -> bool:
+    posted.is_spoilt = is_refusal(error)
+    return posted.is_spoilt
+
+
+def _changes_kind(before: Content | None, after: Content) -> bool:
+    if before is None or isinstance(after, Notice):
+        return False
+    return isinstance(before, Notice) or (has_files(after) and not has_files(before))
+
+
+def _texts(components: Iterable[object]) -> Iterator[str]:
+    for part in components:
+        if isinstance(part, discord.TextDisplay):
+            yield part.content
+        elif isinstance(part, discord.components.Container | discord.SectionComponent):
+            yield from _texts(part.children)
 
 
 def _fresh_for_a_moment(card: Content, compose: Compose) -> Compose:

@@ -71,6 +71,17 @@ def may_refuse_only_files(error: discord.HTTPException) -> bool:
     return error.code in (_UPLOADS_LIMITED, _MISSING_PERMISSIONS)
 
 
+def may_refuse_card(error: discord.HTTPException) -> bool:
+    """What was sent is refused, where something plainer, or sent another way, may not be."""
+    is_explained = is_passing(error) or is_shut(error) or is_refused_to_guest(error)
+    return error.status < 500 and not is_explained and error.code != ALREADY_ACKNOWLEDGED
+
+
+def may_refuse_edit(error: discord.HTTPException) -> bool:
+    """discord.py gives up on a 500 only at the fifth, and edits with pictures have met those."""
+    return may_refuse_card(error) or error.status == 500
+
+
 def is_beyond_editing(error: discord.HTTPException) -> bool:
     """Only a new message can help. Sending one reopens an archived thread, or finds it shut."""
     return error.code == UNKNOWN_MESSAGE or is_shut(error)
