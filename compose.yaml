@@ -8,6 +8,8 @@ services:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?Put DISCORD_TOKEN in .env}
       BENDOMINO_DB: ${BENDOMINO_DB:-}
       DATABASE_URL: ${DATABASE_URL:-}
+      BENDOMINO_PRIVACY_URL: ${BENDOMINO_PRIVACY_URL:-}
+      BENDOMINO_SUPPORT: ${BENDOMINO_SUPPORT:-}
     volumes:
       - data:/data
     healthcheck:

@@ -14,24 +14,29 @@ from bot.storage.backends.location import Location, is_postgres_url, parse_locat
 
 __all__ = ["Settings", "SettingsError", "load_settings"]
 
-_TOKEN = "DISCORD_TOKEN"
+TOKEN = "DISCORD_TOKEN"
 _DATABASE = "BENDOMINO_DB"
 _HTTP = "BENDOMINO_HTTP"
 _REQUESTS = "BENDOMINO_REQUESTS_PER_SECOND"
 _SHARDS = "BENDOMINO_SHARDS"
-_OURS = (_DATABASE, _HTTP, _REQUESTS, _SHARDS)
+_PRIVACY = "BENDOMINO_PRIVACY_URL"
+_SUPPORT = "BENDOMINO_SUPPORT"
+_OURS = (_DATABASE, _HTTP, _REQUESTS, _SHARDS, _PRIVACY, _SUPPORT)
 _USUAL_REQUESTS = 50
 # What Heroku and other hosts call the database that they attach.
 _HOSTS_DATABASE = "DATABASE_URL"
-_ALL = (*_OURS, _TOKEN, _HOSTS_DATABASE)
+_ALL = (*_OURS, TOKEN, _HOSTS_DATABASE)
 DEFAULT_DATABASE = Path("bendomino.db")
 # Anything shorter may be part of a path by chance, and is no real token.
 _SHORTEST_SECRET = 16
 _QUOTE_PAIRS = ('""', "''", "\u201c\u201d", "\u2018\u2019", "<>")
+# Discord refuses a whole message for one link that is longer or malformed.
+_LINK = r"(?=.{,512}$)https?://[A-Za-z\d\-]+(\.[A-Za-z\d\-]+)+(:\d{1,5})?([/?#][!-~]*)?"
+_EMAIL = r"(?=.{,254}$)[\w.+'\-]+@[\w\-]+(\.[\w\-]+)+"
 
 _WHERE_TO_GET_ONE = (
     "Open https://discord.com/developers/applications, choose your application, then Bot, then "
-    f"Reset Token, and put {_TOKEN}=<the token> in a file named .env in this folder."
+    f"Reset Token, and put {TOKEN}=<the token> in a file named .env in this folder."
 )
 
 
@@ -40,6 +45,10 @@ class SettingsError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(redacted(message))
+
+
+class NoTokenError(SettingsError):
+    """And no sign of one under another name."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,9 @@ class Settings:
     shards: ShardRange | None = None
     # A sentence for each database setting that gave way to another.
     passed_over: tuple[str, ...] = field(default=(), compare=False)
+    # For players: a link to the owner's privacy policy, and a link or an email address for help.
+    privacy_url: str = ""
+    support: str = ""
 
 
 def load_settings(*, need_token: bool = True) -> Settings:
@@ -77,10 +89,12 @@ def load_settings(*, need_token: bool = True) -> Settings:
     if not isinstance(database, Path):
         _refuse_unread(from_file)
     rest = _http(value(_HTTP)), _requests(value(_REQUESTS)), _shards(value(_SHARDS), database)
-    if need_token and not value(_TOKEN):
-        raise SettingsError(f"{_TOKEN} is not set. {_why_no_token(from_file)}")
-    token = _token(value(_TOKEN)) if need_token else ""
-    return Settings(token, database, *rest, _passed_over(given))
+    privacy_url = _address(_PRIVACY, value(_PRIVACY), _LINK, "a link")
+    support = _address(_SUPPORT, value(_SUPPORT), f"{_EMAIL}|{_LINK}", "an email address or a link")
+    if need_token and not value(TOKEN):
+        raise _no_token(from_file)
+    token = parse_token(value(TOKEN), TOKEN, _WHERE_TO_GET_ONE) if need_token else ""
+    return Settings(token, database, *rest, _passed_over(given), privacy_url, support)
 
 
 def _values(key: str, in_file: list[str]) -> list[str]:
@@ -93,7 +107,7 @@ def _values(key: str, in_file: list[str]) -> list[str]:
 
 def _refuse_misplaced(given: dict[str, list[str]]) -> None:
     """A token must not become a file's name, or be sent to another host as a name."""
-    tokens = [text for text in given[_TOKEN] if len(text) >= _SHORTEST_SECRET]
+    tokens = [text for text in given[TOKEN] if len(text) >= _SHORTEST_SECRET]
     for key, values in given.items():
         for text in values[-1:]:
             if joined := re.search(f"({'|'.join(_ALL)})=", text):
@@ -101,8 +115,8 @@ def _refuse_misplaced(given: dict[str, list[str]]) -> None:
                     f"The value of {key} has {joined[0]} in it. Give each setting once, on a "
                     "line of its own."
                 )
-            if key != _TOKEN and (BOT_TOKEN.search(text) or any(each in text for each in tokens)):
-                raise SettingsError(f"{key} holds a bot's token, which belongs in {_TOKEN} alone.")
+            if key != TOKEN and (BOT_TOKEN.search(text) or any(each in text for each in tokens)):
+                raise SettingsError(f"{key} holds a bot's token, which belongs in {TOKEN} alone.")
 
 
 def _refuse_stray_database(from_file: dict[str, list[str]]) -> None:
@@ -139,13 +153,13 @@ def _refuse_misspelt(file_keys: Collection[str]) -> None:
     for key in (*file_keys, *os.environ):
         is_ours = key in file_keys and key.upper().startswith("BENDOMINO_")
         is_near_miss = _likeness(key, _DATABASE) >= 0.8 or any(
-            _likeness(key, setting) >= 0.9 for setting in (_REQUESTS, _SHARDS)
+            _likeness(key, setting) >= 0.9 for setting in (_REQUESTS, _SHARDS, _PRIVACY)
         )
         if key not in _OURS and (is_ours or is_near_miss):
             source = ".env" if key in file_keys else "the environment"
             raise SettingsError(
                 f"{key} in {source} is not a setting. The settings are {', '.join(_OURS)} "
-                f"and {_TOKEN}."
+                f"and {TOKEN}."
             )
 
 
@@ -163,24 +177,38 @@ def _likeness(key: str, setting: str) -> float:
     return difflib.SequenceMatcher(None, key.upper(), setting).ratio()
 
 
-def _why_no_token(keys: Iterable[str]) -> str:
+def _no_token(keys: Iterable[str]) -> SettingsError:
+    unset = f"{TOKEN} is not set."
     for key in keys:
-        if key != _TOKEN and _likeness(key, _TOKEN) > 0.55:
-            return f"Your .env has {key}: rename it to {_TOKEN} if that is the bot's token."
+        if key != TOKEN and _likeness(key, TOKEN) > 0.55:
+            return SettingsError(
+                f"{unset} Your .env has {key}: rename it to {TOKEN} if that is the bot's token."
+            )
     if not Path(".env").exists() and Path(".env.txt").exists():
-        return "This folder has .env.txt: rename it to .env."
-    return _WHERE_TO_GET_ONE
+        return SettingsError(f"{unset} This folder has .env.txt: rename it to .env.")
+    return NoTokenError(f"{unset} {_WHERE_TO_GET_ONE}")
 
 
-def _token(text: str) -> str:
-    token = re.sub(r"^bot\s+", "", text, flags=re.IGNORECASE)
-    if not re.fullmatch(r"[\w.\-]+", token, flags=re.ASCII):
+def parse_token(text: str, name: str = "That", advice: str = "") -> str:
+    token = re.sub(r"^bot\s+", "", _unquoted(text.removeprefix(f"{TOKEN}=")), flags=re.IGNORECASE)
+    if not token:
+        problem = "is empty"
+    elif not re.fullmatch(r"[\w.\-]+", token, flags=re.ASCII):
         problem = "has a space or another character that no token has"
     elif token.isdecimal():
         problem = "is all digits, like an application id rather than a token"
     else:
         return token
-    raise SettingsError(f"{_TOKEN} {problem}. {_WHERE_TO_GET_ONE}")
+    raise SettingsError(f"{name} {problem}. {advice}".rstrip())
+
+
+def _address(key: str, text: str, pattern: str, kind: str) -> str:
+    if text and not re.fullmatch(pattern, text):
+        raise SettingsError(
+            f"{key} must be {kind} that begins with https://, has no space and no password, and "
+            "is at most 512 characters long."
+        )
+    return text
 
 
 def _database(chosen: str, hosts: str) -> Location:

@@ -216,3 +216,23 @@ def test_the_request_limit():
     for text in ("0", "-5", "fast", "1,200", "1e3"):
         with pytest.raises(SettingsError, match="REQUESTS_PER_SECOND must be a whole number"):
             loaded(f"{PLAIN}BENDOMINO_REQUESTS_PER_SECOND={text}")
+
+
+@pytest.mark.parametrize("key", ["BENDOMINO_PRIVACY_URL", "BENDOMINO_SUPPORT"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "example.org",
+        "https://",
+        "https://a b.org",
+        "https://u:p@a.org",
+        "https://a.org/" + "x" * 500,
+    ],
+)
+def test_an_address_that_discord_would_refuse_is_refused_here(empty_folder, monkeypatch, key, text):
+    monkeypatch.setenv(key, "https://example.org/a?b=c#d")
+    settings = load_settings(need_token=False)
+    assert settings.privacy_url + settings.support == "https://example.org/a?b=c#d"
+    monkeypatch.setenv(key, text)
+    with pytest.raises(SettingsError, match=f"{key} must be"):
+        load_settings(need_token=False)

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import logging
+import re
 from pathlib import Path
 
 import discord
@@ -13,7 +15,7 @@ from bot.chat.incoming.permissions import (
     user_install_link,
 )
 from bot.cli.errors import CommandError
-from bot.cli.hosting import discord_errors, in_full, setup_errors
+from bot.cli.hosting import discord_errors, in_full, run_until_stopped, setup_errors
 from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
 from bot.settings import load_settings
@@ -22,17 +24,44 @@ from bot.storage.backends import backups
 from bot.storage.backends.location import Location
 from bot.storage.database import Database
 
+_TERMS = (
+    "Discord's terms ask for a privacy policy and a support address: see BENDOMINO_PRIVACY_URL and "
+    "BENDOMINO_SUPPORT in docs/hosting.md."
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--offline", action="store_true", help="do not ask Discord about the token")
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument("--offline", action="store_true", help="do not ask Discord about the token")
+    how.add_argument(
+        "--live",
+        metavar="CHANNEL",
+        type=_channel_id,
+        help="instead, post, edit and delete each kind of message in this channel, given by its "
+        "link or id, and in your DM",
+    )
+
+
+def _channel_id(text: str) -> int:
+    link = r"https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/"
+    if found := re.fullmatch(rf"(?:{link}|<#)?(\d{{15,20}})(?:/\d*|>)?", text.strip(), re.ASCII):
+        return int(found[1])
+    raise argparse.ArgumentTypeError(
+        "that is not a channel's link or id. In Discord, right-click or hold a server's channel, "
+        "and choose Copy Link"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.live:
+        return _run_live(arguments.live)
     with setup_errors():
         settings = load_settings()
         print("Settings: ok")
         for remark in settings.passed_over:
             print(f"          {remark}")
+        if not (settings.privacy_url and settings.support):
+            print(f"          {_TERMS}")
         print(f"Database: {in_full(settings.database)}")
         require_lasting_disk(settings.database)
         print(f"          {_database_health(settings.database)}")
@@ -47,6 +76,18 @@ def run(arguments: argparse.Namespace) -> int:
     start_logging(settings.token)
     with discord_errors():
         asyncio.run(_check_token(settings.token))
+    return 0
+
+
+def _run_live(channel_id: int) -> int:
+    # Imported here, as it loads the whole bot.
+    from bot.cli.live import check_live
+
+    with setup_errors(), discord_errors():
+        settings = load_settings()
+        start_logging(settings.token, logging.ERROR)
+        if failures := run_until_stopped(check_live(settings, channel_id)):
+            raise CommandError(f"Checks that failed: {failures}.")
     return 0
 
 

@@ -25,6 +25,8 @@ _HOSTS = {
     "Kubernetes": ("KUBERNETES_SERVICE_HOST",),
 }
 HOST_VARIABLES = tuple(name for names in _HOSTS.values() for name in names)
+# These start the new bot before they stop the old, and two writers can ruin Litestream's replica.
+_OVERLAPPING = ("Heroku", "Railway", "Render", "Koyeb", "Google")
 
 _PROC = Path("/proc")
 _BOT_COMMAND = re.compile(r"(?:(?:^|[\s/])bendomino|-m bot)(?: run)?$|-exec bendomino ")
@@ -37,15 +39,22 @@ def require_lasting_disk(database: Location) -> None:
     if not isinstance(database, Path) or not (host := _wiping_host()):
         return
     path = database.resolve()
+    if _is_on_volume(path.parent):
+        return
     is_replicated = (
         litestream_folder(path).is_dir() or _read(f"{os.getppid()}/comm") == "litestream"
     )
-    if not is_replicated and not _is_on_volume(path.parent):
-        raise CommandError(
-            f"{path} is not on a volume, so {host} would wipe it, with every match and score. "
-            "Set BENDOMINO_DB to a postgresql:// URL, or mount a volume at /data and set "
-            "BENDOMINO_DB=/data/bendomino.db, or run the bot under Litestream. See docs/hosting.md."
-        )
+    if host.startswith(_OVERLAPPING):
+        other_way = ". Litestream is not safe there, as the old and the new bot overlap"
+    elif is_replicated:
+        return
+    else:
+        other_way = ", or run the bot under Litestream"
+    raise CommandError(
+        f"{path} is not on a volume, so {host} would wipe it, with every match and score. "
+        "Set BENDOMINO_DB to a postgresql:// URL, or mount a volume at /data and set "
+        f"BENDOMINO_DB=/data/bendomino.db{other_way}. See docs/hosting.md."
+    )
 
 
 def _wiping_host() -> str | None:

@@ -42,6 +42,13 @@ def read_env_file(path: Path, names: Iterable[str]) -> dict[str, list[str]]:
     return values
 
 
+def with_setting(path: Path, key: str, value: str) -> str:
+    """The file's text, if there is a file, with a line for `key` in place of any that it has."""
+    bindings = parse_stream(io.StringIO(_read(path) if path.is_file() else ""))
+    kept = "".join(each.original.string for each in bindings if each.key != key)
+    return f"{kept.rstrip()}\n{key}={value}\n".lstrip()
+
+
 def _read(path: Path) -> str:
     try:
         text = decoded(path.read_bytes())

@@ -141,7 +141,9 @@ def test_a_host_that_wipes_its_disk_needs_a_volume_or_litestream(
     assert bendomino("doctor", "--offline")[0] == 0
     machine()
     Path(".bendomino.db-litestream").mkdir()
-    assert bendomino("doctor", "--offline")[0] == 0
+    overlaps = variable not in ("FLY_APP_NAME", "KUBERNETES_SERVICE_HOST")
+    status, _, errors = bendomino("doctor", "--offline")
+    assert (status, "Litestream is not safe" in errors) == (int(overlaps), overlaps)
 
 
 @pytest.mark.parametrize(
@@ -206,3 +208,12 @@ def test_logs_hide_tokens_and_tiles_even_in_an_errors_text():
     assert "match-1-2" in text
     record = logging.makeLogRecord({"msg": "at postgres://ann:se@cret@db/games"})
     assert RedactingFormatter("a").format(record).endswith("postgres://ann:[password]@db/games")
+
+
+@pytest.mark.parametrize(
+    "text", ["general", "#general", "", "12", "https://discord.com/channels/@me/1"]
+)
+def test_live_says_how_to_name_a_channel(bendomino, capsys, text):
+    with pytest.raises(SystemExit):
+        bendomino("doctor", "--live", text)
+    assert "Copy Link" in capsys.readouterr().err

@@ -51,7 +51,33 @@ def current_user(world, call):
 
 def current_application(world, call):
     kinds = "01" if world.allows_user_install else "0"
-    return payloads.APPLICATION | {"integration_types_config": {kind: {} for kind in kinds}}
+    installs = {"integration_types_config": {kind: {} for kind in kinds}}
+    return payloads.APPLICATION | installs | world.application
+
+
+def edit_application(world, call):
+    if world.refused_fields & call.body.keys():
+        raise RefusedError(Refusal.INVALID_FORM_BODY)
+    world.application |= call.body
+    return current_application(world, call)
+
+
+def edit_user(world, call):
+    world.avatar = call.body["avatar"]
+    return payloads.BOT
+
+
+def read_guild(world, call):
+    everyone = {"id": call.path["guild"], "name": "@everyone", "permissions": str(world.granted)}
+    return payloads.guild(int(call.path["guild"]), []) | {"roles": [everyone]}
+
+
+def read_member(world, call):
+    return payloads.guild(int(call.path["guild"]), [])["members"][0]
+
+
+def read_commands(world, call):
+    return list(world.commands.values())
 
 
 def own_guilds(world, call):
@@ -190,6 +216,11 @@ ROUTES = (
     Route(Kind.LOGIN, "GET", "/oauth2/applications/@me", current_application),
     Route(Kind.LOGIN, "GET", "/gateway/bot", gateway_address),
     Route(Kind.BOT, "GET", "/users/@me/guilds", own_guilds),
+    Route(Kind.BOT, "PATCH", "/users/@me", edit_user),
+    Route(Kind.BOT, "PATCH", "/applications/@me", edit_application),
+    Route(Kind.BOT, "GET", "/guilds/{guild}", read_guild),
+    Route(Kind.BOT, "GET", "/guilds/{guild}/members/{user}", read_member),
+    Route(Kind.BOT, "GET", "/applications/{application}/commands", read_commands),
     Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
     Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
     Route(Kind.BOT, "GET", "/channels/{channel}", read_channel),

@@ -37,6 +37,12 @@ class World:
         self.messages = {}
         self.versions = []
         self.allows_user_install = True
+        # What differs from `payloads.APPLICATION`, and the fields that may not be changed.
+        self.application = {}
+        self.refused_fields = set()
+        self.avatar = None
+        # The bot's permissions, as the HTTP API tells them.
+        self.granted = payloads.INVITED_PERMISSIONS
         self.gateway = Gateway(token, shards, self.guilds)
         self._nonces = {}
         self._last_tick = 0

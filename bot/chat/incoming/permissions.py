@@ -15,6 +15,7 @@ _ANYWHERE = ("view_channel", "embed_links", "attach_files")
 IN_CHANNEL = (*_ANYWHERE, "send_messages")
 IN_THREAD = (*_ANYWHERE, "send_messages_in_threads")
 FOR_OWN_THREAD = (*IN_THREAD, "create_public_threads")
+INVITED = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD), True))
 
 _NAMES = translatable(
     {
@@ -31,8 +32,7 @@ _NAMES = translatable(
 
 
 def invite_link(application_id: int) -> str:
-    permissions = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD), True))
-    return discord.utils.oauth_url(application_id, permissions=permissions)
+    return discord.utils.oauth_url(application_id, permissions=INVITED)
 
 
 def granting_link(application_id: int, guild: discord.Guild, names: Iterable[str]) -> str:

@@ -52,30 +52,34 @@ class LobbyCard:
     async def compose(self, tr: Translator, info: TableInfo) -> Card:
         stakes = _STAKES[(await self.admission.judge(info))(info)]
         rated = tr(stakes, limit=scoring.RATED_A_DAY, target=self.tuning.rated_target)
-        title = tr(
-            "## Bendomino\nDominoes with curved tiles: a tile must **match** an end's number and **fit** on the table."
-        )
-        terms = dotted(rules_text(tr, info), tr(PACES[info.pace]))
-        length = _length(tr, info, 1 if info.rules.single_round else info.rules.target)
-        main = [
-            Seating.join.button(tr("Join"), info.id, style=ButtonStyle.primary),
-            Seating.leave.button(tr("Leave"), info.id),
-            Seating.start.button(tr("Start"), info.id, style=ButtonStyle.success),
-            RULES.button(tr("Rules"), info.id),
-        ]
-        if info.host_is_quiet:
-            main.append(Hosting.close.button(tr("Close"), info.id, style=ButtonStyle.danger))
-        stop_text, stop_buttons = stop_request(tr, info)
-        return (
-            lines(title, f"-# {terms}", f"-# {dotted(length, rated)}"),
-            lines(*_seats(tr, info), _prompt(tr, info), stop_text),
-            *rows(main),
-            *rows(stop_buttons),
-            *rows(_computer_buttons(tr, info)),
-            *([] if info.rules.single_round else [_target_menu(tr, info)]),
-            _house_rules_menu(tr, info),
-            Hosting.choose.menu(host_options(tr, info), info.id, prompt=tr("Host's options")),
-        )
+        return lobby_card(tr, info, rated)
+
+
+def lobby_card(tr: Translator, info: TableInfo, rated: str) -> Card:
+    title = tr(
+        "## Bendomino\nDominoes with curved tiles: a tile must **match** an end's number and **fit** on the table."
+    )
+    terms = dotted(rules_text(tr, info), tr(PACES[info.pace]))
+    length = _length(tr, info, 1 if info.rules.single_round else info.rules.target)
+    main = [
+        Seating.join.button(tr("Join"), info.id, style=ButtonStyle.primary),
+        Seating.leave.button(tr("Leave"), info.id),
+        Seating.start.button(tr("Start"), info.id, style=ButtonStyle.success),
+        RULES.button(tr("Rules"), info.id),
+    ]
+    if info.host_is_quiet:
+        main.append(Hosting.close.button(tr("Close"), info.id, style=ButtonStyle.danger))
+    stop_text, stop_buttons = stop_request(tr, info)
+    return (
+        lines(title, f"-# {terms}", f"-# {dotted(length, rated)}"),
+        lines(*_seats(tr, info), _prompt(tr, info), stop_text),
+        *rows(main),
+        *rows(stop_buttons),
+        *rows(_computer_buttons(tr, info)),
+        *([] if info.rules.single_round else [_target_menu(tr, info)]),
+        _house_rules_menu(tr, info),
+        Hosting.choose.menu(host_options(tr, info), info.id, prompt=tr("Host's options")),
+    )
 
 
 def _seats(tr: Translator, info: TableInfo) -> list[str]:
