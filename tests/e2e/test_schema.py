@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from bot.chat.settings_card import Topic
 from tests.e2e.messages import answer, labels
 from tests.features.tournaments.night import Night
 from tests.i18n.speaking import SHIPPED
@@ -103,6 +104,27 @@ async def test_tournaments_sharing_and_the_daily_post_are_valid(world, complaint
     await world.restart(downtime=3600)
     await world.env.advance_time(61)
     assert "Leave my name out" in labels(world.table())
+    assert_all_valid(world, complaints)
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.tuning(welcome_seconds=3600)
+async def test_the_welcome_settings_forms_and_events_are_valid(world, complaints):
+    manager, night = world.member("Max", manage_guild=True), Night(world)
+    await world.env.settle()
+    club = answer(await world.tap(manager, world.table(), "Set up the club"))
+    await world.tap(manager, club, "Another time zone")
+    await world.choose(manager, club, "4")
+    await world.tap(manager, club, "Open the club")
+    for topic in Topic:
+        await world.tap(manager, club, "All settings")
+        await world.choose(manager, club, topic.value)
+    await night.join(world.ann)
+    question = answer(await night.tap(manager, "Start"))
+    await world.tap(manager, question, "Remind all, and start in 10 minutes")
+    await world.tap(manager, answer(await night.tap(manager, "Start")), "Start now")
+    about_events = [r for r in world.env.http_requests if r.json and "scheduled" in r.path]
+    assert [r.method for r in about_events] == ["POST", "PATCH", "PATCH"]
     assert_all_valid(world, complaints)
 
 

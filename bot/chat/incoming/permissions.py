@@ -38,7 +38,9 @@ def invite_link(application_id: int) -> str:
 def granting_link(application_id: int, guild: discord.Guild, names: Iterable[str]) -> str:
     """Inviting the bot again replaces its role's permissions, so this asks for those too."""
     wanted = discord.Permissions(**dict.fromkeys((*IN_CHANNEL, *IN_THREAD, *names), True))
-    wanted |= guild.self_role.permissions if guild.self_role else wanted
+    for role in guild.me.roles:
+        if role.managed:
+            wanted |= role.permissions
     return discord.utils.oauth_url(
         application_id, permissions=wanted, guild=guild, disable_guild_select=True
     )

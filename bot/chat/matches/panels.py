@@ -53,6 +53,8 @@ class Panels:
         self.ephemeral: Posted | None = None
         self._old_ephemerals: list[Posted] = []
         self._gist_shown: Hashable = None
+        # Part of the gist, so that an edit which is already on its way cannot satisfy a redraw.
+        self._redraws = 0
 
     @property
     def lacks_dm(self) -> bool:
@@ -89,6 +91,7 @@ class Panels:
     def forget_shown(self) -> None:
         """A stale tap proves that a panel shows something other than what was last sent."""
         self._gist_shown = None
+        self._redraws += 1
         self.dm.forget_shown()
         if self.ephemeral:
             self.ephemeral.shown = None
@@ -165,7 +168,7 @@ class Panels:
         seat = info.seats[self._seat]
         return (
             (info.status, info.is_last_deal),
-            len(match.rounds),
+            (len(match.rounds), self._redraws),
             (seat.away, seat.resigned, seat.auto_draw, info.may_claim(self._seat), info.has_table),
             any(other.wants_stop for other in info.seats),
             None if seat.away else sum(mover == self._seat for mover, _ in match.round.history),

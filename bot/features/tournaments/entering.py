@@ -93,6 +93,7 @@ class Entering:
             left = _leaver(request, tournament)._replace(attendance=Attendance.LEFT)
             await self.store.record(tournament_id, [left])
         await request.reply.update((request.tr("You left the tournament."),))
+        await self.hands.refresh(tournament, [left])
 
     @buttons.MY_MATCH.handler
     async def my_match(self, request: Request, tournament_id: int) -> None:

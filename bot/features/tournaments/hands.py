@@ -1,6 +1,7 @@
 """What a player's hand says of the tournament: which round it is, and what comes after the match."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
@@ -24,6 +25,7 @@ from bot.features.tournaments.names import round_line
 from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Text, Translator, translatable
+from bot.tables.refusals import RefusedError
 from bot.tables.table import Table
 
 MAY_COME_BACK = translatable(
@@ -63,13 +65,17 @@ class Hands:
         """The last hand of each, whose word on what comes next is out of date."""
         duels = [each for each in tournament.pairings if not each.is_bye]
         last = {seed: each for each in duels for seed in each.players}
-        paired = {
-            last[each.seed]
+        readers = [
+            (last[each.seed], each.user_id)
             for each in entrants
-            if each.user_id and each.seed in last and not tournament.is_knocked_out(each)
-        }
-        for match_id in (await self._store.matches_of(tournament, paired)).values():
-            await self._sync.refresh_match(match_id)
+            if each.user_id and each.user_id > 0
+            if each.seed in last and not tournament.is_knocked_out(each)
+        ]
+        matches = await self._store.matches_of(tournament, [pairing for pairing, _ in readers])
+        for pairing, user_id in readers:
+            # Its match may be damaged, or its player forgotten meanwhile.
+            with suppress(RefusedError):
+                await self._sync.redraw_hand(matches.get(pairing, 0), user_id)
 
 
 def _with_result(tournament: Tournament, table: Table, seat: int) -> tuple[Tournament, Entrant]:

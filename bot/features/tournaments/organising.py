@@ -19,6 +19,7 @@ from bot.features.tournaments.access import (
 )
 from bot.features.tournaments.card import players_text
 from bot.features.tournaments.director import Director
+from bot.features.tournaments.hands import Hands
 from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
 from bot.features.tournaments.names import raw_name, text_name, title_text
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, MIN_PLAYERS
@@ -39,6 +40,7 @@ class Organising:
     clock: Clock
     director: Director
     events: Events
+    hands: Hands
     store: TournamentStore
     tournaments: TournamentAccess
 
@@ -126,6 +128,7 @@ class Organising:
         await request.reply.update(
             (request.tr("{name} is removed.", name=text_name(request.tr, entrant)),)
         )
+        await self.hands.refresh(tournament, [entrant])
 
     @button("t-cancel")
     async def ask_to_cancel(self, request: Request, tournament_id: int) -> None:
