@@ -12,7 +12,7 @@ COMMANDS = {
     "bendomino history": "player",
     "bendomino settings": "alerts text_mode language",
     "bendomino challenge": "opponent target pace",
-    "bendomino find": "pace",
+    "bendomino find": "pace everywhere",
     "bendomino-admin ping": "role off",
     "bendomino home": "",
     "bendomino hand": "",
@@ -48,6 +48,8 @@ BUTTONS = """
     share:2027-01-04 lesson:1 lesson:1:2-4B
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
     challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping
+    find tell-me:1 everywhere wait-everywhere:live ladder block:1:1 unblock-all strangers:1
+    stranger:5 stranger-excluded:5:1
     rules:1 today puzzle-of:2027-01-04 open:0:1:1 watch:0:1:1:2
     t-join:1 t-leave:1 t-withdraw:1 t-match:1 t-start:1 t-early:1 t-organise:1 t-panel:1:2
     t-fill:1:8 t-remove:1:3 t-removed:1:3:5 t-cancel:1 t-cancelled:1:1 t-standings:1 t-page:1:2

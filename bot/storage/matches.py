@@ -17,7 +17,6 @@ from bot.storage.group_commit import GroupCommit
 from bot.storage.models import (
     GUEST,
     OWN_DM,
-    SERVER,
     Cause,
     Entry,
     Finish,
@@ -323,10 +322,8 @@ def _info(rows: Sequence[Row]) -> TableInfo:
     head = rows[0]
     return TableInfo(
         id=head.id,
-        venue=Venue(
-            head.scope_id,
-            head.channel_id,
-            OWN_DM if head.in_dm else GUEST if head.by_token else SERVER,
+        venue=Venue.stored(
+            head.scope_id, head.channel_id, by_token=head.by_token, in_dm=head.in_dm
         ),
         rules=Rules.from_json(json.loads(head.rules)),
         seats=tuple(_seat(row) for row in rows if row.seat is not None),

@@ -89,6 +89,8 @@ class Delivery(NamedTuple):
     table_is_hand: bool = False
     # Time runs out only on someone whom an alert has reached.
     clock_needs_telling: bool = False
+    # Otherwise the players share no place, and each has only their own DMs.
+    has_channel: bool = True
 
     @property
     def has_company(self) -> bool:
@@ -99,6 +101,8 @@ SERVER = Delivery(Audience.SEVERAL, has_server=True, hands_by_dm=True)
 OWN_DM = Delivery(Audience.ONE, table_is_hand=True)
 # A friend's DM, a group DM, or a server that the bot is not in.
 GUEST = Delivery(Audience.SEVERAL, may_post=False, clock_needs_telling=True)
+# Between strangers. No command or tap comes from it, so it is not among DELIVERIES.
+HANDS_ONLY = Delivery(Audience.SEVERAL, hands_by_dm=True, has_channel=False)
 DELIVERIES = (SERVER, OWN_DM, GUEST)
 
 
@@ -118,10 +122,22 @@ class Venue(NamedTuple):
         # Negative, as an old server shares its id with its first channel.
         return cls(-channel_id, channel_id, GUEST)
 
+    @classmethod
+    def stored(
+        cls, scope_id: int, channel_id: int, *, by_token: bool, in_dm: bool = False
+    ) -> "Venue":
+        if scope_id == EVERYWHERE.scope_id:
+            return cls(scope_id, channel_id, HANDS_ONLY)
+        return cls(scope_id, channel_id, OWN_DM if in_dm else GUEST if by_token else SERVER)
+
     @property
     def in_server(self) -> bool:
         """Only then is `scope_id` a server's id."""
         return self.delivery.has_server
+
+
+# The scope of matches across servers. No chat has this id, and its home is shard 0, with the DMs.
+EVERYWHERE = Venue(-1, 0, HANDS_ONLY)
 
 
 class Shard(NamedTuple):

@@ -515,7 +515,8 @@ role_holders = sa.Table(
     thing("role_id", primary_key=True),
 )
 
-# Challenges and rematches. One that is closed stays while it holds back the next.
+# Challenges, rematches, and waits, which have one seat.
+# One that is closed stays while it holds back the next.
 offers = sa.Table(
     "offers",
     metadata,
@@ -532,7 +533,8 @@ offers = sa.Table(
     # 0 until it is known to have been posted.
     thing("message_id"),
     flag("is_shown"),
-    # Here and in `waits`, a match's source names the id, so none is given out again.
+    sa.Index("offers_by_scope", "scope_id"),
+    # A match's source names the id, so none is given out again.
     sqlite_autoincrement=True,
 )
 
@@ -555,20 +557,23 @@ offer_seats = sa.Table(
     sa.Index("offer_seats_by_user", "user_id"),
 )
 
-# Who is waiting for an opponent.
-waits = sa.Table(
-    "waits",
+# Who wants to be told when someone in the server looks for a game.
+watchers = sa.Table(
+    "watchers",
     metadata,
-    serial("id"),
-    server("guild_id"),
-    thing("channel_id"),
-    person("user_id", Forget.ROW),
-    text("name"),
-    # NULL for any.
-    text("pace", nullable=True),
-    real("until"),
-    sa.Index("one_wait_per_person", "guild_id", "user_id", unique=True),
-    sqlite_autoincrement=True,
+    server("guild_id", primary_key=True),
+    person("user_id", Forget.ROW, primary_key=True),
+    real("told_at", server_default=sa.text("0")),
+)
+
+# Whom a person never wants to meet again when playing everywhere.
+blocks = sa.Table(
+    "blocks",
+    metadata,
+    person("user_id", Forget.ROW, primary_key=True),
+    person("blocked_id", Forget.ROW, unless="true", primary_key=True),
+    sa.Index("blocks_by_blocked", "blocked_id"),
+    info={"in_no_server": True},
 )
 
 # What the analysis found of one person's play in a match. It never changes with a later network.

@@ -1,6 +1,6 @@
 """Opening, joining and starting matches, within the limits that keep anyone from hogging."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -15,7 +15,7 @@ from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
 from bot.storage.matches import MatchStore
-from bot.storage.models import Pace, Seat, Stakes, TableInfo, Venue
+from bot.storage.models import EVERYWHERE, Pace, Seat, Stakes, Status, TableInfo, Venue
 from bot.storage.people import PeopleStore
 from bot.tables import lobby, presence, scoring
 from bot.tables.clock import Clock, self_start
@@ -70,11 +70,18 @@ class Admission:
         async with self._counting(spec.venue, *spec.seats):
             return await self._create(spec, await self._admitted(spec))
 
-    async def start_match(self, spec: MatchSpec) -> Table:
-        """Deal at once. If the spec's source already has a match, that is the answer."""
+    async def start_match(
+        self, spec: MatchSpec, check: Callable[[], Awaitable[None]] | None = None
+    ) -> Table:
+        """Deal at once. If the spec's source already has a match, that is the answer.
+
+        `check` may refuse, at a moment when none of these people can be seated elsewhere.
+        """
         async with self._counting(spec.venue, *spec.seats):
             if spec.source and (match_id := await self._lobbies.match_from(spec.source)):
                 return await self._registry.get(match_id)
+            if check:
+                await check()
             table = await self._admitted(spec)
             return await self._create(spec, lobby.begin(table, await self.judge(table.info)))
 
@@ -101,7 +108,7 @@ class Admission:
             table = lobby.join(await self._registry.get(match_id), person)
             if await self._lobbies.was_removed(match_id, person.user_id or 0):
                 raise RefusedError(Refusal.REMOVED)
-            await self._require_free_person(table.info.venue.scope_id, person.user_id or 0)
+            await self.require_free_person(table.info.venue.scope_id, person.user_id or 0)
             seat = await self._with_settings(person)
             return await self._registry.change(match_id, lambda table: lobby.join(table, seat))
 
@@ -122,7 +129,9 @@ class Admission:
 
     async def require_room(self, scope_id: int, *user_ids: int) -> None:
         for user_id in user_ids:
-            await self._require_free_person(scope_id, user_id)
+            await self.require_free_person(scope_id, user_id)
+        if scope_id == EVERYWHERE.scope_id:
+            return
         if len(await self._matches.open_in(scope_id)) >= self._tuning.tables_per_server:
             raise RefusedError(Refusal.SERVER_LIMIT, limit=self._tuning.tables_per_server)
 
@@ -178,15 +187,21 @@ class Admission:
         return await self._registry.create(table.amended(has_table=has_table))
 
     def _gives_way(self, holder: TableInfo) -> bool:
+        delivery = holder.venue.delivery
         is_idle = self._clock.now() - holder.since > _GUEST_IDLE_SECONDS
-        return holder.is_practice or (is_idle and not holder.venue.delivery.may_post)
+        is_slow = holder.pace is Pace.SLOW and holder.status is Status.PLAYING
+        return (
+            holder.is_practice
+            or (is_slow and delivery.hands_by_dm)
+            or (is_idle and not delivery.may_post)
+        )
 
     async def _with_settings(self, seat: Seat) -> Seat:
         if seat.user_id is None:
             return seat
         return replace(seat, auto_draw=(await self._people.preferences(seat.user_id)).auto_draw)
 
-    async def _require_free_person(self, scope_id: int, user_id: int) -> None:
+    async def require_free_person(self, scope_id: int, user_id: int) -> None:
         if await self._exclusions.is_excluded(scope_id, user_id):
             raise RefusedError(Refusal.EXCLUDED, user_id=user_id)
         if len(await self._matches.open_for(user_id, even_if_away=False)) >= TABLES_PER_PERSON:

@@ -15,12 +15,16 @@ from bot.wording.text import seat_names
 
 Setting = Literal["alerts", "auto_draw", "challenges", "in_daily_post", "text_mode"]
 
+BLOCK = ButtonVerb[int, bool]("block")
 CHALLENGE = ButtonVerb[int]("challenge")
 EXCLUDE = ButtonVerb[int]("exclude")
+FIND = ButtonVerb[()]("find")
 HOME = ButtonVerb[()]("home")
+LADDER = ButtonVerb[()]("ladder")
 LEADERBOARD = ButtonVerb[()]("leaders")
 LESSON = ButtonVerb[int, Lay | None]("lesson")
 MY_HAND = ButtonVerb[int]("hand")
+PLAY_EVERYWHERE = ButtonVerb[()]("everywhere")
 PREFER = ButtonVerb[Setting, bool]("prefer")
 PUZZLE_OF = ButtonVerb[date]("puzzle-of")
 REMATCH = ButtonVerb[int]("rematch")
@@ -39,6 +43,10 @@ SIDE_STYLES = {Side.A: ButtonStyle.primary, Side.B: ButtonStyle.success}
 
 def my_hand_button(tr: Translator, match_id: int) -> Button:
     return MY_HAND.button(tr("My hand"), match_id, style=ButtonStyle.primary)
+
+
+def find_button(tr: Translator) -> Button:
+    return FIND.button(tr("Find an opponent"))
 
 
 def home_button(tr: Translator) -> Button:

@@ -4,8 +4,11 @@ from discord.app_commands import Range
 
 from bot.chat.incoming.commands import Field, Suggestions
 from bot.chat.incoming.request import Request
+from bot.engine.rules import MAX_PLAYERS
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import Pace, TableInfo
+from bot.tables.lengths import usual_seconds
+from bot.wording.text import dotted
 
 MAX_TARGET = 500
 Target = Range[int, 1, MAX_TARGET]
@@ -36,6 +39,18 @@ def rules_text(tr: Translator, info: TableInfo) -> str:
     rules = info.rules
     target = [] if rules.single_round else [tr("First to {target}", target=rules.target)]
     return " · ".join(target + [tr(HOUSE_RULE_NAMES[name]) for name in rules.house_rules])
+
+
+def length_text(tr: Translator, info: TableInfo, target: int) -> Text:
+    players = MAX_PLAYERS if info.rules.teams else max(2, len(info.seats))
+    seconds = usual_seconds(players, 1 if info.rules.single_round else target, info.pace)
+    return tr("Usual length: {length}", length=tr.duration(seconds))
+
+
+def terms_text(tr: Translator, info: TableInfo) -> str:
+    """All that someone should know before they agree to a match."""
+    length = length_text(tr, info, info.rules.target)
+    return dotted(rules_text(tr, info), tr(PACES[info.pace]), length)
 
 
 @Suggestions

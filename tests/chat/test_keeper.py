@@ -7,7 +7,7 @@ import pytest
 from bot.chat.outgoing.cards import Notice
 from bot.chat.outgoing.notifier import Notifier
 from bot.chat.outgoing.reply import Reply
-from bot.features.challenges import keeper as offers
+from bot.features.offers import keeper as offers
 from bot.features.tournaments import keeper as tournaments
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
@@ -82,9 +82,9 @@ async def test_every_notification_has_plain_text(world):
 
 
 async def test_matches_without_a_table_count_as_open(world):
-    await world.command(world.ann, "find")
-    await world.command(world.bob, "find")
     await world.lobby(world.cy)
+    await world.command(world.ann, "find", pace="blitz")
+    await world.command(world.bob, "find")
     counts = [world.env.bot.parts.get(Registry).open_count]
     await world.restart()
     counts.append(world.env.bot.parts.get(Registry).open_count)

@@ -199,7 +199,7 @@ async def test_find_offers_only_lobbies_and_waits_in_sight(world):
     await world.lobby(world.ann, channel=secret)
     assert secret.mention in said(await world.command(world.bob, "find"))
     lobbies = answer(await world.command(world.dee, "find", secret))
-    await world.tap(world.dee, lobbies, "Wait for an opponent instead")
+    await world.tap(world.dee, lobbies, "Live")
     assert "You are waiting" in said(await world.command(world.cy, "find"))
     assert world.sql("SELECT status FROM matches") == [("lobby",)]
 

@@ -57,7 +57,7 @@ async def test_in_a_taken_chat_a_challenge_gets_a_table_of_its_own(world, bot):
     await play_a_move(bot, party)
     (installer, _), chat, third = party.people, party.channel, world.add_user(accepts_dms=False)
     taken = party.table
-    asked = world.command(installer, chat, "challenge", opponent=third)
+    asked = world.command(installer, chat, "challenge", opponent=third, pace="slow")
 
     accepted = tap(world, third, await answer(asked, "challenges you"), "accept")
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.features.challenges.offering import OPEN_PER_PERSON
+from bot.features.offers.offering import OPEN_PER_PERSON
 from bot.tables.admission import TABLES_PER_PERSON
 from tests.loopback import screen
 from tests.loopback.party import Party
@@ -127,11 +127,11 @@ async def test_a_wait_ends_when_its_person_plays_in_another_process(world, fleet
     await fleet.start()
     party = Party.gather(world, guild_id=world.add_guild(0), target=500)
     world.command(party.people[0], channel_at(world, 1), "find")
-    await until(lambda: fleet.sql("SELECT 1 FROM waits"))
+    await until(lambda: fleet.sql("SELECT 1 FROM offers WHERE message_id != 0"))
 
     await play_a_move(fleet, party)
 
-    await until(lambda: not fleet.sql("SELECT 1 FROM waits"))
+    await until(lambda: not fleet.sql("SELECT 1 FROM offers WHERE state = 'open'"))
 
 
 async def test_forget_reaches_every_process_or_none(world, fleet):

@@ -1,4 +1,4 @@
-"""Limits how often one person may ask for something costly, in all processes together."""
+"""Limits how often one person may ask for something costly or notify others, in all processes."""
 
 import math
 from typing import NamedTuple
@@ -20,6 +20,10 @@ class Limit(NamedTuple):
     per_seconds: float
 
 
+# For all that a person can do at will to make someone else's phone ring.
+NOTIFICATIONS = Limit("notifications", 10, per_seconds=3600)
+
+
 class PersonLimits:
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
@@ -34,6 +38,13 @@ class PersonLimits:
                 when=time_until(math.ceil(_now() + seconds)),
             )
         self._peers.tell_all(_TOPIC, limit, request.user_id)
+
+    def may_notify(self, user_id: int) -> bool:
+        """Count one notification that this person causes. Past the limit, do without it."""
+        if self._count(NOTIFICATIONS, user_id):
+            return False
+        self._peers.tell_all(_TOPIC, NOTIFICATIONS, user_id)
+        return True
 
     async def _spent_elsewhere(self, limit: tuple[str, int, float], user_id: int) -> None:
         self._count(Limit(*limit), user_id)

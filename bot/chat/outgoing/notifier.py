@@ -39,10 +39,12 @@ class Notifier:
         self._forgotten: TTLCache[int, bool] = TTLCache(10_000, ttl=600)
 
     async def notify_once(self, key: object, channel_id: int, content: Content) -> Posted | None:
-        """Gives the one message for this key, or None if the channel is shut.
+        """Gives the one message for this key, or None if the channel is shut or there is none.
 
         One that a kill left in doubt for longer than its nonce lasts is lost, and not doubled.
         """
+        if not channel_id:
+            return None
         nonce, now = nonce_for(key, channel_id), self._clock.now()
         message_id, tried_at = await self._store.begin(nonce, now)
         if message_id:

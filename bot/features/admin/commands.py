@@ -14,6 +14,7 @@ from bot.features.admin.queries import AdminQueries
 from bot.i18n.translator import Translator
 from bot.storage.models import Pace
 from bot.storage.servers import ServerSettings, ServerStore
+from bot.tables.lengths import usual_terms
 from bot.wording.terms import PACE, PACES, TARGET, Target, target_label
 from bot.wording.text import channel_mention
 
@@ -96,6 +97,8 @@ class ServerAdmin:
         ]
 
     async def _set_defaults(self, request: Request, target: int | None, pace: Pace | None) -> None:
+        server = await self.servers.settings(managed(request))
+        target = usual_terms(server, target, pace)[0].target if pace else target
         if target is not None:
             await self.queries.choose(managed(request), "target", target)
         if pace is not None:

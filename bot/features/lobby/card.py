@@ -11,14 +11,20 @@ from bot.engine.rules import MAX_PLAYERS
 from bot.features.lobby.hosting import Hosting, host_options
 from bot.features.lobby.notice import join_notices
 from bot.features.lobby.seating import Seating
-from bot.i18n.translator import Text, Translator, translatable
+from bot.i18n.translator import Translator, translatable
 from bot.runtime.tuning import Tuning
 from bot.storage.models import Stakes, TableInfo
 from bot.tables import clock, scoring
 from bot.tables.admission import Admission
-from bot.tables.lengths import usual_seconds
 from bot.wording.shared_buttons import RULES, stop_request
-from bot.wording.terms import HOUSE_RULE_NAMES, PACES, TARGETS, rules_text, target_label
+from bot.wording.terms import (
+    HOUSE_RULE_NAMES,
+    PACES,
+    TARGETS,
+    length_text,
+    rules_text,
+    target_label,
+)
 from bot.wording.text import LEVELS, SEAT_MARKS, dotted, lines, seat_names, time_until
 
 _HOUSE_RULE_HELP = translatable(
@@ -60,7 +66,7 @@ def lobby_card(tr: Translator, info: TableInfo, rated: str) -> Card:
         "## Bendomino\nDominoes with curved tiles: a tile must **match** an end's number and **fit** on the table."
     )
     terms = dotted(rules_text(tr, info), tr(PACES[info.pace]))
-    length = _length(tr, info, 1 if info.rules.single_round else info.rules.target)
+    length = length_text(tr, info, info.rules.target)
     main = [
         Seating.join.button(tr("Join"), info.id, style=ButtonStyle.primary),
         Seating.leave.button(tr("Leave"), info.id),
@@ -127,17 +133,10 @@ def _computer_buttons(tr: Translator, info: TableInfo) -> list[Button]:
     ]
 
 
-def _length(tr: Translator, info: TableInfo, target: int) -> Text:
-    players = MAX_PLAYERS if info.rules.teams else max(2, len(info.seats))
-    return tr(
-        "Usual length: {length}", length=tr.duration(usual_seconds(players, target, info.pace))
-    )
-
-
 def _target_menu(tr: Translator, info: TableInfo) -> Menu:
     current = info.rules.target
     options = (
-        Option(target_label(tr, each), each, each == current, _length(tr, info, each))
+        Option(target_label(tr, each), each, each == current, length_text(tr, info, each))
         for each in sorted({*TARGETS, current})
     )
     return Seating.choose_target.menu(options, info.id)

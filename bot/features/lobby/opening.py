@@ -6,11 +6,11 @@ from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.new_tables import NewTables
 from bot.computer.levels import Level
-from bot.engine.rules import Rules
 from bot.storage.models import Pace, Seat
 from bot.storage.servers import ServerStore
 from bot.tables import lobby
 from bot.tables.admission import MatchSpec
+from bot.tables.lengths import usual_terms
 from bot.wording.shared_buttons import SOLO
 from bot.wording.terms import PACE, TARGET, Target
 from bot.wording.text import LEVELS
@@ -59,4 +59,4 @@ class Opening:
             await self.servers.settings(request.venue.scope_id),
             (request.person, *computers),
         )
-        return MatchSpec(request.venue, seats, Rules(target or server.target), pace or server.pace)
+        return MatchSpec(request.venue, seats, *usual_terms(server, target, pace))

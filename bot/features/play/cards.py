@@ -6,6 +6,7 @@ from bot.chat.events import AboutContest
 from bot.chat.matches.kit import LobbyCards, Wanted
 from bot.chat.outgoing.cards import Card, rows
 from bot.chat.outgoing.secret import Secret
+from bot.features.play.caused_notices import CausedNotices
 from bot.features.play.hand_card import hand_card
 from bot.features.play.hints import GivenHints
 from bot.features.play.notices import notices
@@ -31,6 +32,7 @@ class PlayCards:
     people: PeopleStore
     languages: Languages
     hints: GivenHints
+    caused: CausedNotices
     lobby: LobbyCards
     events: Events
 
@@ -68,7 +70,7 @@ class PlayCards:
                 wanted += notices(tr, table, at, wants_alerts=chosen.alerts, must_alert=must_alert)
                 if chosen.alerts and table.info.status is Status.LOBBY:
                     wanted += self.lobby.notices(tr, table.info, at)
-        return wanted
+        return self.caused.allowed(table.info, wanted)
 
     async def hand(self, match_id: int, seat: int) -> Secret:
         table = await self.registry.get(match_id)

@@ -9,7 +9,7 @@ from bot.i18n.translator import Translator, translatable
 from bot.storage.models import Status
 from bot.tables.views import TableView
 from bot.wording import endings
-from bot.wording.shared_buttons import REMATCH, REPLAY, REVIEW, home_button
+from bot.wording.shared_buttons import BLOCK, PLAY_EVERYWHERE, REMATCH, REPLAY, REVIEW, home_button
 from bot.wording.text import lines, seat_names
 
 _UNSCORED = translatable(
@@ -46,11 +46,16 @@ def closed_card(
 def closing_buttons(tr: Translator, view: TableView) -> list[Button]:
     rematch = REMATCH.button(tr("Rematch"), view.info.id, style=ButtonStyle.primary)
     again = [rematch] if view.public and not view.info.in_contest else []
+    block = []
+    if not view.info.venue.delivery.has_channel:
+        # A rematch would be a way to reach a stranger again.
+        again = [PLAY_EVERYWHERE.button(tr("Find an opponent"), style=ButtonStyle.primary)]
+        block = [BLOCK.button(tr("Block"), view.info.id, True)]
     looking_back = [
         REVIEW.button(tr("Review"), view.info.id),
         REPLAY.button(tr("Replay"), view.info.id),
     ]
-    return [*again, *(looking_back if view.result else ()), home_button(tr)]
+    return [*again, *(looking_back if view.result else ()), home_button(tr), *block]
 
 
 def _rounds_won(tr: Translator, view: TableView) -> list[str]:

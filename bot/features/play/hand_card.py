@@ -60,6 +60,7 @@ def _heading(tr: Translator, view: HandView, contest: ContestWords | None) -> st
     info, count = view.table.info, view.seat.public.round_number
     where: str = tr("Bendomino in {channel}", channel=channel_mention(info.venue.channel_id))
     where = where if info.venue.delivery.hands_by_dm else "Bendomino"
+    where = where if info.venue.delivery.has_channel else dotted("Bendomino", tr("Everywhere"))
     number = tr("round {round}", round=count)
     if contest:
         number = tr("round {round} of this match", round=count)

@@ -19,8 +19,8 @@ def notices(
     info, seat = table.info, table.info.seats[at]
     if info.status is not Status.PLAYING or seat.resigned:
         return
-    # A notice that stands in the chat itself has no need to name it.
-    is_in_chat = not info.venue.delivery.hands_by_dm
+    # Outside a server, a notice stands in the chat itself or there is no channel to name.
+    is_unplaced = not info.venue.delivery.has_server
     channel, off = (
         channel_mention(info.venue.channel_id),
         PREFER.button(tr("Turn alerts off"), "alerts", False),
@@ -33,7 +33,7 @@ def notices(
                 channel=channel,
                 when=when,
             )
-            if is_in_chat:
+            if is_unplaced:
                 text = tr(
                     "Time is running out for your turn at Bendomino: it is up {when}.", when=when
                 )
@@ -44,7 +44,7 @@ def notices(
                 channel=channel,
                 when=when,
             )
-            if is_in_chat:
+            if is_unplaced:
                 text = tr("It is your turn at Bendomino. Time is up {when}.", when=when)
             yield Wanted(PostKind.ALERT, at, info.turn_number, text, offered)
     if seat.missed_turns >= turns.MISSED_TURNS_LIMIT:
@@ -52,7 +52,7 @@ def notices(
             "You missed three turns at Bendomino in {channel}, so a computer has your seat. You will be placed last unless you take it back.",
             channel=channel,
         )
-        if is_in_chat:
+        if is_unplaced:
             text = tr(
                 "You missed three turns at Bendomino, so a computer has your seat. You will be placed last unless you take it back."
             )
@@ -62,16 +62,20 @@ def notices(
         and seat.missed_turns
         and seat.is_present
         and info.pace is Pace.SLOW
-        and not is_in_chat
+        and info.venue.delivery.hands_by_dm
     ):
         text = tr(
             "Your time ran out at Bendomino in {channel}, so I moved for you. Three missed turns in a row cost your seat.",
             channel=channel,
         )
+        if is_unplaced:
+            text = tr(
+                "Your time ran out at Bendomino, so I moved for you. Three missed turns in a row cost your seat."
+            )
         yield Wanted(PostKind.MISSED, at, seat.missed_turns, text, (off,))
     request, answers = stop_request(tr, info)
     if request and seat.is_present and not seat.wants_stop:
-        where = "Bendomino" if is_in_chat else tr("Bendomino in {channel}", channel=channel)
+        where = "Bendomino" if is_unplaced else tr("Bendomino in {channel}", channel=channel)
         yield Wanted(
             PostKind.STOP_REQUEST,
             at,

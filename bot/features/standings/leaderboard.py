@@ -17,9 +17,10 @@ from bot.features.standings.board_queries import Board, BoardKey, BoardQueries, 
 from bot.i18n.translator import Text, Translator, translatable
 from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
+from bot.storage.models import EVERYWHERE
 from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
 from bot.storage.servers import ServerStore
-from bot.wording.shared_buttons import LEADERBOARD
+from bot.wording.shared_buttons import LADDER, LEADERBOARD
 from bot.wording.text import (
     dotted,
     lines,
@@ -40,6 +41,12 @@ BOARDS = translatable(
         Level.EXPERT.value: "Against the expert computer",
     }
 )
+
+# The board among people of the scope that spans all servers. It has no seasons.
+_LADDER = "everywhere"
+_BOARD_NAMES = BOARDS | {_LADDER: translatable("Everywhere")}
+_LADDER_KEY = BoardKey(EVERYWHERE.scope_id, PEOPLE_BOARD, ALL_SEASONS, WHOLE_SEASON)
+_RATED = (PEOPLE_BOARD, _LADDER)
 
 _PERIODS = translatable({ALL_TIME: "All time", THIS_MONTH: "This month"})
 _ORDERS = translatable(
@@ -108,6 +115,12 @@ class Leaderboard:
     async def tapped(self, request: Request) -> None:
         await self.leaderboard.function(self, request)
 
+    @LADDER.handler
+    async def ladder(self, request: Request) -> None:
+        await request.reply.send(
+            await self._page(request, Filter(_LADDER, ALL_TIME, Order.RATING), 1)
+        )
+
     @button("board")
     async def turn_page(
         self, request: Request, board: str, period: str, order: Order, page: int
@@ -145,6 +158,10 @@ class Leaderboard:
 
     async def _key(self, request: Request, chosen: Filter) -> BoardKey:
         scope_id, month = request.venue.scope_id, WHOLE_SEASON
+        if chosen.board == _LADDER:
+            return _LADDER_KEY._replace(
+                month=month_of(_now()) if chosen.period == THIS_MONTH else month
+            )
         season = int(chosen.period) if chosen.period not in _PERIODS else ALL_SEASONS
         if chosen.period == THIS_MONTH:
             month = month_of(_now(), (await self.servers.settings(scope_id)).time_zone.key)
@@ -162,13 +179,20 @@ class Leaderboard:
     async def _show(
         self, request: Request, chosen: Filter, number: int, note: str | None = None
     ) -> None:
-        if chosen.board != PEOPLE_BOARD and chosen.order is Order.RATING:
+        await request.reply.update(await self._page(request, chosen, number, note))
+
+    async def _page(
+        self, request: Request, chosen: Filter, number: int, note: str | None = None
+    ) -> Card:
+        if chosen.board == _LADDER and chosen.period not in _PERIODS:
+            chosen = chosen._replace(period=ALL_TIME)
+        if chosen.board not in _RATED and chosen.order is Order.RATING:
             chosen = chosen._replace(order=Order.WINS)
         shown = await self.queries.page(
             await self._key(request, chosen), chosen.order, number, request.user_id
         )
         offered = bool(shown.page.items) and await self.sharing.is_offered(request, (chosen, shown))
-        await request.reply.update(await self._card(request, shown, chosen, note, share=offered))
+        return await self._card(request, shown, chosen, note, share=offered)
 
     async def _card(
         self,
@@ -180,9 +204,17 @@ class Leaderboard:
         share: bool = False,
     ) -> Card:
         latest = (await self.servers.settings(request.venue.scope_id)).season
+        if chosen.board == _LADDER:
+            way_in = request.tr(
+                "-# It counts matches with strangers, from `/bendomino find everywhere:True`."
+            )
+            return leaderboard_card(request.tr, shown, chosen, 1, way_in, share=share)
+        has_ladder = bool(await self.queries.boards_with(_LADDER_KEY, [PEOPLE_BOARD]))
         absence = None if shown.own else await self._why_absent(request, shown, chosen, latest)
         notes = lines(absence, note, await self._season_note(request.tr, request, chosen))
-        return leaderboard_card(request.tr, shown, chosen, latest, notes, share=share)
+        return leaderboard_card(
+            request.tr, shown, chosen, latest, notes, share=share, has_ladder=has_ladder
+        )
 
     async def _season_note(self, tr: Translator, request: Request, chosen: Filter) -> str:
         scope_id = request.venue.scope_id
@@ -235,9 +267,11 @@ def leaderboard_card(
     notes: str = "",
     *,
     share: bool = False,
+    has_ladder: bool = True,
 ) -> Card:
+    boards = _BOARD_NAMES if has_ladder else BOARDS
     orders = {order.value: tr(name) for order, (_, name) in _ORDERS.items()}
-    if chosen.board != PEOPLE_BOARD:
+    if chosen.board not in _RATED:
         del orders[Order.RATING]
     own = [_line(tr, shown, row, chosen, is_own=True) for row in shown.apart]
     below = lines(*own, notes, _rating_note(tr, shown, chosen))
@@ -249,7 +283,7 @@ def leaderboard_card(
         *rows(buttons),
         _menu(chosen, "order", orders),
         _menu(chosen, "period", _periods(tr, chosen.period, current_season)),
-        _menu(chosen, "board", {board: tr(name) for board, name in BOARDS.items()}),
+        _menu(chosen, "board", {board: tr(name) for board, name in boards.items()}),
     )
 
 
@@ -282,7 +316,7 @@ def _menu(chosen: Filter, facet: Facet, choices: dict[str, Text]) -> Menu:
 
 def _board_text(tr: Translator, shown: Board, chosen: Filter, own: Standing | None = None) -> str:
     page, period = shown.page, _periods(tr, chosen.period, 1)[chosen.period]
-    facets = dotted(tr(BOARDS[chosen.board]), period, tr(_ORDERS[chosen.order][1]))
+    facets = dotted(tr(_BOARD_NAMES[chosen.board]), period, tr(_ORDERS[chosen.order][1]))
     paging = tr("-# Page {page} of {pages}", page=page.number, pages=page.pages)
     standings = (_line(tr, shown, row, chosen, is_own=row == own) for row in page.items)
     return lines(
@@ -314,7 +348,9 @@ def _line(
     if _now() - row.last_played > _LONG_ABSENCE_SECONDS:
         absent = tr("last played {when}", when=time_until(row.last_played))
     name = f"{row.rank}\\. **{plain(tr, row.name)}**"
-    if sum(_alike(tr, row, other) for other in (*shown.page.items, *shown.apart)) > 1:
+    has_namesake = sum(_alike(tr, row, other) for other in (*shown.page.items, *shown.apart)) > 1
+    # A stranger's profile would show their servers.
+    if has_namesake and chosen.board != _LADDER:
         # The digits tell namesakes apart, and the mention opens the profile. It pings nobody.
         name += f" …{row.user_id % 10_000:04} <@{row.user_id}>"
     heading = dotted(name, tr("**You**") if is_own else None, rating)

@@ -3,7 +3,7 @@
 from bot.storage.schema import metadata
 from tests.e2e.messages import answer, said, text
 from tests.features.account.test_account import forget
-from tests.features.challenges.test_challenge import challenge, refusal
+from tests.features.offers.test_challenge import challenge, refusal
 from tests.features.tournaments.night import Night
 
 

@@ -1,34 +1,35 @@
-"""The role that people who wait may ping, and a manager's choice of it."""
+"""Whom a wait calls to the table: those who asked to be told, and the role that a manager named."""
 
 from dataclasses import dataclass
 
 import discord
-from discord import ButtonStyle
 
 from bot.chat.events import RoleToPing
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.managers import MANAGERS, RoleOption, managed
+from bot.chat.incoming.person_limit import NOTIFICATIONS, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.chat.outgoing.cards import Notice, rows
-from bot.chat.outgoing.sender import Posted
+from bot.chat.outgoing.cards import Button, Notice, rows
 from bot.chat.settings_card import ManagedSettings, Setting, SettingsCard, Topic
-from bot.features.finding import cards
-from bot.features.finding.queries import FindQueries, Wait
+from bot.features.offers.call_queries import CallStore
+from bot.features.offers.notice import TELL_ME, mentions, tell_me_button
+from bot.i18n.translator import Text, Translator
 from bot.storage.servers import ServerStore
 from bot.tables.clock import Clock
-from bot.wording.text import plain, time_until
+from bot.wording.text import lines, time_until
 
 _REST_SECONDS = 3600
 
 
 @dataclass
-class PingRoles:
+class Calls:
     card: SettingsCard
     client: discord.Client
     clock: Clock
-    queries: FindQueries
+    limits: PersonLimits
     servers: ServerStore
+    store: CallStore
 
     @Command(
         "ping",
@@ -65,9 +66,9 @@ class PingRoles:
         return [Setting(Topic.PING, line, (choice, *rows([self.turn_off.button(tr("Turn off"))])))]
 
     async def lend(self, asked: RoleToPing) -> int | None:
-        role_id = await self.on_offer(asked.guild_id)
+        role_id = await self.role_on_offer(asked.guild_id)
         if role_id and asked.is_taken:
-            is_free = await self.queries.claim_ping(asked.guild_id, self.clock.now(), _REST_SECONDS)
+            is_free = await self.store.claim_ping(asked.guild_id, self.clock.now(), _REST_SECONDS)
             return role_id if is_free else None
         return role_id
 
@@ -78,34 +79,49 @@ class PingRoles:
                 "I cannot ping that role: choose one other than everyone, and in its settings allow anyone to mention it."
             )
         if role or off:
-            await self.queries.choose_role(guild_id, None if off else role)
+            await self.store.choose_role(guild_id, None if off else role)
         await self.card.show(request, Topic.PING)
 
-    async def ping(self, request: Request) -> tuple[Wait, Posted]:
-        tr, guild_id, now = request.shared_tr, request.venue.scope_id, self.clock.now()
-        waiting = await self.queries.waiting(guild_id, now)
-        wait = next((each for each in waiting if each.user_id == request.user_id), None)
-        if wait is None:
-            raise DeclinedError("You are no longer waiting: use `/bendomino find` first.")
+    @TELL_ME.handler
+    async def tell_me(self, request: Request, on: bool) -> None:
+        tr = request.tr
+        await self.store.watch(request.venue.scope_id, request.user_id, on=on)
+        if on:
+            text = tr(
+                "I will mention you when someone in this server looks for a game, at most once an hour."
+            )
+            await request.reply.update((text, *rows([_stop_button(tr)])))
+        else:
+            text = tr("I will no longer tell you when someone in this server looks for a game.")
+            await request.reply.update((text, *rows([tell_me_button(tr)])))
+
+    async def with_watchers(self, request: Request, notice: Notice) -> Notice:
+        """A mention, and no DM: Discord notifies only those who can see the channel."""
+        guild_id, now = request.venue.scope_id, self.clock.now()
+        due = await self.store.due(guild_id, request.user_id, now - _REST_SECONDS)
+        if not (due and self.limits.may_notify(request.user_id)):
+            return notice
+        await self.store.note_told(guild_id, due, now)
+        tr = request.shared_tr
+        text = lines(notice.text, tr("-# You asked to be told: {names}", names=mentions(tr, due)))
+        return Notice(Text(text), (*notice.buttons, _stop_button(tr)), ping=tuple(due))
+
+    async def with_role(self, request: Request, notice: Notice) -> Notice:
+        guild_id = request.venue.scope_id
         role_id = (await self.servers.settings(guild_id)).ping_role_id
         if not (role_id and self._can_ping(guild_id, role_id)):
             raise DeclinedError("This server no longer has a role that I can ping: ask a manager.")
+        if await self.role_on_offer(guild_id):
+            self.limits.spend(NOTIFICATIONS, request)
         # Noted first: a kill at this moment loses a ping, where the other order would double it.
-        if not await self.queries.claim_ping(guild_id, now, _REST_SECONDS):
+        if not await self.store.claim_ping(guild_id, self.clock.now(), _REST_SECONDS):
             raise DeclinedError(
                 "The role was pinged a short while ago: it can be pinged again {when}.",
                 when=time_until((await self.servers.settings(guild_id)).pinged_at + _REST_SECONDS),
             )
-        text = tr(
-            "{role}: **{name}** is looking for an opponent at Bendomino.\n-# {pace}",
-            role=f"<@&{role_id}>",
-            name=plain(tr, request.name),
-            pace=cards.pace_text(tr, wait.pace),
-        )
-        play = cards.WAIT.button(tr("Play"), wait.pace or "any", style=ButtonStyle.primary)
-        return wait, await request.reply.announce(Notice(text, (play,), ping_role=role_id))
+        return notice._replace(text=Text(f"<@&{role_id}> {notice.text}"), ping_role=role_id)
 
-    async def on_offer(self, guild_id: int) -> int | None:
+    async def role_on_offer(self, guild_id: int) -> int | None:
         """The role, if it can be pinged now."""
         server = await self.servers.settings(guild_id)
         role_id, is_rested = (
@@ -120,3 +136,7 @@ class PingRoles:
         if role is None or role.is_default():
             return False
         return role.mentionable or role.guild.me.guild_permissions.mention_everyone
+
+
+def _stop_button(tr: Translator) -> Button:
+    return TELL_ME.button(tr("Stop telling me"), False)

@@ -11,12 +11,13 @@ from bot.chat.matches.table_access import TableAccess
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice, rows
 from bot.chat.outgoing.sender import MessageSender, given
-from bot.features.challenges.keeper import Offers
-from bot.features.challenges.notice import ACCEPT, DECLINE, WITHDRAW, mentions
-from bot.features.challenges.offer import Answer, Offer, State
-from bot.features.challenges.queries import OfferStore
+from bot.features.offers.keeper import CANNOT_START, Offers
+from bot.features.offers.notice import ACCEPT, DECLINE, WITHDRAW, mentions
+from bot.features.offers.offer import Answer, Offer, State
+from bot.features.offers.queries import OfferStore
 from bot.i18n.translator import translatable
 from bot.storage.lobbies import LobbyStore
+from bot.storage.models import Pace
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
@@ -24,6 +25,7 @@ from bot.wording import refusals
 from bot.wording.shared_buttons import PREFER
 
 _NOT_OPEN = translatable("That offer is no longer open: make your own with `/bendomino challenge`.")
+_OWN = translatable("This offer is your own: tap **Withdraw** to take it back.")
 
 
 @dataclass
@@ -46,6 +48,8 @@ class Answering:
                 if not await self.show_match(request, offer.source):
                     raise DeclinedError(_NOT_OPEN)
                 return
+            if offer.is_wait and offer.sender_id == request.user_id:
+                raise DeclinedError(_OWN)
             if offer.answer_of(request.user_id) is not Answer.AWAITED:
                 raise DeclinedError(
                     "You are already in: the match starts once accepted by {names}.",
@@ -58,7 +62,7 @@ class Answering:
         tr = request.tr
         async with self._tapped(request, offer_id) as offer:
             if offer.answer_of(request.user_id) is Answer.OFFERED:
-                raise DeclinedError("This offer is your own: tap **Withdraw** to take it back.")
+                raise DeclinedError(_OWN)
             offer = offer.answered(request.person, Answer.NO)
             await self.offers.save(offer.closed(State.DECLINED, self.clock.now()))
         off = (
@@ -72,6 +76,8 @@ class Answering:
     @WITHDRAW.handler
     async def withdraw(self, request: Request, offer_id: int) -> None:
         async with self._tapped(request, offer_id) as offer:
+            if offer.is_wait and offer.sender_id != request.user_id:
+                raise DeclinedError("Only its sender can withdraw this offer.")
             if offer.answer_of(request.user_id) is not Answer.OFFERED:
                 raise DeclinedError("Only its sender can withdraw this offer: tap **Decline**.")
             await self.offers.save(offer.closed(State.WITHDRAWN, self.clock.now()))
@@ -80,8 +86,8 @@ class Answering:
 
     async def agree(self, request: Request, offer: Offer) -> None:
         """With the lock held. If the match cannot start, the offer stays open as it was."""
+        await self.require_free(request, offer)
         offer = offer.answered(request.person, Answer.YES)
-        await self.admission.require_room(offer.venue.scope_id, request.user_id)
         if offer.awaited:
             await self.offers.save(offer)
             return
@@ -92,7 +98,7 @@ class Answering:
         spec = MatchSpec(
             info.venue, info.seats, info.rules, info.pace, info.stakes, offer.source
         )._replace(placing=Placing.TABLE_IF_FREE)
-        table = await self.admission.start_match(await self.new_tables.placed(request, spec))
+        table = await self.offers.start(await self.new_tables.placed(request, spec))
         try:
             await self.offers.save(offer.closed(State.STARTED, self.clock.now()))
         finally:
@@ -102,7 +108,7 @@ class Answering:
         """Answers with the person's hand, if the offer has become a match that still runs."""
         if match_id := await self.lobbies.match_from(source):
             table = await self.tables.get(request, match_id)
-            if table.info.status.is_open:
+            if table.info.status.is_open and table.info.seat_of(request.user_id) is not None:
                 await self.sync.answer_with_hand(request, table)
                 return True
         return False
@@ -112,15 +118,19 @@ class Answering:
         if offer.venue == request.venue and request.reply.is_forced_private:
             raise DeclinedError(refusals.FORCED_PRIVATE)
 
+    async def require_free(self, request: Request, offer: Offer) -> None:
+        await self.admission.require_room(offer.venue.scope_id, request.user_id)
+        if offer.pace is not Pace.SLOW and await self.store.plays_live(request.user_id):
+            raise DeclinedError(
+                "You are in a live match: finish it first. `/bendomino hand` shows it."
+            )
+
     async def require_able(self, request: Request, offer: Offer, user_id: int) -> None:
         """For someone else, whose reason is their own business."""
         try:
             await self.admission.require_room(offer.venue.scope_id, user_id)
         except RefusedError:
-            raise DeclinedError(
-                "{name} cannot start another match here just now: try again later.",
-                name=mentions(request.tr, [user_id]),
-            ) from None
+            raise DeclinedError(CANNOT_START, name=mentions(request.tr, [user_id])) from None
 
     @asynccontextmanager
     async def _tapped(

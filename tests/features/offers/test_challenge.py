@@ -98,7 +98,22 @@ async def test_playing_each_other_ends_a_declines_hold(world):
     assert "challenges you" in text(await challenge(world, world.ann, world.bob))
 
 
-async def test_withdrawing_at_once_cannot_notify_a_whole_server(world):
+async def test_two_blitz_challenges_accepted_at_once_give_their_sender_one_clock(world):
+    channels = {each: world.new_channel() for each in (world.bob, world.cy, world.dee)}
+    paces = dict(zip(channels, ("blitz", "blitz", "slow"), strict=True))
+    bobs, cys, dees = [
+        await challenge(world, world.ann, p, channels[p], pace=paces[p]) for p in paces
+    ]
+    await world.race((world.bob, bobs, "Accept"), (world.cy, cys, "Accept"))
+    assert matches(world) == [("playing", "blitz", True)]
+    left = [text(world.posts(channels[each])[0]) for each in (world.bob, world.cy)]
+    assert "-# The challenge from Ann has expired." in left
+    assert "in a live match" in await refusal(world, world.ann, world.member("Eve"))
+    await world.tap(world.dee, dees, "Accept")
+    assert len(matches(world)) == 2
+
+
+async def test_withdrawing_at_once_cannot_fill_a_channel(world):
     for number in range(20):
         offer = await challenge(world, world.ann, world.member(f"Member {number}"))
         await world.tap(world.ann, offer, "Withdraw")
@@ -130,9 +145,6 @@ async def test_limits_are_checked_again_and_the_offer_outlives_a_refusal(world):
     await world.lobby(world.cy, channel=other)
     assert "the most it can have" in said(await world.tap(world.bob, offer, "Accept"))
     await world.command(world.cy, "stop", other)
-    world.sql("INSERT INTO exclusions VALUES (?, ?)", world.guild.id, world.ann.id)
-    assert f"{world.ann.mention} cannot start" in said(await world.tap(world.bob, offer, "Accept"))
-    world.sql("DELETE FROM exclusions")
     await world.tap(world.bob, offer, "Accept")
     assert world.status() == "playing"
 

@@ -1,5 +1,7 @@
 """Making an offer, within the limits that keep it from being a way to pester."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 import discord
@@ -7,40 +9,37 @@ import discord
 from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.cards import rows
+from bot.chat.outgoing.cards import Notice, rows
 from bot.chat.outgoing.sender import MessageSender, given, nonce_for
 from bot.cluster.turn_taking import TurnTaking
-from bot.features.challenges.answering import Answering
-from bot.features.challenges.keeper import Offers
-from bot.features.challenges.notice import (
+from bot.features.offers.answering import Answering
+from bot.features.offers.calls import Calls
+from bot.features.offers.keeper import Offers
+from bot.features.offers.notice import (
     answer_buttons,
     mentions,
-    offer_notice,
     terms_line,
     withdraw_button,
 )
-from bot.features.challenges.offer import Answer, Offer, State
-from bot.features.challenges.queries import OfferStore
-from bot.i18n.languages import Languages
+from bot.features.offers.offer import Answer, Offer, State
+from bot.features.offers.queries import OfferStore
 from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
-from bot.tables.admission import Admission
-from bot.tables.clock import LOBBY_SECONDS, Clock
+from bot.tables.clock import Clock
 from bot.wording import refusals
 from bot.wording.text import channel_mention, lines, time_until
 
 OPEN_PER_PERSON = 3
-# Or withdrawing each at once would let one person notify a whole server.
+# Or withdrawing each at once would let one person fill a channel.
 _OFFERS = Limit("offers", 20, per_seconds=3600)
 
 
 @dataclass
 class Offering:
-    admission: Admission
     answering: Answering
+    calls: Calls
     clock: Clock
     offers: Offers
-    languages: Languages
     limits: PersonLimits
     lobbies: LobbyStore
     people: PeopleStore
@@ -63,17 +62,41 @@ class Offering:
                     "That rematch has already begun: use `/bendomino hand`, or tap **Rematch** under its result."
                 )
             await self._require_allowed(request, wanted)
-            async with self.turns.counting(request.user_id):
-                await self._require_few_open(request, now)
-                unnotified = await self._shielded(request, wanted, own)
-                self.limits.spend(_OFFERS, request)
-                offer = await self.store.add(
-                    replace(wanted, until=now + LOBBY_SECONDS[wanted.pace])
-                )
-            try:
+            unnotified = await self._shielded(request, wanted, own)
+            async with self._added(request, wanted) as offer:
+                unnotified |= {
+                    each
+                    for each in offer.awaited
+                    if each not in unnotified and not self.limits.may_notify(request.user_id)
+                }
                 await self._post(request, offer, unnotified)
-            finally:
-                self.offers.thing(offer).wake()
+
+    async def wait(self, request: Request, wanted: Offer) -> Offer:
+        """It takes the place of any wait that the person has in that scope."""
+        async with self.offers.lock(wanted):
+            await self._require_allowed(request, wanted)
+            earlier = await self.offers.wait_of(request.user_id, wanted.venue.scope_id)
+            async with self._added(request, wanted, earlier) as offer:
+                await self._post(request, offer, set())
+                return offer
+
+    @asynccontextmanager
+    async def _added(
+        self, request: Request, wanted: Offer, in_place_of: Offer | None = None
+    ) -> AsyncIterator[Offer]:
+        """For posting it. The keeper has it afterwards, whatever became of that."""
+        async with self.turns.counting(request.user_id):
+            now = self.clock.now()
+            if in_place_of is None:
+                await self._require_few_open(request, now)
+            self.limits.spend(_OFFERS, request)
+            if in_place_of:
+                await self.offers.save(in_place_of.closed(State.WITHDRAWN, now))
+            offer = await self.store.add(replace(wanted, until=now + wanted.lifetime))
+        try:
+            yield offer
+        finally:
+            self.offers.thing(offer).wake()
 
     async def _meet(
         self, request: Request, offer: Offer, wanted: Offer, *, chose_terms: bool
@@ -96,7 +119,7 @@ class Offering:
 
     async def _require_allowed(self, request: Request, wanted: Offer) -> None:
         await self.answering.require_welcome(request, wanted)
-        await self.admission.require_room(wanted.venue.scope_id, request.user_id)
+        await self.answering.require_free(request, wanted)
         for user_id in wanted.awaited:
             await self.answering.require_able(request, wanted, user_id)
 
@@ -134,21 +157,22 @@ class Offering:
 
     async def _post(self, request: Request, offer: Offer, unnotified: set[int]) -> None:
         channel_id = offer.venue.channel_id
+        usual = first = await self.offers.while_open(offer)
+        if isinstance(first, Notice):
+            first = first._replace(ping=tuple(set(offer.awaited) - unnotified))
+            first = await self.calls.with_watchers(request, first) if offer.is_wait else first
         is_here = request.venue.channel_id == channel_id
-        notice = offer_notice(await self.languages.of_table(offer.info), offer)._replace(
-            ping=tuple(each for each in offer.awaited if each not in unnotified)
-        )
         try:
             posted = await (
-                request.reply.announce(notice)
-                if is_here
-                else self.sender.post(channel_id, given(notice), nonce_for("offer", offer.id))
+                request.reply.announce(first)
+                if is_here and isinstance(first, Notice)
+                else self.sender.post(channel_id, given(first), nonce_for("offer", offer.id))
             )
         except discord.HTTPException as error:
             # After a server's error the message may be there, so the offer stays for its buttons.
             if not troubles.is_outage(error):
                 await self.store.delete(offer.id)
-            if troubles.is_shut(error):
+            if troubles.is_shut(error) and offer.venue.delivery.has_channel:
                 raise DeclinedError(
                     "I cannot post in {channel}: use `/bendomino challenge` in another channel.",
                     channel=channel_mention(channel_id),
@@ -158,8 +182,10 @@ class Offering:
             await self.store.delete(offer.id)
             await self.sender.delete(posted)
             raise DeclinedError(refusals.FORCED_PRIVATE)
+        # So that no edit takes the mentions off it.
+        posted.shown = usual
         await self.offers.save(self.offers.hold(offer, posted))
-        if unnotified or not is_here:
+        if not offer.is_wait and (unnotified or not is_here):
             await self._confirm(request, offer, unnotified)
 
     async def _confirm(

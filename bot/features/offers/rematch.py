@@ -6,9 +6,9 @@ from bot.chat.incoming.buttons import MatchId
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.matches.new_tables import NewTables
 from bot.chat.matches.table_access import TableAccess
-from bot.features.challenges.answering import Answering
-from bot.features.challenges.offer import Answer, Offer, Party, rematch_source
-from bot.features.challenges.offering import Offering
+from bot.features.offers.answering import Answering
+from bot.features.offers.offer import Answer, Offer, Party, rematch_source
+from bot.features.offers.offering import Offering
 from bot.storage.models import Seat, Stakes
 from bot.tables.admission import MatchSpec
 from bot.wording.shared_buttons import REMATCH

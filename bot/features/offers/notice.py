@@ -6,16 +6,17 @@ from discord import ButtonStyle
 
 from bot.chat.incoming.buttons import ButtonVerb
 from bot.chat.outgoing.cards import Button, Notice
-from bot.features.challenges.offer import Answer, Offer, State
+from bot.features.offers.offer import Answer, Offer, State
 from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import TableInfo
 from bot.wording.shared_buttons import my_hand_button
-from bot.wording.terms import PACES, rules_text
+from bot.wording.terms import terms_text
 from bot.wording.text import channel_mention, dotted, lines, seat_names, time_until
 
 ACCEPT = ButtonVerb[int]("accept")
 DECLINE = ButtonVerb[int]("decline")
 WITHDRAW = ButtonVerb[int]("withdraw")
+TELL_ME = ButtonVerb[bool]("tell-me")
 
 _CLOSED_CHALLENGE = translatable(
     {
@@ -38,6 +39,13 @@ def offer_notice(tr: Translator, offer: Offer) -> Notice:
     if offer.state is not State.OPEN:
         closed = _CLOSED_REMATCH if offer.rematch_of else _CLOSED_CHALLENGE
         return Notice(tr(closed[offer.state], name=name))
+    if offer.is_wait:
+        text = lines(
+            tr("**{name}** wants a game of Bendomino, dominoes with curved tiles.", name=name),
+            terms_line(tr, offer),
+        )
+        buttons = accept_button(tr, offer), tell_me_button(tr), withdraw_button(tr, offer)
+        return Notice(Text(text), buttons)
     asked = mentions(tr, offer.awaited)
     agreed = [seat for seat, answer in offer.parties if seat.is_person and answer is Answer.YES]
     text = lines(
@@ -69,14 +77,19 @@ def started_notice(tr: Translator, offer: Offer, info: TableInfo) -> Notice | No
 
 def terms_line(tr: Translator, offer: Offer) -> str:
     expiry = tr("expires {when}", when=time_until(offer.until))
-    return "-# " + dotted(rules_text(tr, offer.info), tr(PACES[offer.pace]), expiry)
+    return "-# " + dotted(terms_text(tr, offer.info), expiry)
 
 
 def answer_buttons(tr: Translator, offer: Offer) -> list[Button]:
-    return [
-        ACCEPT.button(tr("Accept"), offer.id, style=ButtonStyle.success),
-        DECLINE.button(tr("Decline"), offer.id),
-    ]
+    return [accept_button(tr, offer), DECLINE.button(tr("Decline"), offer.id)]
+
+
+def accept_button(tr: Translator, offer: Offer) -> Button:
+    return ACCEPT.button(tr("Accept"), offer.id, style=ButtonStyle.success)
+
+
+def tell_me_button(tr: Translator) -> Button:
+    return TELL_ME.button(tr("Tell me next time"), True)
 
 
 def withdraw_button(tr: Translator, offer: Offer) -> Button:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from bot.chat.incoming.commands import Command, Field, Person, RequiredPerson, UserMenu
 from bot.chat.incoming.request import DeclinedError, Request
-from bot.engine.rules import Rules
-from bot.features.challenges.offer import Answer, Offer, Party
-from bot.features.challenges.offering import Offering
+from bot.features.offers.offer import Answer, Offer, Party
+from bot.features.offers.offering import Offering
 from bot.storage.models import Pace, Seat
 from bot.storage.servers import ServerStore
+from bot.tables.lengths import usual_terms
 from bot.wording.shared_buttons import CHALLENGE
 from bot.wording.terms import PACE, TARGET, Target
 
@@ -53,7 +53,7 @@ class Challenging:
         server = await self.servers.settings(request.venue.scope_id)
         # The opponent's name is stored only once they answer.
         parties = Party(request.person, Answer.OFFERED), Party(Seat(opponent.id), Answer.AWAITED)
-        offer = Offer(request.venue, Rules(target or server.target), pace or server.pace, parties)
+        offer = Offer(request.venue, *usual_terms(server, target, pace), parties)
         await self.offering.make(request, offer, chose_terms=bool(target or pace))
 
 
