@@ -127,6 +127,8 @@ async def test_every_earlier_file_upgrades(sqlite_place, version):
         assert await connection.run_sync(differences) == []
     await database.close()
     assert await Database(sqlite_place.location).backend.checked_version() == NEWEST
+    # So that going back a version by mistake is refused.
+    assert sqlite_place.sql("PRAGMA user_version")[0][0] > 10
 
 
 def test_released_migrations_never_change():

@@ -30,6 +30,9 @@ def upgrade() -> None:
     op.add_column("tournaments", flag("message_is_owed", server_default=sa.false()))
     for statement in _CARRIED_OVER:
         op.execute(statement)
+    if op.get_bind().dialect.name == "sqlite":
+        # Earlier releases judge a file by this number alone, and would damage its matches.
+        op.execute("PRAGMA user_version = 13")
 
     op.create_table(
         "notifications", text("nonce", primary_key=True), number("message_id"), real("tried_at")
