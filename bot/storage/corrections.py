@@ -17,6 +17,7 @@ from bot.storage.results import IS_EXCLUDED, WITH_NAMES, Totals, counts
 from bot.storage.schema import (
     IS_FIRST_SEAT,
     exclusions,
+    leads,
     rating_changes,
     ratings,
     results,
@@ -115,7 +116,8 @@ class _Recount:
         await connection.execute(
             rating_changes.delete().where(rating_changes.c.match_id.in_(changed))
         )
-        await connection.execute(ratings.delete().where(ratings.c.scope_id == self._scope_id))
+        for table in (ratings, leads):
+            await connection.execute(table.delete().where(table.c.scope_id == self._scope_id))
         await self._totals.write(connection)
 
 

@@ -30,7 +30,7 @@ from bot.storage.models import (
     Venue,
     shared_entry,
 )
-from bot.storage.rating import Rating, RatingChange
+from bot.storage.rating import NOTICEABLE_WEIGHT, Rating, RatingChange
 from bot.storage.schema import (
     IS_OPEN,
     OTHER_CLOCKS,
@@ -82,7 +82,9 @@ _OPEN_FOR = (
     _OPEN_IDS.join(seats).where(seats.c.user_id == sa.bindparam("user")).order_by(matches.c.id)
 )
 _PRESENT_AT = _OPEN_FOR.where(~seats.c.away)
-_RATING_CHANGES = sa.select(*rating_changes.c["seat", "mu_before", "mu_after", "matches"]).where(
+_RATING_CHANGES = sa.select(
+    *rating_changes.c["seat", "mu_before", "mu_after", "matches", "weight"]
+).where(
     rating_changes.c.match_id == sa.bindparam("match"),
     *(rating_changes.c[key] == schema.results.c[key] for key in ("match_id", "seat", "season")),
 )
@@ -203,9 +205,10 @@ class MatchStore:
         """By seat, in the season in which the match was played. Empty for an unrated match."""
         rows = await self._database.rows(_RATING_CHANGES, {"match": match_id})
         changes = {}
-        for seat, before, after, played in rows:
+        for seat, before, after, played, weight in rows:
             rating = Rating.of(after, played)
-            changes[seat] = RatingChange(rating, rating.value - Rating.of(before, played).value)
+            change = rating.value - Rating.of(before, played).value
+            changes[seat] = RatingChange(rating, change, weight < NOTICEABLE_WEIGHT)
         return changes
 
     def note_shown(self, match_id: int, revision: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,7 @@ from bot.storage.models import Result, TableInfo
 from bot.storage.rating import Skill, after_match
 from bot.storage.schema import (
     exclusions,
+    leads,
     rating_changes,
     ratings,
     results,
@@ -35,6 +37,9 @@ WITH_NAMES = sa.select(results, seats.c.name).select_from(WITH_SEATS)
 IS_EXCLUDED = sa.exists().where(
     exclusions.c.guild_id == results.c.scope_id, exclusions.c.user_id == results.c.user_id
 )
+
+# For so long, whoever one meets for the first time may be a forgotten rival who has come back.
+_FORMER_SECONDS = 30 * 86_400
 
 _REBUILT_AT_ONCE = 1000
 _WRITTEN_AT_ONCE = 5000
@@ -65,6 +70,20 @@ _SKILLS = sa.select(*ratings.c["scope_id", "season", "user_id", *Skill._fields])
     ratings.c.season.in_(sa.bindparam("seasons")),
     ratings.c.user_id.in_(sa.bindparam("users")),
 )
+_LEADS = sa.select(leads).where(
+    leads.c.scope_id == sa.bindparam("scope"),
+    leads.c.season.in_(sa.bindparam("seasons")),
+    leads.c.user_id.in_(sa.bindparam("users")),
+    leads.c.rival_id.in_(sa.bindparam("users")),
+)
+_FORMER_LEADS = (
+    sa.select(leads.c.user_id, sa.func.max(leads.c.points))
+    .where(leads.c.scope_id == sa.bindparam("scope"), leads.c.season == ALL_SEASONS)
+    .where(leads.c.user_id.in_(sa.bindparam("users")), leads.c.rival_id < 0)
+    .where(leads.c.met_at > sa.bindparam("since"), leads.c.points > 0)
+    .group_by(leads.c.user_id)
+)
+_SET_LEAD = upsert(leads, replace=["points", "met_at"])
 _SET_SKILL = upsert(ratings, replace=Skill._fields)
 _NOTE_CHANGE = rating_changes.insert()
 
@@ -82,21 +101,31 @@ async def record(connection: AsyncConnection, info: TableInfo, result: Result) -
         "board": result.board,
         "finished_at": info.since,
         "rated": result.rated,
+        "length": result.length,
     }
+    players = {"scope": info.venue.scope_id, "users": [seat.user_id for seat in info.people]}
+    former: dict[int | None, float] = {}
+    if result.rated:
+        # Stored, as a recount could not tell who had been forgotten by then.
+        asked = players | {"since": info.since - _FORMER_SECONDS}
+        former = {row[0]: row[1] for row in await connection.execute(_FORMER_LEADS, asked)}
     await connection.execute(
         _RECORD,
         [
-            match | {"seat": at, "user_id": info.seats[at].user_id} | outcome._asdict()
-            for at, outcome in enumerate(result.seats)
+            match
+            | {"seat": at, "user_id": seat.user_id, "former_lead": former.get(seat.user_id, 0.0)}
+            | outcome._asdict()
+            for at, (seat, outcome) in enumerate(zip(info.seats, result.seats, strict=True))
         ],
     )
     rows = (await connection.execute(_OF_MATCH, {"match": info.id})).all()
     totals = Totals()
     if result.rated and rows:
-        seasons, users = [ALL_SEASONS, rows[0].season], [row.user_id for row in rows]
-        known = {"scope": info.venue.scope_id, "seasons": seasons, "users": users}
+        known = players | {"seasons": [ALL_SEASONS, rows[0].season]}
         for row in await connection.execute(_SKILLS, known):
             totals.skills[row[:3]] = Skill(*row[3:])
+        for row in await connection.execute(_LEADS, known):
+            totals.leads[row[:4]] = row.points
     totals.count(rows)
     totals.rate(rows)
     await totals.write(connection)
@@ -107,7 +136,7 @@ async def rebuild(database: Database) -> int:
     count, totals = 0, Totals()
     first_id = sa.func.min(results.c.id).over(partition_by=results.c.match_id)
     async with database.transaction(is_long=True) as connection:
-        for table in (standings, ratings, rating_changes):
+        for table in (standings, ratings, leads, rating_changes):
             await connection.execute(table.delete())
         rows = await connection.execute(
             WITH_NAMES.where(counts()).order_by(first_id, results.c.seat)
@@ -128,6 +157,9 @@ class Totals:
         # By scope, season and person. Whoever is missing has never been rated.
         self.skills: dict[tuple[int, ...], Skill] = {}
         self._rerated: set[tuple[int, ...]] = set()
+        # By scope, season, person and rival.
+        self.leads: dict[tuple[int, ...], float] = {}
+        self._met: dict[tuple[int, ...], float] = {}
         self._gains: list[tuple[object, ...]] = []
         self._changes: list[tuple[object, ...]] = []
 
@@ -149,14 +181,22 @@ class Totals:
         for season in (ALL_SEASONS, match[0].season):
             keys = [(row.scope_id, season, row.user_id) for row in match]
             before = [self.skills.get(key, Skill()) for key in keys]
-            after = after_match(before, [row.place for row in match])
-            self.skills.update(zip(keys, after, strict=True))
+            lead = partial(self._lead, season, match)
+            after = after_match(before, [row.place for row in match], match[0].length, lead)
+            for at, (key, row, old, new) in enumerate(zip(keys, match, before, after, strict=True)):
+                self.skills[key] = skill = new.skill
+                for rival, gain in new.gains.items():
+                    pair = (*key, match[rival].user_id)
+                    self.leads[pair], self._met[pair] = lead(at, rival) + gain, row.finished_at
+                if note_changes:
+                    change = old.mu, skill.mu, skill.matches, new.weight
+                    self._changes.append((row.match_id, row.seat, season, *change))
             self._rerated.update(keys)
-            if note_changes:
-                self._changes += [
-                    (row.match_id, row.seat, season, old.mu, new.mu, new.matches, 1.0)
-                    for row, old, new in zip(match, before, after, strict=True)
-                ]
+
+    def _lead(self, season: int, match: Sequence[Row], at: int, rival: int) -> float:
+        row = match[at]
+        pair = row.scope_id, season, row.user_id, match[rival].user_id
+        return self.leads.get(pair, row.former_lead)
 
     async def write(self, connection: AsyncConnection) -> None:
         skills = [(*key, *self.skills[key]) for key in self._rerated]
@@ -164,6 +204,7 @@ class Totals:
         for statement, rows in (
             (_ADD_STANDING, self._gains),
             (_SET_SKILL, skills),
+            (_SET_LEAD, [(*pair, self.leads[pair], at) for pair, at in self._met.items()]),
             (_NOTE_CHANGE, self._changes),
         ):
             names = statement.table.c.keys()
@@ -172,4 +213,4 @@ class Totals:
                 await connection.execute(
                     statement, [dict(zip(names, row, strict=True)) for row in batch]
                 )
-        self._rerated, self._gains, self._changes = set(), [], []
+        self._rerated, self._met, self._gains, self._changes = set(), {}, [], []

@@ -1,5 +1,7 @@
 """Turns a finished match into places and the figures that are kept about it."""
 
+from collections import Counter
+
 from bot.computer.levels import Level
 from bot.engine.match import Match
 from bot.engine.round import Round
@@ -7,6 +9,8 @@ from bot.storage.models import Cause, Entry, Finish, Result, SeatResult, Stakes,
 from bot.storage.results import NO_BOARD, PEOPLE_BOARD
 
 RATED_A_DAY = 5
+# Going out takes as many with two players, so nobody can see a round lost much sooner.
+FULL_LENGTH_MOVES = 6
 
 
 def stakes_of(info: TableInfo, rated_today: int, rated_target: int) -> Stakes:
@@ -47,7 +51,21 @@ def result_of(info: TableInfo, match: Match, log: tuple[Entry, ...]) -> Result:
     is_standard = info.stakes is Stakes.RATED and not (info.computers or info.rules.house_rules)
     was_contested = info.finish is not Finish.FORFEIT and (all_chose or info.is_rated_unplayed)
     rated = is_standard and was_contested
-    return Result(_board(info), rated, tuple(seats))
+    return Result(_board(info), rated, tuple(seats), _length(info, match, log))
+
+
+def length_after(moves: int) -> float:
+    """The share of a full match's gain that a winner gets, after so many chosen moves each."""
+    return min(1.0, moves / FULL_LENGTH_MOVES) ** 2
+
+
+def _length(info: TableInfo, match: Match, log: tuple[Entry, ...]) -> float:
+    """By the seat that chose most, so that a loser cannot shorten it by letting time run out."""
+    if match.rounds[0].outcome or info.is_rated_unplayed:
+        return 1.0
+    moves = zip(match.round.history, log[1:], strict=True)
+    chosen = Counter(seat for (seat, _), (_, cause) in moves if cause is Cause.CHOSEN)
+    return length_after(max(chosen.values(), default=0))
 
 
 def _merit(info: TableInfo, match: Match, at: int) -> tuple[bool, bool, int]:

@@ -1,13 +1,15 @@
 import asyncio
 import random
 
-from bot.features.admin.queries import AdminQueries
 from bot.storage import results
 from bot.storage.corrections import Corrections
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
 from tests.seeding import LONG_AGO, finished
 from tests.storage.test_results import totals
+
+# None is as in a database from before lengths were stored.
+LENGTHS = (None, 0.1, 1.0, 1.0)
 
 
 async def play(database, rng, count, scope_id=1):
@@ -16,7 +18,7 @@ async def play(database, rng, count, scope_id=1):
             (player, rng.randrange(100)) for player in rng.sample(range(1, 8), rng.randint(2, 4))
         ]
         change = finished(scope_id, placed, LONG_AGO + rng.randrange(10**7))
-        result = change.result._replace(rated=rng.random() < 0.8)
+        result = change.result._replace(rated=rng.random() < 0.8, length=rng.choice(LENGTHS))
         await MatchStore(database).create(change._replace(result=result))
 
 
@@ -29,7 +31,7 @@ async def is_as_rebuilt(place, database):
 async def test_every_correction_leaves_what_a_rebuild_would_and_can_be_undone(place, database):
     rng, corrections = random.Random(3), Corrections(database)
     await play(database, rng, 15)
-    await AdminQueries(database).begin_season(1, 2)
+    place.sql("INSERT INTO servers (guild_id, season) VALUES (1, 2)")
     await play(database, rng, 15)
     await play(database, rng, 3, scope_id=9)
     original = totals(place)

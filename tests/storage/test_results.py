@@ -2,7 +2,6 @@ import asyncio
 import random
 import shutil
 
-from bot.features.admin.queries import AdminQueries
 from bot.features.history.queries import HistoryQueries
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.storage import results
@@ -28,7 +27,7 @@ async def test_a_rebuild_equals_the_running_totals(place, database):
             finished(1 + number % 2, placed, LONG_AGO + number * 100_000)
         )
         if number == 20:
-            await AdminQueries(database).begin_season(1, 2)
+            place.sql("INSERT INTO servers (guild_id, season) VALUES (1, 2)")
         if number == 40:
             await PeopleStore(database).forget(3)
     running = totals(place)
