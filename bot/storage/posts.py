@@ -15,6 +15,9 @@ NO_SEAT = -1
 class PostKind(StrEnum):
     TABLE = "table"
     PANEL = "panel"
+    # In the channel of a table's own thread: the bot's line about it, and Discord's.
+    POINTER = "pointer"
+    THREAD_LINE = "thread-line"
     ALERT = "alert"
     REMINDER = "reminder"
     MISSED = "missed"
@@ -27,7 +30,8 @@ class PostKind(StrEnum):
 
     @property
     def notifies(self) -> bool:
-        return self not in (PostKind.TABLE, PostKind.PANEL, PostKind.CLOSED_DM, PostKind.LATE_DM)
+        lasting = (PostKind.TABLE, PostKind.PANEL, PostKind.POINTER, PostKind.THREAD_LINE)
+        return self not in (*lasting, PostKind.CLOSED_DM, PostKind.LATE_DM)
 
 
 class Post(NamedTuple):

@@ -87,14 +87,14 @@ class Admission:
 
     async def start_lobby(self, match_id: int, user_id: int) -> Table:
         async with self._counting(await self._venue_of(match_id)):
-            judge = await self.judge((await self._registry.get(match_id)).info)
+            judge = await self.judge((await self._without_excluded(match_id)).info)
             step = partial(lobby.start, user_id=user_id, judge=judge)
             return await self._registry.change(match_id, step)
 
     async def start_if_due(self, match_id: int) -> None:
         """Start a full lobby whose host has changed nothing for a while."""
         async with self._counting(await self._venue_of(match_id)):
-            judge = await self.judge((await self._registry.get(match_id)).info)
+            judge = await self.judge((await self._without_excluded(match_id)).info)
 
             def step(table: Table) -> Table:
                 is_due = self_start(table.info) and self._clock.is_due(table)
@@ -118,6 +118,19 @@ class Admission:
             step(await self._registry.get(match_id))
             await self._lobbies.note_removed(match_id, unwanted_id)
             await self._registry.change(match_id, step)
+
+    async def unseat_excluded(self, guild_id: int, user_id: int) -> None:
+        async with self._locks.of(guild_id):
+            # Whoever was being seated meanwhile is seated by now.
+            theirs = {*await self._matches.open_for(user_id)}
+            for match_id in theirs.intersection(await self._matches.open_in(guild_id)):
+                with suppress(RefusedError):
+                    await self._without_excluded(match_id)
+
+    async def _without_excluded(self, match_id: int) -> Table:
+        """Asked again at the start, as the bot may have been killed just after an exclusion."""
+        excluded = await self._exclusions.excluded((await self._venue_of(match_id)).scope_id)
+        return await self._registry.change(match_id, partial(lobby.without, user_ids=excluded))
 
     async def judge(self, info: TableInfo) -> lobby.Judge:
         """For the people now seated."""
@@ -169,7 +182,8 @@ class Admission:
         )
         is_taken = holder is not None and not self._gives_way(holder)
         if is_taken and spec.placing is Placing.TABLE:
-            raise RefusedError(Refusal.CHANNEL_BUSY)
+            is_lobby = holder is not None and holder.status is Status.LOBBY
+            raise RefusedError(Refusal.LOBBY_HERE if is_lobby else Refusal.CHANNEL_BUSY)
         if (
             holder
             and holder.is_practice

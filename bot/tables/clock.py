@@ -25,8 +25,7 @@ _MOST_SPELLS = 5
 def deadline(info: TableInfo) -> float:
     if info.is_practice:
         return info.since + PRACTICE_SECONDS
-    allowed = LOBBY_SECONDS if info.status is Status.LOBBY else TURN_SECONDS
-    return info.since + allowed[info.pace]
+    return info.since + (_life(info) if info.status is Status.LOBBY else TURN_SECONDS[info.pace])
 
 
 def self_start(info: TableInfo) -> float | None:
@@ -54,8 +53,8 @@ class Clock(NamedTuple):
         if starts_at := self_start(info):
             return starts_at - info.since
         if info.status is Status.LOBBY:
-            soonest = min(QUIET_SECONDS[info.pace], _patience(info))
-            return LOBBY_SECONDS[info.pace] if info.host_is_quiet else soonest
+            soonest = min(QUIET_SECONDS[info.pace] - info.host_idle, _patience(info))
+            return _life(info) if info.host_is_quiet else soonest
         if table.on_turn is None:
             return None
         if not table.on_turn.is_present:
@@ -89,14 +88,15 @@ class Clock(NamedTuple):
         )
 
     def stamped(self, table: Table, before: Table) -> Table:
-        """The next revision. Its clock restarts with a new turn, or with any life in a lobby."""
+        """The next revision. Its clock restarts with a new turn, or when someone joins a lobby."""
         info, was, now = table.info, before.info, self.now()
-        is_life = info.status is Status.LOBBY and (was.host_is_quiet or not info.host_is_quiet)
+        if info.turn_number != was.turn_number:
+            table = table.amended(since=now, host_idle=0.0)
+        elif info.joins != was.joins:
+            table = table.amended(since=now, host_idle=info.host_idle + now - info.since)
         begins = was.status is Status.LOBBY and info.status is Status.PLAYING
         return table.amended(
-            revision=info.revision + 1,
-            since=now if is_life or info.turn_number != was.turn_number else info.since,
-            opened_at=now if begins else info.opened_at,
+            revision=info.revision + 1, opened_at=now if begins else info.opened_at
         )
 
     def run_down(self, table: Table) -> Table:
@@ -120,6 +120,13 @@ class Clock(NamedTuple):
         if not info.alerted:
             return table.amended(alerted=True)
         return table.amended(reminded=True) if _awaits_reminder(info) else turns.time_out(table)
+
+
+def _life(info: TableInfo) -> float:
+    """Only its host keeps a lobby open, but someone who joins at the last has time to start it."""
+    left = LOBBY_SECONDS[info.pace] - info.host_idle
+    spell = QUIET_SECONDS[info.pace]
+    return left if info.is_solo else max(left, min(spell, left + spell))
 
 
 def _patience(info: TableInfo) -> float:

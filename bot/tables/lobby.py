@@ -31,6 +31,14 @@ def leave(table: Table, user_id: int) -> Table:
     return presence.leave(table, user_id)
 
 
+def without(table: Table, user_ids: Collection[int]) -> Table:
+    """These people lose their seats, unless the match has begun."""
+    for seat in table.info.people:
+        if seat.user_id in user_ids and table.info.status is Status.LOBBY:
+            table = presence.leave(table, seat.user_id or 0)
+    return table
+
+
 def add_computer(table: Table, user_id: int, level: Level, computers_seen: int) -> Table:
     return _seated(_with_same_computers(table, user_id, computers_seen), computer(level))
 
@@ -137,9 +145,9 @@ def _last_seat_of(table: Table, wanted: str) -> int:
 
 
 def _hosted(table: Table, user_id: int) -> Table:
-    """The table after a sign of life from its host."""
+    """The table after a sign of life from its host, which restarts its clock."""
     require_host(table, user_id)
-    return table.amended(host_is_quiet=False)
+    return table.amended(host_is_quiet=False).with_new_turn()
 
 
 def _with_same_computers(table: Table, user_id: int, computers_seen: int) -> Table:

@@ -5,7 +5,7 @@ Whoever walks out never profits from it: once someone has left, a match no longe
 
 from collections.abc import Collection
 
-from bot.storage.models import Cause, Finish, Status
+from bot.storage.models import Finish, Status
 from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.table import Table
 
@@ -13,9 +13,10 @@ from bot.tables.table import Table
 def leave(table: Table, user_id: int) -> Table:
     at, seats = _present_seat(table, user_id), table.info.seats
     if table.info.status is Status.LOBBY:
-        # A new host has not gone quiet.
-        is_quiet = table.info.host_is_quiet and seats[at] != table.info.host
-        return settled(table.amended(seats=seats[:at] + seats[at + 1 :], host_is_quiet=is_quiet))
+        if seats[at] == table.info.host:
+            # A new host has not gone quiet.
+            table = table.amended(host_is_quiet=False).with_new_turn()
+        return settled(table.amended(seats=seats[:at] + seats[at + 1 :]))
     return settled(sent_away(table, at))
 
 
@@ -131,7 +132,7 @@ def settled(table: Table) -> Table:
         return table
     if info.is_solo and table.match and len(table.match.rounds) > 1:
         return finish(_all_sent_away(table), Finish.WALKOUT)
-    was_played = present or any(entry.cause is Cause.CHOSEN for entry in table.log)
+    was_played = present or table.was_played
     if not info.is_solo and was_played and any(seat.away for seat in info.seats):
         return finish(table, Finish.WALKOUT)
     return end(table, Status.STOPPED if present else Status.DESERTED)

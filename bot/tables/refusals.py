@@ -14,6 +14,8 @@ class Refusal(Enum):
     HOST_IS_HERE = auto()
     EXCLUDED = auto()
     LOBBY_CHANGED = auto()
+    LOBBY_CLOSED = auto()
+    LOBBY_HERE = auto()
     MATCH_OVER = auto()
     NEEDS_A_WINNER = auto()
     NO_SUCH_MATCH = auto()

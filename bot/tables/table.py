@@ -68,6 +68,19 @@ class Table:
         is_untold = bool(self.on_turn) and info.alerted and not info.told
         return is_untold and info.venue.delivery.clock_needs_telling
 
+    @property
+    def was_played(self) -> bool:
+        return any(entry.cause is Cause.CHOSEN for entry in self.log)
+
+    @property
+    def leaves_nothing(self) -> bool:
+        """A lobby that never began, or a match in company that its one player never moved in."""
+        info = self.info
+        if info.status.is_open or info.status is Status.FINISHED:
+            return False
+        is_unplayed = info.is_practice and info.venue.delivery.has_company and not self.was_played
+        return self.match is None or is_unplayed
+
     def is_turn_of(self, user_id: int) -> bool:
         return self.on_turn is not None and self.on_turn.user_id == user_id
 
@@ -79,7 +92,7 @@ class Table:
 
     def require_open(self) -> None:
         if not self.info.status.is_open:
-            raise RefusedError(Refusal.MATCH_OVER)
+            raise RefusedError(Refusal.MATCH_OVER if self.match else Refusal.LOBBY_CLOSED)
 
     def require_seat(self, user_id: int) -> int:
         seat = self.info.seat_of(user_id)

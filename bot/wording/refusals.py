@@ -21,6 +21,8 @@ TABLE = translatable(
         Refusal.HOST_IS_HERE: "The host was here a moment ago: join their match, or try again in a few minutes.",
         Refusal.EXCLUDED: "A manager has excluded you from matches on this server: ask them to let you back in.",
         Refusal.LOBBY_CHANGED: "The seats at this table have just changed: look at the lobby and try again.",
+        Refusal.LOBBY_CLOSED: "That lobby has closed: use `/bendomino start` for a new one.",
+        Refusal.LOBBY_HERE: "This channel already has a lobby: use `/bendomino table` to see it, and **Join** it, or **Close** it if its host has gone quiet.",
         Refusal.MATCH_OVER: "That match is over: use `/bendomino start` for a new one.",
         Refusal.NEEDS_A_WINNER: "This match needs a winner: play on, or use `/bendomino resign`.",
         Refusal.NO_SUCH_MATCH: "I no longer have that match: use `/bendomino start` for a new one.",

@@ -12,7 +12,7 @@ async def test_lobby_taps_that_make_no_sense_are_explained(world):
     assert "needs two players" in said(await world.tap(world.ann, lobby, "Start"))
     assert "no seat" in said(await world.tap(world.bob, lobby, "Leave"))
     assert "has not started" in said(await world.command(world.ann, "hand"))
-    assert "already has a match" in said(await world.command(world.bob, "start"))
+    assert "already has a lobby" in said(await world.command(world.bob, "start"))
     for player in (world.bob, world.cy, world.dee):
         await world.tap(player, lobby, "Join")
     assert "Only the host" in said(await world.tap(world.bob, lobby, "Start"))

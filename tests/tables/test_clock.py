@@ -1,3 +1,7 @@
+from functools import partial
+
+import pytest
+
 from bot.storage.models import Cause, Seat, Status
 from bot.tables import lobby, presence
 from bot.tables.clock import Clock
@@ -17,12 +21,26 @@ def test_a_turn_is_alerted_and_then_timed_out():
     assert at(120).run_down(alerted).log[-1].cause is Cause.TIMEOUT
 
 
-def test_a_lobby_expires_unless_something_happens_in_it():
+def test_a_lobby_expires_but_leaves_a_late_guest_time_to_start():
     quiet = at(180).stamped(at(180).run_down(waiting()), waiting())
     assert quiet.info.host_is_quiet
     assert at(900).run_down(quiet).info.status is Status.EXPIRED
     stirred = at(800).stamped(lobby.join(quiet, Seat(9)), quiet)
     assert at(900).run_down(stirred) is stirred
+
+
+@pytest.mark.parametrize("every", [10, 100, 170, 600])
+@pytest.mark.parametrize("people", [1, 2, 3])
+def test_a_passer_by_cannot_keep_a_lobby_open(people, every):
+    table, now = waiting(people), 0
+    while table.info.status is Status.LOBBY and now < 1080:
+        now += 10
+        steps = [partial(lobby.join, person=Seat(9)), partial(lobby.leave, user_id=9)]
+        for step in (*steps * (now % every == 0), at(now).run_down):
+            table = at(now).stamped(step(table), table)
+        assert table.info.host_is_quiet == (now >= 180)
+    assert table.info.status is Status.EXPIRED
+    assert now == 900 or people > 1
 
 
 def test_a_host_cannot_hold_a_channel_by_fiddling():

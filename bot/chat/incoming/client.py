@@ -166,6 +166,9 @@ class BendominoClient(discord.AutoShardedClient):
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author == self.user:
+            if message.type is discord.MessageType.thread_created and message.reference:
+                lines = self.parts.get(MessageSender).thread_lines
+                lines[message.reference.channel_id] = message.id
             if message.nonce:
                 posted = str(message.nonce), message.channel.id, message.id
                 self.parts.get(MessageSender).heard_own(*posted)

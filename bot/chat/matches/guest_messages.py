@@ -80,6 +80,9 @@ class GuestMessages(MatchMessages):
     async def _bring_up_to_date(self, table: Table, call: Wanted | None) -> bool:
         """Whether the table is now current, and has notified whom it calls."""
         info, called = table.info, call and table.info.seats[call.seat].user_id
+        if table.leaves_nothing:
+            await self.table.remove()
+            return True
 
         async def compose() -> Card:
             card = await compose_for(info.venue.delivery.audience, self._compose_table)

@@ -274,6 +274,9 @@ class MatchMessages:
 
     async def _show_table(self, table: Table) -> None:
         info, channel_id = table.info, table.info.venue.channel_id
+        if table.leaves_nothing:
+            await self._remove_table(info)
+            return
         if info.status is Status.UNREACHABLE:
             return
 
@@ -292,6 +295,14 @@ class MatchMessages:
                 del self._chatter[channel_id]
         if self.table.refusal and troubles.is_gone(self.table.refusal):
             await self._kit.registry.change(self._match_id, presence.lose_channel)
+
+    async def _remove_table(self, info: TableInfo) -> None:
+        await self.table.remove()
+        del self._chatter[info.venue.channel_id]
+        for post in await self._kit.posts.of_match(info.id):
+            if post.kind in (PostKind.POINTER, PostKind.THREAD_LINE):
+                await self._kit.sender.delete(Posted(post.channel_id, post.message_id))
+                await self._kit.posts.remove(info.id, post)
 
     async def _tell_of_threads(self) -> None:
         if not self._told_of_threads:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 from bot.chat.incoming import permissions
 from bot.chat.incoming.channels import AllowedChannels
+from bot.chat.incoming.person_limit import Limit, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.incoming.sight import Sights
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.outgoing import troubles
+from bot.chat.outgoing.sender import MessageSender
 from bot.cluster.peers import Peers
 from bot.i18n.translator import Text
 from bot.storage.models import Venue
+from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.storage.servers import ServerStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.registry import Registry
@@ -19,13 +22,19 @@ from bot.tables.table import Table
 from bot.wording import refusals
 from bot.wording.text import channel_mention, plain
 
+# Even one that is closed at once marks its channel as unread.
+_OPENINGS = Limit("openings", 12, per_seconds=300)
+
 
 @dataclass
 class NewTables:
     admission: Admission
     channels: AllowedChannels
+    limits: PersonLimits
     peers: Peers
+    posts: PostStore
     registry: Registry
+    sender: MessageSender
     servers: ServerStore
     sights: Sights
     sync: MessageSync
@@ -34,6 +43,8 @@ class NewTables:
         self.peers.require_own(spec.venue.scope_id)
         is_solo = deal and sum(seat.is_person for seat in spec.seats) == 1
         await self.require_welcome(request, spec.venue, is_solo=is_solo)
+        if spec.venue.delivery.has_company:
+            self.limits.spend(_OPENINGS, request)
         spec = await self.placed(request, spec)
         table = await (self.admission.start_match if deal else self.admission.open_lobby)(spec)
         pointer = request.shared_tr(
@@ -84,7 +95,12 @@ class NewTables:
             await self.sync.heard_from(request, info.id)
             with suppress(*troubles.DISCORD_ERRORS):
                 if pointer:
-                    await request.reply.send((pointer,), public=True)
+                    sent = await request.reply.send((pointer,), public=True)
+                    post = Post(PostKind.POINTER, NO_SEAT, sent.channel_id, sent.message_id)
+                    await self.posts.save(info.id, post)
+                    if line := self.sender.thread_lines.pop(info.venue.channel_id, None):
+                        post = post._replace(kind=PostKind.THREAD_LINE, message_id=line)
+                        await self.posts.save(info.id, post)
                     return
                 if info.has_table and info.venue == request.venue:
                     await self.sync.answer_with_table(request, table)

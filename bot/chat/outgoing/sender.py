@@ -117,6 +117,8 @@ class MessageSender:
         self._strain = strain
         # The news of a deletion can arrive before the answer to the post itself.
         self.recently_deleted: deque[int] = deque(maxlen=1000)
+        # By thread, the message in its channel with which Discord says that the bot started it.
+        self.thread_lines: LRUCache[int, int] = LRUCache(maxsize=1000)
         # The gateway tells of a post even when its reply is lost.
         self._heard: LRUCache[str | None, Posted] = LRUCache(maxsize=1000)
         self._queue = limit.queue

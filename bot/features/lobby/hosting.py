@@ -47,8 +47,9 @@ def host_options(tr: Translator, info: TableInfo) -> list[Option[str]]:
             Option(tr("Team up with {name}", name=name), f"partner {key}")
             for key, (_, name) in others.items()
         ]
+    for_good = tr("They cannot join this lobby again")
     options += [
-        Option(tr("Remove {name}", name=name), f"remove {key}")
+        Option(tr("Remove {name}", name=name), f"remove {key}", description=for_good)
         for key, (seat, name) in others.items()
         if seat.is_person
     ]

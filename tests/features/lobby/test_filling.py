@@ -12,7 +12,7 @@ async def test_the_host_is_told_of_each_join_once_and_the_notice_goes_with_the_l
     ]
     assert "lobby: Bob." in text(world.posts()[-1])
     await world.choose(world.ann, world.table(), "close")
-    assert world.posts() == [world.table()]
+    assert world.posts() == []
 
 
 async def test_joining_over_and_over_does_not_pester_the_host(world):

@@ -78,6 +78,6 @@ async def test_against_computers_it_keeps_the_partner_of_someone_who_did_not_sit
     await world.choose(world.bob, world.table(), "teams")
     await world.tap(world.bob, world.table(), "Start")
     await world.command(world.bob, "stop")
-    await world.tap(world.bob, world.table(), "Rematch")
+    await world.tap(world.bob, world.dm(world.bob), "Rematch")
     assert seated(world, 1) == seated(world, 0)
     assert seated(world, 1)[1][0] == "Bob"

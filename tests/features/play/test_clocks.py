@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.e2e.messages import answer, labels, moves, said, text
+from tests.e2e.messages import answer, moves, said, text
 from tests.e2e.world import ANN_OPENS
 
 DAY = 86_400
@@ -109,11 +109,10 @@ async def test_an_idle_lobby_expires(world):
     await world.lobby(world.ann)
     await world.env.advance_time(800)
     await world.tap(world.bob, world.table(), "Join")
-    await world.env.advance_time(800)
+    await world.env.advance_time(170)
     assert world.status() == "lobby"
-    await world.env.advance_time(101)
-    assert "the lobby closed" in text(world.table())
-    assert labels(world.table()) == []
+    await world.env.advance_time(11)
+    assert (world.status(), world.posts()) == ("expired", [])
 
 
 async def test_downtime_is_not_charged(bobs_turn):
