@@ -8,7 +8,7 @@ from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
 from bot.engine.moves import Action, Lay, Move, Side
 from bot.engine.tiles import Tile
-from bot.engine.views import FinishedRound, PublicView
+from bot.engine.views import FinishedRound, PastRound, PublicView
 from bot.i18n.translator import Text, Translator, translatable
 from bot.tables.views import Turn
 
@@ -25,13 +25,22 @@ _TURNS = translatable(
         (True, False, False): ("{name} drew a tile.", "You drew a tile."),
     }
 )
-# By the bends that have room.
+# By the bends that take any matching tile, and whether another takes the one that closes the ring.
 _ENDS = translatable(
     {
-        (): "End {side} shows {number} and is dead: nothing fits there.",
-        (Bend.LEFT,): "End {side} shows {number} and has room only to bend left.",
-        (Bend.RIGHT,): "End {side} shows {number} and has room only to bend right.",
-        tuple(Bend): "End {side} shows {number} and has room to bend either way.",
+        ((), False): "End {side} shows {number} and is dead: nothing fits there.",
+        ((), True): "End {side} shows {number} and has room only to close the ring.",
+        ((Bend.LEFT,), False): "End {side} shows {number} and has room only to bend left.",
+        (
+            (Bend.LEFT,),
+            True,
+        ): "End {side} shows {number} and has room only to bend left, or to close the ring.",
+        ((Bend.RIGHT,), False): "End {side} shows {number} and has room only to bend right.",
+        (
+            (Bend.RIGHT,),
+            True,
+        ): "End {side} shows {number} and has room only to bend right, or to close the ring.",
+        (tuple(Bend), False): "End {side} shows {number} and has room to bend either way.",
     }
 )
 _LAYS = translatable(
@@ -75,6 +84,19 @@ def move_label(tr: Translator, move: Move) -> Text:
     return tr(_LAYS[move.bend], tile=move.tile, side=move.side) if move.bend else Text(str(move))
 
 
+def room_at(chain: Chain, side: Side) -> tuple[tuple[Bend, ...], Bend | None]:
+    """The bends that take any matching tile, and the one with which the ring can still be closed.
+
+    A bend that meets the other end takes one tile at most, which may be laid or curve away.
+    """
+    end, other = chain.ends[side], chain.ends[1 - side]
+    free = tuple(bend for bend in Bend if end.pose.after(bend).joint not in chain.joints)
+    tile = Tile.of(end.number, other.number)
+    ways = () if any(laid.tile == tile for laid in chain.laid) else chain.placements([tile])
+    rings = (way.laid.bend for way in ways if way.move.side is side and way.meets_other_end)
+    return free, next(rings, None)
+
+
 @lru_cache(maxsize=256)
 def chain_text(tr: Translator, chain: Chain) -> str:
     count, last_tile = len(chain.laid), tr("Last tile laid: {tile}.", tile=chain.laid[-1].tile)
@@ -87,8 +109,8 @@ def chain_text(tr: Translator, chain: Chain) -> str:
         return f"{ring} {last_tile}"
     text = [tr.plural("A chain of {count} tile.", "A chain of {count} tiles.", count)]
     for side in Side:
-        free = tuple(bend for bend in Bend if chain.has_room(side, bend))
-        text.append(tr(_ENDS[free], side=side, number=chain.ends[side].number))
+        free, closing = room_at(chain, side)
+        text.append(tr(_ENDS[free, closing is not None], side=side, number=chain.ends[side].number))
     return " ".join([*text, last_tile])
 
 
@@ -110,7 +132,7 @@ def final_board_alt(tr: Translator, finished: FinishedRound) -> str:
 
 
 def opening_text(
-    tr: Translator, view: PublicView, names: Sequence[str], reader: int | None = None
+    tr: Translator, view: PublicView | PastRound, names: Sequence[str], reader: int | None = None
 ) -> str:
     tile = view.chain.laid[0].tile
     if view.opener == reader:
@@ -121,8 +143,13 @@ def opening_text(
 def turn_text(tr: Translator, turn: Turn, names: Sequence[str], reader: int | None = None) -> str:
     laid = turn.laid._asdict() if turn.laid else {}
     sentence = _TURNS[turn.drew, bool(laid), turn.passed][turn.seat == reader]
-    text = tr(sentence, name=names[turn.seat], **laid)
+    name = stand_in(tr, names[turn.seat]) if turn.stood_in else names[turn.seat]
+    text = tr(sentence, name=name, **laid)
     return tr("Time ran out: {turn}", turn=text) if turn.timed_out else text
+
+
+def stand_in(tr: Translator, name: str) -> str:
+    return tr("{name} (computer)", name=name)
 
 
 def hand_text(tr: Translator, hand: Sequence[Tile]) -> str:
@@ -143,8 +170,11 @@ def misfit_notes(tr: Translator, chain: Chain, tiles: Iterable[Tile]) -> list[st
     """Why tiles that match do not fit: this is how players learn the game."""
     notes: list[str] = []
     misfits: dict[tuple[Side, Bend, bool], list[Tile]] = defaultdict(list)
-    for move, laid, fits, meets_other_end in chain.placements(tiles):
-        if not fits:
+    placements = list(chain.placements(tiles))
+    # A double that can bend one way is a legal move at that end.
+    legal = {move[:2] for move, _, fits, _ in placements if fits}
+    for move, laid, _, meets_other_end in placements:
+        if move[:2] not in legal:
             misfits[move.side, laid.bend, meets_other_end].append(move.tile)
     for (side, bend, meets_other_end), group in misfits.items():
         sentence, other = _MISFITS[bend, meets_other_end], Side(1 - side)

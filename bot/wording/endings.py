@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from bot.chat.outgoing.cards import Card, Picture
-from bot.engine.lattice import Bend
 from bot.engine.moves import Side
 from bot.engine.round import Ending
 from bot.engine.tiles import count_pips
@@ -91,7 +90,7 @@ def _count(tr: Translator, info: TableInfo, finished: FinishedRound) -> str:
 
 def _why_blocked(tr: Translator, finished: FinishedRound, side: Side) -> str:
     chain, number = finished.chain, finished.chain.ends[side].number
-    if not any(chain.has_room(side, bend) for bend in Bend):
+    if describe.room_at(chain, side) == ((), None):
         return tr("End {side} has no room.", side=side)
     if any(number in tile for hand in finished.hands for tile in hand):
         return tr(
@@ -141,7 +140,7 @@ def standings_text(tr: Translator, view: TableView, ratings: RatingChanges) -> s
     ]
     for at, outcome in sorted(enumerate(outcomes), key=lambda pair: pair[1].place):
         seat = info.seats[at]
-        points = text.points_text(tr, outcome.points if seat.away else scores[at])
+        points = text.points_text(tr, scores[at])
         row = [f"{outcome.place}\\. {SEAT_MARKS[at]} **{names[at]}**", points]
         if seat.away:
             row.append(tr("resigned") if seat.resigned else tr("left the match"))
@@ -149,6 +148,17 @@ def standings_text(tr: Translator, view: TableView, ratings: RatingChanges) -> s
             rating, change = text.rating_text(ratings[at].after), f"{ratings[at].change:+d}"
             row.append(tr("rating {rating} ({change})", rating=rating, change=change))
         rows.append(dotted(*row))
+    rows += [
+        tr(
+            "-# Not on the leaderboards: {points} that a computer scored for {name}.",
+            points=text.points_text(tr, scores[at] - outcome.points),
+            name=names[at],
+        )
+        for at, outcome in enumerate(outcomes)
+        if outcome.points != scores[at]
+    ]
+    if any(change.is_reduced for change in ratings.values()):
+        rows.append(tr("-# A very short win, or another over the same person, earns less rating."))
     if info.finish is Finish.TIME_LIMIT:
         rows.append(tr("-# The round's time was up, so the leader won."))
     if info.finish is Finish.FORFEIT:

@@ -2,11 +2,12 @@
 
 from bot.chat.outgoing.cards import Card, Picture
 from bot.engine.moves import Action, Lay, Move
+from bot.engine.round import Hand
 from bot.engine.views import FinishedRound, PublicView
 from bot.i18n.translator import Translator
-from bot.storage.models import TableInfo
-from bot.tables.views import HandView, OwnTurn, Turn
-from bot.wording import describe, endings, scenes
+from bot.storage.models import Seat, TableInfo
+from bot.tables.views import HandView
+from bot.wording import describe, endings, recent, scenes
 from bot.wording.counts import block_warning
 from bot.wording.text import (
     SEAT_MARKS,
@@ -18,10 +19,6 @@ from bot.wording.text import (
     time_until,
 )
 from renderer.pictures import draw_hand
-
-_TURNS_LISTED = 5
-# The opening tile is told as the turn before the first.
-_OPENING = -1
 
 
 def hand_in_play(
@@ -37,17 +34,18 @@ def hand_in_play(
     picture = Picture(
         f"match-{info.id}-hand.png", f"{alt} {tiles}.", draw_hand, scene, tr=tr, is_fleeting=True
     )
-    chain = view.seat.public.chain
-    playable = () if info.seats[view.seat.seat].away else view.seat.playable_tiles
-    notes = describe.lay_notes(tr, chain, playable) if text_mode else []
-    notes += describe.misfit_notes(tr, chain, playable)
+    chain, notes = view.seat.public.chain, []
+    if not info.seats[view.seat.seat].away:
+        notes += describe.lay_notes(tr, chain, view.seat.playable_tiles) if text_mode else []
+        notes += describe.misfit_notes(tr, chain, _tiles_to_explain(view))
+    moves = recent.this_round(tr, view)
     return (
         *(endings.round_hands(tr, info, ended, text_mode=text_mode) if ended else ()),
         lines(heading, *_seats(tr, view, text_mode=text_mode)),
         alt if text_mode else picture,
         lines(
-            endings.round_result(tr, info, ended) if ended else None,
-            *(line if text_mode else f"-# {line}" for line in (*_recent(tr, view), tiles)),
+            *(recent.missed_rounds(tr, view) if ended else ()),
+            *(line if text_mode else f"-# {line}" for line in (*moves, tiles)),
             *notes,
             block_warning(tr, view.seat) if offered_moves(view) else None,
             closing,
@@ -62,13 +60,15 @@ def offered_moves(view: HandView) -> tuple[Move, ...]:
 def shown_round(view: HandView) -> FinishedRound | None:
     """The last round stays up until this player has moved in the new one."""
     finished, is_away = view.table.finished, view.table.info.seats[view.seat.seat].away
-    return finished[-1] if finished and view.last_choice is None and not is_away else None
+    return finished[-1] if view.missed and not is_away else None
 
 
 def turn_prompt(tr: Translator, view: HandView, on_turn: int) -> str:
     info, drawn, legal = view.table.info, view.seat.drawn, view.seat.legal
     if on_turn != view.seat.seat:
-        return tr("**Waiting for {name}**", name=seat_names(tr, info.seats)[on_turn])
+        name = seat_names(tr, info.seats)[on_turn]
+        name = describe.stand_in(tr, name) if info.seats[on_turn].away else name
+        return tr("**Waiting for {name}**", name=name)
     if view.is_drawing:
         return tr("**No tile can be laid, so I am drawing for you…**")
     prompt = tr("**Your turn: tap a move.**")
@@ -92,10 +92,16 @@ def seat_lines(tr: Translator, info: TableInfo, public: PublicView) -> list[str]
             points_text(tr, public.scores[at]),
             tiles_text(tr, public.hand_sizes[at]),
             tr("team {team}", team=info.rules.team_of(at)[0] + 1) if info.rules.teams else None,
-            tr("away, a computer plays") if info.seats[at].away else None,
+            _absence(tr, info.seats[at]),
         )
         for at, name in enumerate(seat_names(tr, info.seats))
     ]
+
+
+def _absence(tr: Translator, seat: Seat) -> str | None:
+    if seat.resigned:
+        return tr("resigned, a computer plays")
+    return tr("away, a computer plays") if seat.away else None
 
 
 def stock_text(tr: Translator, public: PublicView) -> str:
@@ -110,7 +116,8 @@ def _seats(tr: Translator, view: HandView, *, text_mode: bool) -> list[str]:
         return [*_with_partner(tr, view, seats), stock_text(tr, public)]
     # The picture has the figures; a phone has room only for whose they are.
     legend = [
-        f"{SEAT_MARKS[at]} {at + 1} {name}" for at, name in enumerate(seat_names(tr, info.seats))
+        f"{SEAT_MARKS[at]} {at + 1} {name}" + (f" ({_absence(tr, seat)})" if seat.away else "")
+        for at, (seat, name) in enumerate(zip(info.seats, seat_names(tr, info.seats), strict=True))
     ]
     legend[own] = tr("{mark} {number} You", mark=SEAT_MARKS[own], number=own + 1)
     return [f"-# {dotted(*_with_partner(tr, view, legend))}"]
@@ -123,38 +130,12 @@ def _with_partner(tr: Translator, view: HandView, seats: list[str]) -> list[str]
     ]
 
 
-def _recent(tr: Translator, view: HandView) -> list[str]:
-    """What has happened since this player last chose a move, that move included."""
-    own, names = view.seat.seat, seat_names(tr, view.table.info.seats)
-
-    def told(at: int) -> str:
-        if at == _OPENING:
-            return describe.opening_text(tr, view.seat.public, names, own)
-        turn = view.table.turns[at]
-        known = None if turn.timed_out else view.own_turns.get(at)
-        text = known and _own_turn_text(tr, turn, known)
-        return text or describe.turn_text(tr, turn, names, own)
-
-    turns = range(_OPENING, len(view.table.turns))
-    # In the middle of a turn, the moves that led up to it still matter.
-    if view.seat.drawn:
-        drew = turns[-1:] if view.own_turns[turns[-1]].drew_by_itself else ()
-        return [told(at) for at in (*turns[:-1][-(len(names) - 1) :], *drew)]
-    start = 0 if view.last_choice is None else view.last_choice + 1
-    return [told(at) for at in turns[start:][-_TURNS_LISTED:]]
-
-
-def _own_turn_text(tr: Translator, turn: Turn, known: OwnTurn) -> str | None:
-    tile = known.drawn
-    if known.drew_by_itself and known.passed_by_itself:
-        return tr(
-            "You could not lay, so I drew for you: {tile}, which could not be laid either.",
-            tile=tile,
-        )
-    if known.drew_by_itself and not (turn.laid or turn.passed):
-        return tr("You could not lay, so I drew for you: {tile}.", tile=tile)
-    if known.passed_by_itself and tile:
-        return tr("You drew {tile}, which could not be laid, so I passed for you.", tile=tile)
-    if known.passed_by_itself:
-        return tr("You had no move and the stock is empty, so I passed for you.")
-    return tr("You drew {tile} and passed.", tile=tile) if turn.passed and tile else None
+def _tiles_to_explain(view: HandView) -> Hand:
+    """After a forced draw or pass that is every tile, for as long as the chain stays as it was."""
+    story = view.story
+    latest = max(story.own, default=None)
+    if latest is not None and not any(turn.laid for turn in story.turns[latest:]):
+        known = story.own[latest]
+        if known.drew_by_itself or (known.passed_by_itself and not known.drawn):
+            return view.seat.hand
+    return view.seat.playable_tiles

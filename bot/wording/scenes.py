@@ -13,15 +13,19 @@ from bot.engine.rules import Rules
 from bot.engine.tiles import Tile, count_pips
 from bot.engine.views import FinishedRound, PublicView, SeatView
 from bot.i18n.translator import Translator, translatable
+from bot.wording.describe import room_at
 from renderer import scene
 
-# By whether the left and the right bend are free.
+# By the bends that take any matching tile, and whether another takes the one that closes the ring.
 _ROOM = translatable(
     {
-        (True, True): "picture|either bend",
-        (True, False): "picture|left bend only",
-        (False, True): "picture|right bend only",
-        (False, False): "picture|dead end",
+        (tuple(Bend), False): "picture|either bend",
+        ((Bend.LEFT,), False): "picture|left bend only",
+        ((Bend.LEFT,), True): "picture|left, or ring",
+        ((Bend.RIGHT,), False): "picture|right bend only",
+        ((Bend.RIGHT,), True): "picture|right, or ring",
+        ((), True): "picture|ring only",
+        ((), False): "picture|dead end",
     }
 )
 # By whether a tile fits, and whether it meets the other end.
@@ -126,10 +130,8 @@ def replay(tr: Translator, played: FinishedRound | PublicView) -> tuple[scene.Bo
 
 
 def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
-    end, free = (
-        chain.ends[side],
-        (chain.has_room(side, Bend.LEFT), chain.has_room(side, Bend.RIGHT)),
-    )
+    end, (bends, closing) = chain.ends[side], room_at(chain, side)
+    free = (Bend.LEFT in (*bends, closing), Bend.RIGHT in (*bends, closing))
     spot, verb = (
         scene.Spot(*end.pose.joint, end.pose.heading),
         tr("picture|needs") if any(free) else tr("picture|shows"),
@@ -141,7 +143,7 @@ def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
         *free,
         tr("picture|End {side}", side=side),
         verb,
-        tr(_ROOM[free]),
+        tr(_ROOM[bends, closing is not None]),
     )
 
 

@@ -23,6 +23,12 @@ from renderer import pictures
 from tests.features.tournaments.fields import played
 from tests.games import positions
 
+# An end that can close the ring or bend the other way, and one that can only close it.
+RINGS_IN_REACH = (
+    "6-6, 2-6 A, 0-6 B, 0-1 B, 1-2 B, 2-2 B left, 2-3 B, 2-4 A",
+    "6-6, 4-6 A, 4-5 A, 5-5 A left, 0-5 A, 0-4 A, 4-4 A left, 3-4 A",
+)
+
 
 def public(chain, **rules):
     view = public_view(next(cases.played(0, players=4)))
@@ -55,6 +61,8 @@ def gallery(tr):
     for scene in (crowded, closing, hand(tr, dead, (Tile(5, 6),))):
         yield pictures.draw_hand, scene
     yield pictures.draw_table, one_way
+    for moves in RINGS_IN_REACH:
+        yield pictures.draw_table, scenes.table(tr, public(cases.chains(moves)[-1]))
     yield pictures.draw_round_end, round_end(tr, cases.RING, (0, 2), 68)
     yield pictures.draw_round_end, round_end(tr, cases.MIDGAME, (0,), 101)
     yield pictures.draw_round_end, round_end(tr, cases.MIDGAME, (), 0)

@@ -16,7 +16,7 @@ _UNSCORED = translatable(
     {
         Status.STOPPED: "This match was stopped, and is not scored.",
         Status.DESERTED: "Everyone has left, so this table is closed and nothing is scored.",
-        Status.EXPIRED: "Nobody started this match, so the lobby closed.",
+        Status.EXPIRED: "Nobody played for two weeks, so this match has closed unscored.",
         Status.UNREACHABLE: "I can no longer post in this match's channel, so it has ended unscored.",
         Status.UNREADABLE: "This match's saved data was damaged, so it has ended unscored.",
     }
@@ -30,8 +30,8 @@ def closed_card(
     info = view.info
     if view.result is None:
         why = tr(_UNSCORED[info.status])
-        if info.status is Status.EXPIRED and view.public:
-            why = tr("Nobody played for two weeks, so this match has closed unscored.")
+        if view.public is None:
+            why = tr("This lobby has closed, and no match was played.")
         again = tr(
             "-# `/bendomino start` opens a new table, and `/bendomino solo` plays the computer."
         )

@@ -11,8 +11,9 @@ from bot.features.play.looking import Looking
 from bot.features.play.moving import Moving
 from bot.features.play.table_card import last_deal_text
 from bot.i18n.translator import Translator
+from bot.storage.models import Stakes
 from bot.tables.views import HandView
-from bot.wording import endings
+from bot.wording import endings, recent
 from bot.wording.hands import hand_in_play, offered_moves, shown_round, turn_prompt
 from bot.wording.move_controls import move_controls
 from bot.wording.shared_buttons import RULES, stop_request, table_link
@@ -33,7 +34,7 @@ def hand_card(
     if on_turn is None:
         closed = closed_card(tr, view.table, ratings, text_mode=text_mode)
         return (
-            _heading(tr, view, contest),
+            lines(_heading(tr, view, contest), *recent.last_round(tr, view)),
             *closed,
             *([contest.what_next] if contest and contest.what_next else []),
             *rows(closing_buttons(tr, view.table) + onward),
@@ -80,7 +81,15 @@ def _status(tr: Translator, view: HandView, on_turn: int) -> str:
         last_deal_text(tr, info),
         claim if info.may_claim(own) else None,
         turn_prompt(tr, view, on_turn),
+        tr("-# A hint takes this match off the leaderboards.") if _is_first_hint(view) else None,
     )
+
+
+def _is_first_hint(view: HandView) -> bool:
+    """Said once a round, so that the hand stays short."""
+    info = view.table.info
+    is_offered = info.is_practice and bool(offered_moves(view))
+    return is_offered and info.stakes is not Stakes.HINTED and view.story.last_choice is None
 
 
 def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> list[Button]:

@@ -10,7 +10,8 @@ from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.matches.message_sync import MessageSync
 from bot.chat.matches.table_access import TableAccess
-from bot.chat.outgoing.cards import Button, Notice
+from bot.chat.outgoing.cards import Button, rows
+from bot.features.play.last_word import QUESTIONS, Cost, change_if_agreed
 from bot.features.play.own_matches import OwnMatches
 from bot.i18n.translator import Translator
 from bot.storage.models import Status
@@ -26,7 +27,9 @@ class Leaving:
     sync: MessageSync
     tables: TableAccess
 
-    @Command("leave", "Leave your match: a computer takes your seat")
+    @Command(
+        "leave", "Leave your match: a computer takes your seat. If that would end it, I ask first"
+    )
     async def leave(self, request: Request) -> None:
         which = request.tr("Which match do you want to leave?")
         if match_id := await self.own.one(request, self.leave_match, which):
@@ -56,7 +59,7 @@ class Leaving:
     async def confirm(self, request: Request, match_id: MatchId) -> None:
         await self.tables.get(request, match_id)
         await self.registry.change(match_id, partial(presence.resign, user_id=request.user_id))
-        await request.reply.dismiss()
+        await request.reply.update((request.tr("You resigned, and the match counts as a loss."),))
 
     @button("claim")
     async def claim(self, request: Request, match_id: MatchId) -> None:
@@ -69,27 +72,32 @@ class Leaving:
         text = tr("**Resign this match?** It counts as a loss, and you cannot come back to it.")
         await request.reply.send(question(tr, text, self.confirm.button(tr("Resign"), match_id)))
 
-    async def _leave(self, request: Request, match_id: int) -> None:
+    @button("quitted")
+    async def confirm_leaving(self, request: Request, match_id: MatchId, agreed: Cost) -> None:
+        await self._leave(request, match_id, agreed)
+
+    async def _leave(self, request: Request, match_id: int, agreed: Cost | None = None) -> None:
         tr, step = request.tr, partial(presence.leave, user_id=request.user_id)
         await self.tables.get(request, match_id)
-        table = await self.registry.change(match_id, step)
-        if table.match is None:
+        table, cost = await change_if_agreed(self.registry, match_id, step, agreed)
+        if cost:
+            confirm = self.confirm_leaving.button(tr("Leave"), match_id, cost)
+            await request.reply.update(question(tr, tr(QUESTIONS[cost]), confirm))
+        elif table.match is None:
             await request.reply.tell(tr("You left the lobby."))
         elif table.info.status.is_open:
             text = tr(
                 "You left, and a computer has your seat. You will be placed last unless you take it back."
             )
-            await request.reply.tell(Notice(text, (come_back_button(tr, match_id),)))
+            await request.reply.update((text, *rows([come_back_button(tr, match_id)])))
         elif table.info.status is not Status.FINISHED:
-            await request.reply.tell(tr("You left, and that ended the match unscored."))
+            await request.reply.update((tr("You left, and that ended the match unscored."),))
         elif table.info.is_solo:
-            await request.reply.tell(
-                tr("You left after the first round, so the match counts as a loss.")
-            )
+            text = tr("You left after the first round, so the match counts as a loss.")
+            await request.reply.update((text,))
         else:
-            await request.reply.tell(
-                tr("You left, and that ended the match. Whoever left first is placed last.")
-            )
+            text = tr("You left, and that ended the match. Whoever left first is placed last.")
+            await request.reply.update((text,))
 
 
 def come_back_button(tr: Translator, match_id: int) -> Button:

@@ -29,7 +29,8 @@ def table_card(tr: Translator, view: TableView, ratings: endings.RatingChanges) 
     moves = [describe.opening_text(tr, public, names)]
     moves += [describe.turn_text(tr, turn, names) for turn in view.turns[-len(names) :]]
     name, when = names[on_turn], time_until(view.deadline)
-    turn = tr("**{name}** is thinking…", name=name)
+    thinker = describe.stand_in(tr, name) if info.seats[on_turn].away else name
+    turn = tr("**{name}** is thinking…", name=thinker)
     if info.is_practice and info.seats[on_turn].is_present:
         turn = tr("**{name}** to play.", name=name)
     elif info.seats[on_turn].is_present:

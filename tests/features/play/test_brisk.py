@@ -31,7 +31,7 @@ async def test_the_bot_draws_after_a_pause_and_says_what_came(world, dealer):
 async def test_a_drawn_tile_that_fits_is_still_a_choice(world, dealer):
     dealer.stack(f"{BOB_IS_STUCK} 4-6")
     await world.begin(world.ann, world.bob)
-    assert "I drew for you: 4-6." in text(world.dm(world.bob))
+    assert re.search(r"I drew for you\.\n.*\n.*you drew 4-6", text(world.dm(world.bob)))
     assert moves(world.dm(world.bob)) == ["4-6 A", "4-6 B", "Pass"]
 
 
@@ -127,7 +127,7 @@ async def test_commands_in_a_dm_or_another_channel_find_the_match(bobs_turn):
     world = bobs_turn
     assert "**Bob** to play" in said(await world.bob.user.slash("bendomino table"))
     assert "asked the others" in said(await world.bob.user.slash("bendomino stop"))
-    assert "You left" in said(await world.command(world.ann, "leave", world.new_channel()))
+    assert "End this match?" in said(await world.command(world.ann, "leave", world.new_channel()))
 
 
 async def test_with_several_matches_it_asks_which_with_own_turns_first(world, dealer):

@@ -61,7 +61,10 @@ async def test_the_win_can_be_claimed_while_the_last_opponent_is_away(both_moved
 @pytest.mark.parametrize("then", ["leave", "stop"])
 async def test_whoever_walks_out_first_loses_whatever_the_other_does(both_moved, then):
     await both_moved.command(both_moved.bob, "leave")
-    await both_moved.command(both_moved.ann, then)
+    question = answer(await both_moved.command(both_moved.ann, then))
+    assert "left first is placed last" in text(question)
+    assert both_moved.sql(RESULTS) == []
+    await both_moved.tap(both_moved.ann, question, labels(question)[0])
     assert both_moved.sql(RESULTS) == [(1, 1, 0, 1), (2, 0, 0, 1)]
 
 
@@ -83,7 +86,10 @@ async def test_quitting_against_a_computer_after_the_first_round_is_a_loss(world
     if quit_by == "silence":
         await world.env.advance_time(15 * 86_400)
     else:
-        assert "counts as a loss" in said(await world.command(world.ann, quit_by))
+        question = answer(await world.command(world.ann, quit_by))
+        assert ("counts as a loss" in text(question), world.status()) == (True, "playing")
+        await world.tap(world.ann, question, labels(question)[0])
+        assert "so the match counts as a loss" in text(question)
     assert world.sql("SELECT board, won FROM results ORDER BY seat") == [("easy", 0), ("easy", 1)]
 
 

@@ -68,3 +68,30 @@ async def test_stop_needs_everyone_and_the_host_is_nobody_special(bobs_turn):
 async def test_manage_messages_stops_a_match_at_once(bobs_turn):
     await bobs_turn.command(bobs_turn.member("Mod", manage_messages=True), "stop")
     assert bobs_turn.status() == "stopped"
+
+
+async def test_a_question_about_leaving_is_asked_again_if_the_cost_has_risen(world):
+    await world.command(world.ann, "solo", level="easy", target=500)
+    await world.move(world.ann)
+    question = answer(await world.command(world.ann, "leave"))
+    assert "ends unscored" in text(question)
+    while "round 2" not in text(world.table()):
+        await world.move(world.ann)
+    await world.tap(world.ann, question, "Leave")
+    assert "counts as a loss" in text(question)
+    await world.tap(world.ann, question, "Cancel")
+    assert world.status() == "playing"
+
+
+async def test_whoever_resigns_is_answered_and_a_win_after_one_move_earns_little(bobs_turn):
+    world = bobs_turn
+    await world.tap(world.bob, world.dm(world.bob), "0-6 B")
+    await world.move(world.ann)
+    question = answer(await world.command(world.bob, "resign"))
+    await world.tap(world.bob, question, "Resign")
+    assert (text(question), labels(question)) == (
+        "You resigned, and the match counts as a loss.",
+        [],
+    )
+    for line in ("rating 1001? (+1)", "rating 947? (-53)", "A very short win"):
+        assert line in text(world.table())
