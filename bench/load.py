@@ -4,6 +4,7 @@ live      the tables move every 10 s, in a process that has already ended --fini
 limit     the same tables move faster and faster, until the delays miss their targets
 overload  they move as fast as --peak tables would, and then at their usual pace again
 restart   the bot is stopped and started again under them
+deal      the same tables, in turn alone and beside 10,000 daily deals a day
 stored    the bot starts on a database full of unfinished matches
 memory    one process ends 2,000 matches
 """
@@ -11,6 +12,8 @@ memory    one process ends 2,000 matches
 import argparse
 import asyncio
 import gc
+import itertools
+import random
 import sys
 import tempfile
 import time
@@ -24,9 +27,11 @@ from bench.load_crowd import MIX, NETWORK_DELAY, Crowd
 from bench.load_meter import Span, delays, measure
 from bench.load_report import Figures, print_figures
 from bench.load_verdict import harm_done
+from tests.loopback.daily import DailyPlayer
 from tests.loopback.ledger import read_ledger
 from tests.loopback.process import Bot, until
 from tests.loopback.server import Server
+from tests.loopback.world import World
 
 Scenario = Callable[[Bot, Crowd], AsyncIterator[Span]]
 
@@ -35,6 +40,10 @@ _LIMIT_STEPS = (1, 7 / 6, 8 / 6, 9 / 6, 10 / 6, 2)
 _TABLES_SHOWN_A_SECOND = 44
 _RUN_ON_SECONDS = 3.0
 _QUIET_SECONDS = 2.5
+# An attempt is its command and about 35 taps.
+_DEAL_TAPS_A_SECOND = 10_000 * 36 / 86_400
+_DEALS_AT_ONCE = 4
+_DEAL_SPAN_SECONDS = 30
 # Time for the tables, and for the alerts that go before them, but not for a turn to run out.
 _DRAIN_SECONDS = 80.0
 
@@ -70,6 +79,32 @@ async def restart(bot: Bot, crowd: Crowd, is_killed: bool) -> AsyncIterator[Span
     await bot.start()
     for start in range(0, 120, 15):
         yield await measure(bot, f"+{start} s", 15)
+
+
+async def deal(bot: Bot, crowd: Crowd, world: World) -> AsyncIterator[Span]:
+    """Every attempt goes its own way, and they end as often as they would in the long run."""
+    channel, dice, is_on = world.add_channel(world.add_guild()), random.Random(1), asyncio.Event()
+    is_on.set()
+
+    async def think() -> None:
+        await asyncio.sleep(dice.expovariate(_DEAL_TAPS_A_SECOND / _DEALS_AT_ONCE))
+        await is_on.wait()
+
+    async def play(first_seed: int) -> None:
+        for seed in itertools.count(first_seed, _DEALS_AT_ONCE):
+            await DailyPlayer(world, channel, seed, copies=False).play(think)
+
+    players = [asyncio.create_task(play(number)) for number in range(_DEALS_AT_ONCE)]
+    await asyncio.sleep(_DEAL_SPAN_SECONDS)
+    for _ in range(3):
+        is_on.clear()
+        yield await measure(bot, "alone", _DEAL_SPAN_SECONDS)
+        is_on.set()
+        yield await measure(bot, "with deals", _DEAL_SPAN_SECONDS)
+    for player in players:
+        player.cancel()
+    taps = sum(each.user.plays_daily for each in world.interactions.values())
+    print(f"The daily deals had {taps / 4 / _DEAL_SPAN_SECONDS:.1f} taps a second.\n")
 
 
 async def run_scenario(
@@ -135,6 +170,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
             return await load_memory.run(server, bot, arguments.tables or 2000)
         if arguments.scenario == "stored":
             return await load_stored.run(server, bot, arguments.tables or 10_000)
+        scenarios["deal"] = partial(deal, world=server.world)
         crowd = Crowd(server.world, bot, arguments.tables or 300, are_new=arguments.new)
         finished = 2000 if arguments.scenario == "live" and not arguments.new else 0
         finished = finished if arguments.finished is None else arguments.finished
@@ -145,7 +181,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = ["live", "limit", "overload", "restart", "stored", "memory"]
+    names = ["live", "limit", "overload", "restart", "deal", "stored", "memory"]
     parser.add_argument("scenario", nargs="?", choices=names, default="live")
     parser.add_argument("--tables", type=int, help="300; for `stored` 10,000; for `memory` 2,000")
     parser.add_argument(

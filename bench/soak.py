@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from bench.soak_mischief import Mischief
 from tests.loopback.audit import Findings, audit, stuck
+from tests.loopback.daily import DailyPlayer, daily_counts, daily_faults
 from tests.loopback.fleet import Fleet
 from tests.loopback.guests import KINDS, GuestParty
 from tests.loopback.launcher import Setup
@@ -34,6 +35,7 @@ from tests.postgres import Postgres, create_database
 
 SETTLE_SECONDS = 120.0
 _LOOK_SECONDS = 0.5
+_START_SECONDS = 2.0
 _FINISHING_SECONDS = 300.0
 EXAMPLES_SHOWN = 10
 # discord.py's own report of a drop that the soak caused while it was connecting.
@@ -67,6 +69,8 @@ class Plan:
     restart_gap: float = 60.0
     # Tournaments of 3 to 9 people that run at any time, beside the matches.
     tournaments_at_once: int = 2
+    # Attempts at the daily deal, likewise. Midnight comes about halfway through the kills.
+    dailies_at_once: int = 4
     computer_share: float = 0.1
     # Of parties, those in a chat that the bot is not a member of.
     guest_share: float = 0.15
@@ -86,7 +90,7 @@ class Plan:
         """Short matches between people, with nothing inflicted on them but `changes`."""
         quiet = cls(matches, 0, at_once=matches, matches_after_kills=0, time_limit=240.0)
         quiet = replace(quiet, delay=(0, 0), fault_chance=0, mishap_gap=None, spell_gap=None)
-        quiet = replace(quiet, tournaments_at_once=0)
+        quiet = replace(quiet, tournaments_at_once=0, dailies_at_once=0)
         quiet = replace(quiet, computer_share=0, dozing_share=0, targets=(1,), double_taps=0)
         return replace(replace(quiet, guest_share=0), **changes)
 
@@ -113,6 +117,7 @@ class Soak:
         self._parties: list[Party] = []
         self._playing: list[Party] = []
         self._nights: list[Night] = []
+        self._dailies: list[DailyPlayer] = []
         self._mischief = Mischief(server, bot, self._playing, plan.seed)
         self._watch = TapWatch(bot, plan.patience_seconds)
         self._last_match: int | None = None
@@ -120,7 +125,8 @@ class Soak:
 
     async def run(self) -> Report:
         plan, bot = self._plan, self._bot
-        bot.setup = plan.setup
+        midnight = time.time() + plan.kills * (plan.longest_life / 2 + _START_SECONDS) / 2
+        bot.setup = plan.setup._replace(midnight=midnight)
         await bot.start()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
@@ -130,6 +136,7 @@ class Soak:
                 mischief = [group.create_task(each) for each in self._troublemakers()]
                 mischief += [group.create_task(self._kill()), group.create_task(self._time())]
                 players = [self._play] * plan.at_once + [self._hold] * plan.tournaments_at_once
+                players += [self._play_dailies] * plan.dailies_at_once
                 await asyncio.wait([group.create_task(each()) for each in players])
                 for task in mischief:
                     task.cancel()
@@ -149,6 +156,7 @@ class Soak:
         findings = audit(self._world, bot.sql, plan.setup.turn_seconds)
         for night in self._nights:
             troubles += tournament_faults(night, self._world, bot.sql)
+        troubles += daily_faults(self._dailies, self._world, bot.sql)
         return Report(findings, self._counts(), troubles)
 
     def _troublemakers(self) -> Iterator[Coroutine[None, None, None]]:
@@ -208,6 +216,24 @@ class Soak:
             await night.play()
             self._mischief.nights.remove(night)
 
+    async def _play_dailies(self) -> None:
+        """One attempt after another, in a server or a DM, for as long as the kills go on."""
+        plan = self._plan
+        channel = self._world.add_channel(self._guilds[len(self._dailies) % len(self._guilds)])
+        while True:
+            number = len(self._dailies)
+            player = DailyPlayer(
+                self._world,
+                None if number % 4 == 3 else channel,
+                f"daily {plan.seed} {number}",
+                retry_seconds=plan.retry_seconds,
+                double_taps=plan.double_taps,
+            )
+            self._dailies.append(player)
+            await player.play()
+            if self._is_out_of_time or self._last_match:
+                return
+
     def _gather(self, dice: random.Random) -> Party:
         plan, seats = self._plan, dice.choice((2, 2, 2, 3, 4))
         # They come in runs, as each life in which one thinks must start a worker.
@@ -243,6 +269,7 @@ class Soak:
         return {
             **{f"matches {status}": count for status, count in statuses},
             "tournaments finished": sum(night.is_over for night in self._nights),
+            **daily_counts(self._bot.sql),
             "moves": moves,
             "turns left to run out": sum(len(u.turns_ignored) for u in self._world.users.values()),
             "commands and taps": len(self._world.interactions),

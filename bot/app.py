@@ -38,6 +38,7 @@ _FEATURES = (
     "account",
     "admin",
     "daily",
+    "deal",
     "history",
     "home",
     "offers",

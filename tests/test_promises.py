@@ -23,6 +23,7 @@ COMMANDS = {
     "bendomino rules": "",
     "bendomino learn": "",
     "bendomino puzzle": "",
+    "bendomino daily": "",
     "bendomino export": "",
     "bendomino forget": "",
     "bendomino-admin show": "",
@@ -65,6 +66,9 @@ BUTTONS = """
     t-create:swiss:30:live:1800000000:1:Cup:0
     home leaders settings solo
     review:1 summary:1 choice:1:2 retry:1:2 tried:1:2:draw step:1:-1 steps:1:20 add:1:expert:0
+    daily deal:2027-01-04 deal-move:2027-01-04:7:draw deal-pick:2027-01-04:7:A:3-6A
+    deal-review:2027-01-04:1 deal-best:2027-01-04:1 deal-share:2027-01-04 deal-watch:2027-01-04:1
+    deal-table:2027-01-04:week:all:2 deal-list:2027-01-04:day:1
     count:1:7 idea:room ideas:hold idea-at:hold:1 idea-tried:hold:1:draw progress practise
     practised:1:2:3:draw revealed:1:2:3
 """

@@ -651,7 +651,7 @@ deal_computers = sa.Table(
     info={"in_no_server": True},
 )
 
-# The days' tables. A person's own scope has all their ranked scores, and scope 0 is everyone's.
+# The days' tables. A person's own scope has all their ranked scores, and EVERYWHERE's the listed.
 deal_scores = sa.Table(
     "deal_scores",
     metadata,

@@ -35,6 +35,7 @@ SETTINGS = ButtonVerb[()]("settings")
 SET_UP_CLUB = ButtonVerb[()]("club")
 SOLO = ButtonVerb[()]("solo")
 STOP_VOTE = ButtonVerb[int, Literal["yes", "no"]]("stop")
+TODAYS_DEAL = ButtonVerb[()]("daily")
 TODAYS_PUZZLE = ButtonVerb[()]("today")
 
 # The same colours as the ends have in pictures.
@@ -47,6 +48,10 @@ def my_hand_button(tr: Translator, match_id: int) -> Button:
 
 def find_button(tr: Translator) -> Button:
     return FIND.button(tr("Find an opponent"))
+
+
+def deal_button(tr: Translator) -> Button:
+    return TODAYS_DEAL.button(tr("Daily deal"))
 
 
 def home_button(tr: Translator) -> Button:

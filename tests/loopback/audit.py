@@ -44,7 +44,8 @@ def audit(world, sql, turn_seconds=TURN_SECONDS, *, stored=None):
     interactions, matches = world.interactions.values(), ledger.matches
     taps = {(tap.user.id, tap.custom_id) for tap in interactions}
     untapped = stored or {}
-    strays = filter(tiles_shown, ledger.elsewhere)
+    outside = (each for each in ledger.elsewhere if not (each.reader and each.reader.plays_daily))
+    strays = filter(tiles_shown, outside)
     return Findings(
         moves_lost=[line for match in matches for line in _lost_moves(match)],
         moves_doubled=[

@@ -4,6 +4,7 @@ import asyncio
 import json
 import pkgutil
 import sys
+from datetime import timedelta
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Setup(NamedTuple):
     seed: int | None = None
     # Other fields of its Tuning.
     tuning: dict[str, float] | None = None
+    # The time, as `time.time()` gives it, at which its date changes in UTC.
+    midnight: float | None = None
 
 
 def launch(port, setup, arguments):
@@ -48,6 +51,8 @@ def launch(port, setup, arguments):
 
     for bug in setup.bugs:
         pkgutil.resolve_name(bug)()
+    if setup.midnight:
+        _move_midnight(setup.midnight)
     scale = setup.turn_seconds / clock.TURN_SECONDS[Pace.LIVE]
     clock.TURN_SECONDS[Pace.LIVE] *= scale
     clock.ALERT_SECONDS[Pace.LIVE] *= scale
@@ -66,6 +71,17 @@ def launch(port, setup, arguments):
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     return main(arguments)
+
+
+def _move_midnight(moment):
+    from bot.chat.incoming.days import Days
+
+    now, ahead = Days.now, timedelta(seconds=-moment % 86_400)
+
+    async def later(days, request):
+        return await now(days, request) + ahead
+
+    Days.now = later
 
 
 if __name__ == "__main__":

@@ -47,6 +47,8 @@ class User:
     accepts_dms: bool = True
     dm: "Channel | None" = None
     permissions: int = 0
+    # What they alone see is for the daily deal's audit to judge.
+    plays_daily: bool = False
     # When a notice first pointed this person to My hand, for want of a DM.
     sent_to_table_at: float = math.inf
     # The match and position of each turn that they let run out on purpose.

@@ -30,11 +30,11 @@ def buttons(version, verb):
 
 
 @_remembered
-def moves(version):
+def moves(version, verb="move", in_menu="pick"):
     """Those in a menu too, each as the button that would make the same move."""
-    menus = [each for each in _parts(version, _MENU) if each["custom_id"].startswith("bd:pick:")]
-    return buttons(version, "move") + tuple(
-        "bd:move:{2}:{3}:{move}".format(*menu["custom_id"].split(":"), move=option["value"])
+    menus = [each for each in _parts(version, _MENU) if each["custom_id"].split(":")[1] == in_menu]
+    return buttons(version, verb) + tuple(
+        ":".join(["bd", verb, *menu["custom_id"].split(":")[2:4], option["value"]])
         for menu in menus
         for option in menu["options"]
     )

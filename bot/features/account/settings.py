@@ -123,7 +123,7 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         tr("**Automatic draws are on.** When you cannot lay a tile, I draw for you.")
         if preferences.auto_draw
         else tr("**Automatic draws are off.** You tap Draw yourself."),
-        tr("**Daily posts may name you,** where you solve the puzzle or your rating rises.")
+        tr("**Daily posts may name you,** for the puzzle, the daily deal or a rising rating.")
         if preferences.in_daily_post
         else tr("**Daily posts leave your name out.**"),
         tr("**Challenges are on.** Others can invite you to a match.")

@@ -25,7 +25,7 @@ from bot.storage.puzzles import PuzzleStore, Solver
 from bot.storage.servers import ServerStore
 from bot.wording import describe, scenes
 from bot.wording.puzzle_text import puzzle_title
-from bot.wording.shared_buttons import PREFER, PUZZLE_OF
+from bot.wording.shared_buttons import PREFER, PUZZLE_OF, deal_button
 from bot.wording.text import dotted, lines, plain, rating_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
@@ -75,6 +75,7 @@ class DailyCard:
         news += await self.events.ask(DailyNews(tr, venue, now.timestamp(), weekly))
         buttons = [
             PUZZLE_OF.button(tr("Play"), day, style=ButtonStyle.primary),
+            deal_button(tr),
             self.leave_name_out.button(tr("Leave my name out"), int(now.timestamp()), weekly),
         ]
         return (lines(puzzle_title(tr, day), task), picture, *filter(None, news), *rows(buttons))

@@ -23,7 +23,7 @@ from bot.storage.people import PeopleStore
 from bot.storage.puzzles import PuzzleProgress, PuzzleStore
 from bot.wording.describe import move_label
 from bot.wording.puzzle_text import puzzle_stars, puzzle_title
-from bot.wording.shared_buttons import PUZZLE_OF, SIDE_STYLES, TODAYS_PUZZLE
+from bot.wording.shared_buttons import PUZZLE_OF, SIDE_STYLES, TODAYS_PUZZLE, deal_button
 from bot.wording.text import lines, plain
 
 # Someone who is in the middle of a puzzle at midnight may finish it.
@@ -68,7 +68,10 @@ class Puzzle:
             raise DeclinedError("There is nothing to share yet: close the ring first.")
         tr = request.shared_tr
         text = f"**{plain(tr, request.name)}**: {_share_line(tr, day, progress)}"
-        post: Card = (text, *rows([TODAYS_PUZZLE.button(tr("Play today's puzzle"))]))
+        post: Card = (
+            text,
+            *rows([TODAYS_PUZZLE.button(tr("Play today's puzzle")), deal_button(tr)]),
+        )
         rest = _solved_card(request.tr, day, now, progress, (), [])
         await self.sharing.post(request, _SUBJECT, post, rest, day)
 
@@ -180,7 +183,12 @@ def _solved_card(
         onward = []
     line = f"```\n{_share_line(tr, day, progress)}\n```"
     below = _progress_text(tr, day, now, progress) if _is_over(day, now) else line
-    return (lines(puzzle_title(tr, day), solved), *board, below, *rows(onward + share))
+    return (
+        lines(puzzle_title(tr, day), solved),
+        *board,
+        below,
+        *rows([*onward, *share, deal_button(tr)]),
+    )
 
 
 def _share_line(tr: Translator, day: date, progress: PuzzleProgress) -> str:

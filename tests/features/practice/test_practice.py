@@ -34,7 +34,7 @@ async def test_the_puzzle_with_undo_a_streak_and_a_line_to_share(world):
     assert world.posts() == []
     await world.race(*[(world.ann, panel, "Share here")] * 2)
     assert len(world.posts()) == 1
-    assert labels(panel) == []
+    assert labels(panel) == ["Daily deal"]
     assert "Share here" not in labels(answer(await world.command(world.ann, "puzzle")))
     assert (
         alts(opened := answer(await world.tap(world.cy, world.table(), "Play today's puzzle"))),
@@ -117,7 +117,7 @@ async def test_an_old_puzzle_cannot_mend_a_streak(world):
     panel = answer(await world.command(world.ann, "puzzle"))
     await world.env.advance_time(timedelta(hours=26).total_seconds())
     assert "day is over" in text(await solve(world, world.ann, panel, date(2026, 1, 1)))
-    assert labels(panel) == ["Play today's puzzle"]
+    assert labels(panel) == ["Play today's puzzle", "Daily deal"]
     assert "🔥 1 day\n" in text(await solve(world, world.ann))
 
 

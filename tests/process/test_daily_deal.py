@@ -1,0 +1,37 @@
+"""The daily deal in the real process, and that its audit can fail."""
+
+import asyncio
+import itertools
+
+from bot.features.deal import line
+from tests.loopback.daily import DailyPlayer, daily_faults
+
+
+def one_round():
+    line.ROUNDS = 1
+
+
+async def test_a_deal_in_a_group_dm_outlives_a_kill(world, bot, monkeypatch):
+    monkeypatch.setattr(line, "ROUNDS", 1)
+    bot.setup = bot.setup._replace(bugs=(f"{__name__}:one_round",))
+    await bot.start()
+    player, steps = DailyPlayer(world, None, 1, retry_seconds=1.0), itertools.count()
+    player.channel = world.add_chat(player.person, "group")
+
+    async def kill_once():
+        if player.hand and next(steps) == 2:
+            await bot.kill()
+            await bot.start()
+
+    await asyncio.wait_for(player.play(kill_once), 100)
+    assert next(steps) > 2
+    assert list(daily_faults([player], world, bot.sql)) == []
+    assert all(version.reader is player.person for version in world.versions)
+
+    def doubling(query, *parameters):
+        return bot.sql(query, *parameters) * (2 if "deal_weeks" in query else 1)
+
+    world.interactions.clear()
+    faults = " ".join(daily_faults([player], world, doubling))
+    assert "in deal_weeks for a score" in faults
+    assert "never tapped" in faults
