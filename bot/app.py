@@ -91,7 +91,7 @@ async def _running_parts(
         parts.add(tuning, database, workers, pictures, clock, Background((DatabaseAwayError,)))
         await resources.enter_async_context(parts.get(Peers).connected())
         parts.get(GlobalLimit).allow(settings.requests_per_second * _share(settings))
-        parts.add(Thinker(workers, tuning.computer_seeds))
+        parts.add(settings, Thinker(workers, tuning.computer_seeds))
         for setup in _SETUPS:
             setup(parts)
         timekeeper = parts.get(Timekeeper)

@@ -8,6 +8,7 @@ from bot.chat.home import HomeEntries, HomeRank
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Block, Card, Container, Section, rows
+from bot.features.home.privacy import Privacy
 from bot.runtime.events import Events
 from bot.wording.shared_buttons import (
     HOME,
@@ -64,5 +65,6 @@ class Home:
             LEADERBOARD.button(tr("Leaderboard")),
             learn_button(tr),
             SETTINGS.button(tr("Settings")),
+            Privacy.show.button(tr("Privacy")),
         ]
         return (*(Container(tuple(group)) for group in (own, others) if group), *rows(buttons))

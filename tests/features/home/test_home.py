@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -50,7 +51,7 @@ async def test_a_turn_comes_first_and_opens_the_hand(world, dealer):
 
 async def test_many_matches_fit_in_one_message(world):
     for _ in range(7):
-        await world.command(world.ann, "solo", world.new_channel())
+        await world.command(world.ann, "solo", world.new_channel(), level="easy")
     card = await home(world, world.ann)
     assert labels(card).count("My hand") == 5
     assert "Not shown: 2" in text(card)
@@ -63,3 +64,18 @@ async def test_a_result_leads_home(world):
         result = await world.tap(world.bob, message, "Home")
         assert "Learn" in labels(result.response)
         assert "Rematch" in labels(message)
+
+
+async def test_privacy_shows_the_owners_policy_and_address(world):
+    async def privacy(**given):
+        world.settings = replace(world.settings, **given)
+        await world.restart()
+        return answer(await world.tap(world.ann, await home(world, world.ann), "Privacy"))
+
+    card = await privacy()
+    assert (labels(card), "/bendomino forget" in text(card)) == ([], True)
+    card = await privacy(privacy_url="https://example.org/p", support="a_b_@example.org")
+    assert [each["url"] for each in parts(card, 2)] == ["https://example.org/p"]
+    assert "`a_b_@example.org`" in text(card)
+    card = await privacy(support="https://example.org/help")
+    assert labels(card) == ["Privacy policy", "Report a problem"]
