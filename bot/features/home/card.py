@@ -48,7 +48,7 @@ class Home:
                 HomeRank.COMPUTER,
                 Section(
                     tr("🤖 **A match against the computer,** right now."),
-                    SOLO.button(tr("Play"), style=ButtonStyle.primary),
+                    SOLO.button(tr("Play the computer"), style=ButtonStyle.primary),
                 ),
             ),
         ]
@@ -60,7 +60,11 @@ class Home:
             own[_MOST_OWN:] = [
                 tr("-# Not shown: {count}. `/bendomino hand` lists every match.", count=hidden)
             ]
-        others = [section for rank, section in entries if not rank.is_own]
+        games = [section for rank, section in entries if HomeRank.DEAL <= rank <= HomeRank.COMPUTER]
+        # A phone shows the end of a long card, so a person's turns leave room only for buttons.
+        brief = rows(each.button._replace(style=ButtonStyle.secondary) for each in games)
+        others: list[Block] = [*(brief if own else games)]
+        others += [section for rank, section in entries if rank > HomeRank.COMPUTER]
         buttons = [
             LEADERBOARD.button(tr("Leaderboard")),
             learn_button(tr),

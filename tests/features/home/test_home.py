@@ -5,6 +5,7 @@ import pytest
 
 from tests.e2e.messages import answer, labels, moves, parts, said, text
 from tests.e2e.world import ANN_OPENS
+from tests.features.tournaments.night import Night
 
 
 async def home(world, player):
@@ -31,7 +32,7 @@ async def test_a_newcomer_reaches_each_thing_in_one_tap(world, label, expected):
 
 
 async def test_play_starts_a_match_against_the_computer(world):
-    await world.tap(world.ann, await home(world, world.ann), "Play")
+    await world.tap(world.ann, await home(world, world.ann), "Play the computer")
     assert world.status() == "playing"
     assert "Medium computer" in text(world.table())
 
@@ -49,12 +50,17 @@ async def test_a_turn_comes_first_and_opens_the_hand(world, dealer):
     assert "Against" not in said(await world.command(world.dee, "home"))
 
 
-async def test_many_matches_fit_in_one_message(world):
-    for _ in range(7):
-        await world.command(world.ann, "solo", world.new_channel(), level="easy")
+async def test_the_fullest_home_keeps_its_order_and_fits_in_one_message(world):
+    await Night(world).create(start="in 2 hours")
+    await world.command(world.bob, "challenge", opponent=world.ann)
+    for _ in range(4):
+        await world.begin(world.ann, world.cy, channel=world.new_channel(), pace="slow")
+    await world.command(world.dee, "challenge", opponent=world.ann)
     card = await home(world, world.ann)
-    assert labels(card).count("My hand") == 5
-    assert "Not shown: 2" in text(card)
+    verbs = [button["custom_id"].split(":")[1] for button in parts(card, 2)]
+    assert set(verbs[:5]) == {"hand", "accept"}
+    assert verbs[5:10] == ["daily", "today", "find", "solo", "t-join"]
+    assert "Not shown: 1" in text(card)
 
 
 async def test_a_result_leads_home(world):
