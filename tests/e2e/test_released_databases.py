@@ -15,6 +15,7 @@ import pytest
 
 from bot.app import tuned_bot
 from bot.storage.backends import transfer
+from bot.storage.database import Database
 from tests.e2e.messages import answer, labels, moves, said, text
 from tests.features.practice.test_practice import solve
 from tests.games import DATA
@@ -143,6 +144,26 @@ async def test_df82e2as_match_lobby_offer_and_wait_carry_on(world, club):
     await world.command(club.people["Olga"], "find", club.places["wait"], pace="slow")
     ((newest,),) = world.sql("SELECT max(id) FROM matches")
     assert sorted(world.sql(seated, newest)) == [("playing", "Ida"), ("playing", "Olga")]
+
+
+async def test_df82e2as_waiting_card_still_plays_the_computer_and_stops_the_wait(world, club):
+    ida, card = club.people["Ida"], club.old["wait"]
+    assert "First to 30 · Slow" in said(await world.command(ida, "home"))
+    assert "Your tiles" in said(await tap_old(world, ida, card, "bd:meanwhile"))
+    await tap_old(world, ida, card, "bd:unwait")
+    assert world.posts(club.places["wait"]) == []
+    assert "You are waiting" not in said(await world.command(ida, "home"))
+
+
+async def test_df82e2as_wait_for_any_pace_is_live_and_a_used_one_is_dropped(sqlite_place):
+    shutil.copy(DATA / "release-df82e2a.db", sqlite_place.location)
+    sqlite_place.sql("INSERT INTO servers (guild_id, target, pace) VALUES (5, 50, 'slow')")
+    sqlite_place.sql("INSERT INTO waits VALUES (8, 5, 6, 7, 'Any', NULL, 2e9)")
+    sqlite_place.sql("INSERT INTO waits VALUES (9, 5, 6, 8, 'Used', 'slow', 2e9)")
+    sqlite_place.sql("UPDATE matches SET source = 'find:9' WHERE id = 1")
+    await (await Database.open(sqlite_place.location)).close()
+    offered = "SELECT name, pace, rules FROM offers JOIN offer_seats ON id = offer_id"
+    assert sqlite_place.sql(f"{offered} WHERE scope_id = 5") == [("Any", "live", '{"target": 50}')]
 
 
 async def test_df82e2as_tournament_is_played_to_its_title(world, club):
