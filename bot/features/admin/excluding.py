@@ -7,11 +7,11 @@ from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.managers import MANAGERS, managed
 from bot.chat.incoming.request import Request
-from bot.chat.outgoing.cards import rows
 from bot.runtime.events import Events
 from bot.storage.corrections import Corrections
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
+from bot.wording.exclusions import ask_to_let_in, exclusion_changed
 from bot.wording.shared_buttons import EXCLUDE, question
 from bot.wording.text import lines, plain
 
@@ -44,29 +44,20 @@ class Excluding:
         if excluded:
             self.events.publish(Excluded(managed(request), user_id))
         tr, name = request.tr, await self._name(request, user_id)
-        text = (
-            tr("{name} is excluded, and the ratings have been worked out again.", name=name)
-            if excluded
-            else tr("{name} may play again, and is back on the boards.", name=name)
-        )
-        undo = self.set_excluded.button(tr("Undo"), user_id, not excluded)
-        await request.reply.update((text, *rows([undo])))
+        card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
+        await request.reply.update(card)
 
     async def _ask(self, request: Request, user_id: int) -> None:
         tr, name = request.tr, await self._name(request, user_id)
         if await self.exclusions.is_excluded(managed(request), user_id):
-            text = tr(
-                "## Let {name} back in?\nThey can play again, and their results count as if they had never been excluded.",
-                name=name,
-            )
-            confirm = self.set_excluded.button(tr("Let back in"), user_id, False)
+            card = ask_to_let_in(tr, self.set_excluded, user_id, name)
         else:
             text = tr(
                 "## Exclude {name}?\nThey cannot start or join a match on this server, and leave its boards. Ratings are worked out again without them; others keep their wins and points. A match that they are in goes on. You can undo this.",
                 name=name,
             )
-            confirm = self.set_excluded.button(tr("Exclude"), user_id, True)
-        await request.reply.update(question(tr, text, confirm))
+            card = question(tr, text, self.set_excluded.button(tr("Exclude"), user_id, True))
+        await request.reply.update(card)
 
     async def _list(self, request: Request) -> None:
         tr, excluded = request.tr, await self.exclusions.excluded(managed(request))

@@ -16,6 +16,7 @@ from bot.runtime.events import Events
 from bot.storage.corrections import Corrections
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import EVERYWHERE
+from bot.wording.exclusions import ask_to_let_in, exclusion_changed
 from bot.wording.shared_buttons import question
 from bot.wording.text import dotted
 
@@ -57,31 +58,25 @@ class Owning:
         self._require_owner(request)
         tr, name = request.tr, f"<@{user_id}>"
         if await self.exclusions.is_excluded(EVERYWHERE.scope_id, user_id):
-            text = tr(
-                "## Let {name} back in?\nThey can play again, and their results count as if they had never been excluded.",
-                name=name,
-            )
-            confirm = self.set_excluded.button(tr("Let back in"), user_id, False)
+            card = ask_to_let_in(tr, self.set_excluded, user_id, name)
         else:
             text = tr(
                 "## Exclude {name}?\nThey can no longer play everywhere, and leave its ladder. A match that they are in goes on. You can undo this.",
                 name=name,
             )
-            confirm = self.set_excluded.button(tr("Exclude"), user_id, True)
-        await request.reply.update(question(tr, text, confirm))
+            card = question(tr, text, self.set_excluded.button(tr("Exclude"), user_id, True))
+        await request.reply.update(card)
 
     @button("stranger-excluded")
     async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
         self._require_owner(request)
         self.peers.require_own(EVERYWHERE.scope_id)
         await self.corrections.set_excluded(EVERYWHERE.scope_id, user_id, excluded)
-        tr, name = request.tr, f"<@{user_id}>"
-        text = tr("{name} may play again, and is back on the boards.", name=name)
         if excluded:
             self.events.publish(Excluded(EVERYWHERE.scope_id, user_id))
-            text = tr("{name} is excluded, and the ratings have been worked out again.", name=name)
-        undo = self.set_excluded.button(tr("Undo"), user_id, not excluded)
-        await request.reply.update((text, *rows([undo])))
+        tr, name = request.tr, f"<@{user_id}>"
+        card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
+        await request.reply.update(card)
 
     def _require_owner(self, request: Request) -> None:
         if not self.is_owner(request):
