@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from bench.soak_mischief import Mischief
 from tests.loopback.audit import Findings, audit, stuck
+from tests.loopback.club import ClubNight, club_faults
 from tests.loopback.daily import DailyPlayer, daily_counts, daily_faults
 from tests.loopback.fleet import Fleet
 from tests.loopback.guests import KINDS, GuestParty
@@ -156,6 +157,7 @@ class Soak:
         findings = audit(self._world, bot.sql, plan.setup.turn_seconds)
         for night in self._nights:
             troubles += tournament_faults(night, self._world, bot.sql)
+            troubles += club_faults(night, bot.sql) if isinstance(night, ClubNight) else ()
         troubles += daily_faults(self._dailies, self._world, bot.sql)
         return Report(findings, self._counts(), troubles)
 
@@ -210,7 +212,8 @@ class Soak:
             size, system = dice.randint(3, 9), ("swiss", "knockout")[len(self._nights) % 2]
             people = [self._world.add_user(accepts_dms=dice.random() > 0.15) for _ in range(size)]
             shard = len(self._nights) % self._plan.processes
-            night = Night(self._world, people, system=system, seed=size, shard=shard)
+            kind = Night if len(self._nights) % 3 else ClubNight
+            night = kind(self._world, people, system=system, seed=size, shard=shard)
             self._nights.append(night)
             self._mischief.nights.append(night)
             await night.play()
@@ -270,6 +273,7 @@ class Soak:
             **{f"matches {status}": count for status, count in statuses},
             "tournaments finished": sum(night.is_over for night in self._nights),
             **daily_counts(self._bot.sql),
+            "seasons ended": self._bot.sql("SELECT count(*) FROM ended_seasons")[0][0],
             "moves": moves,
             "turns left to run out": sum(len(u.turns_ignored) for u in self._world.users.values()),
             "commands and taps": len(self._world.interactions),
