@@ -98,8 +98,6 @@ async def tour(world: World, camera: Camera) -> None:
         await camera.shoot(command, ann, answer(await world.command(ann, command)))
     await camera.shoot("stats", ann, answer(await world.command(ann, "stats", player=bob)))
     manager = world.member("Manager", manage_guild=True)
-    settings = answer(await manager.slash(world.channel, "bendomino-admin show"))
-    await camera.shoot("admin", manager, settings)
     for player in players:
         await solve(world, player)
     await manager.slash(world.channel, "bendomino-admin daily", hour=9)
@@ -117,6 +115,25 @@ async def tournament(world: World, camera: Camera) -> None:
     await camera.shoot("tournament", world.ann, night.message)
 
 
+async def club(world: World, camera: Camera) -> None:
+    """In a server of its own, from the welcome to the end of its first season."""
+    manager = world.member("Manager", manage_guild=True)
+    await world.env.settle()
+    await camera.shoot("welcome", manager, world.table())
+    card = answer(await world.tap(manager, world.table(), "Set up the club"))
+    for choice in ("Europe/London", "4"):
+        await world.choose(manager, card, choice)
+    await camera.shoot("club", manager, card)
+    for label in ("Open the club", "All settings"):
+        await world.tap(manager, card, label)
+    await camera.shoot("admin", manager, card)
+    ann, bob, cy = world.ann.id, world.bob.id, world.cy.id
+    await world.add_finished_matches([[(ann, 100), (bob, 60), (cy, 20)]] * 5)
+    question = answer(await manager.slash(world.channel, "bendomino-admin season"))
+    await world.tap(manager, question, "Start season 2")
+    await camera.shoot("season", manager, world.table())
+
+
 async def main(seed: int) -> None:
     tuning = Tuning(deals=random.Random(seed), draw_seconds=(0, 0), rated_target=1)
     IMAGES.mkdir(parents=True, exist_ok=True)
@@ -131,6 +148,8 @@ async def main(seed: int) -> None:
             try:
                 await tour(world, Camera(world, browser))
                 await tournament(world, Camera(world, browser))
+                world = World(env, settings, tuning)
+                await club(world, Camera(world, browser))
             finally:
                 await env.bot.close()
 

@@ -105,6 +105,8 @@ class SettingsCard:
     async def show_all(self, request: Request) -> None:
         tr, settings = request.tr, await self._settings(request)
         text, links = self._described(request, settings, even_if_off=False)
+        # The small print is left to each setting's own page.
+        text = lines(*(line for line in text.splitlines() if not line.startswith("-# ")))
         options = [Option(tr(_TITLES[each.topic]), each.topic) for each in settings]
         await request.reply.update(
             (

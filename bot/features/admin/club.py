@@ -75,18 +75,19 @@ class Club:
         )
         nights = {_NO_NIGHT: tr("No game night")} | evenings(tr)
         days = (Option(label, each, each == day) for each, label in nights.items())
-        offered = [
-            self.ask_for_city.button(tr("Another time zone"), channel_id, day),
-            self.open.button(tr("Open the club"), channel_id, zone, day, style=ButtonStyle.success),
-        ]
+        another = self.ask_for_city.button(tr("Another time zone"), channel_id, day)
+        done = self.open.button(
+            tr("Open the club"), channel_id, zone, day, style=ButtonStyle.success
+        )
         await request.reply.update(
             (
                 text,
                 self.pick_channel.picker(tr("Another channel"), zone, day, kinds=TEXT_CHANNELS),
                 tr("**Which time zone are most of you in?**"),
                 self.pick_zone.menu(time_zones.options(tr, zone), channel_id, day),
+                *rows([another]),
                 tr("**A weekly game night?** Computers fill the field if few come."),
                 self.pick_day.menu(days, channel_id, zone),
-                *rows(offered),
+                *rows([done]),
             )
         )

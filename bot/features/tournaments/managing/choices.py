@@ -84,7 +84,7 @@ class TournamentSetup:
 
     def _role_line(self, tr: Translator, guild_id: int, role_id: int | None) -> Text:
         if role_id is None:
-            return tr("**Champion's role:** none. To give one, I need the Manage Roles permission.")
+            return tr("**Champion's role:** none.")
         mention = f"<@&{role_id}>"
         if gained := self.role.powers_of(guild_id, role_id):
             return tr(

@@ -20,7 +20,7 @@ from bot.chat.settings_card import (
 )
 from bot.features.tournaments import buttons
 from bot.features.tournaments.creating import Creating
-from bot.features.tournaments.names import moment_text, title_text
+from bot.features.tournaments.names import moment_text
 from bot.features.tournaments.store import TournamentStore
 from bot.wording.text import channel_mention, lines
 
@@ -55,8 +55,7 @@ class WeeklyNight:
         if night := next((each for each in in_sight if each.plan.weekly), None):
             text = lines(
                 tr(
-                    "**Game night:** {name}, every week in {channel}. Next: {when}.",
-                    name=title_text(tr, night.plan),
+                    "**Game night:** every week in {channel}. Next: {when}.",
                     channel=channel_mention(night.plan.channel_id),
                     when=moment_text(night.plan.starts_at or 0),
                 ),
