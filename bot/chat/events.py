@@ -85,6 +85,7 @@ class DailyNews(Question[str]):
 class DealPlace(NamedTuple):
     """`name` is unescaped, and None for someone who keeps theirs out of the bot's posts."""
 
+    place: int
     user_id: int
     name: str | None
     score: int

@@ -64,8 +64,6 @@ def learn_button(tr: Translator) -> Button:
 
 def table_link(tr: Translator, info: TableInfo) -> list[Button]:
     url = f"https://discord.com/channels/{info.venue.scope_id}/{info.venue.channel_id}"
-    if info.in_contest:
-        return [Button(tr("Go to tournament"), url)]
     return [Button(tr("Go to table"), url)] if info.has_table and info.venue.in_server else []
 
 

@@ -42,7 +42,7 @@ class News:
 
     async def for_season(self, asked: DealPodium) -> list[DealPlace]:
         span = asked.first_day.toordinal(), asked.last_day.toordinal()
-        return [DealPlace(*each[1:]) for each in await self.boards.podium(asked.scope_id, *span)]
+        return [DealPlace(*each) for each in await self.boards.podium(asked.scope_id, *span)]
 
     async def for_stats(self, asked: Honours) -> str | None:
         """Others see only the days that are on this place's tables."""

@@ -70,9 +70,7 @@ class Seasons(Lasting):
         before = await self.queries.ended(guild_id, season - 1)
         first_day = before.next_day if before else date.min
         for podium in await self.events.ask(DealPodium(guild_id, first_day, last_day)):
-            for user_id, name, score in podium:
-                place = 1 + sum(other.score > score for other in podium)
-                placed.append(Placed(DEAL, place, user_id, name or "", score))
+            placed += [Placed(DEAL, p.place, p.user_id, p.name or "", p.score) for p in podium]
         return placed
 
     async def _post(self, thing: Thing, ended: Ended, next_ends_at: float | None) -> bool:

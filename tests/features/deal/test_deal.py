@@ -1,23 +1,20 @@
 import re
-from datetime import date
 
 import pytest
 
-from bot.chat.events import DealPodium
 from bot.computer.levels import Level
 from bot.engine.moves import parse_move
 from bot.features.deal import referee
 from bot.features.deal.boards import EVERYONE
 from bot.features.deal.line import Line
 from bot.i18n.translator import ENGLISH
-from bot.runtime.events import Events
 from bot.runtime.workers import WorkerError, WorkerPool
 from bot.storage.models import Cause
 from bot.wording.describe import move_label
 from tests.e2e.messages import TILE, alts, answer, labels, moves, said, text
 from tests.e2e.world import heaviest
 from tests.features.daily.test_days import LOS_ANGELES, SYDNEY, go_to, january, manage
-from tests.features.deal.playing import FIRST, daily, finish, score_on, tap_out
+from tests.features.deal.playing import daily, finish, score_on, tap_out
 
 pytestmark = pytest.mark.usefixtures("brief")
 
@@ -232,10 +229,11 @@ async def test_the_daily_post_stats_home_and_a_season_name_the_best(world):
     await world.tap(world.ann, post, "Leave my name out")
     assert "Ann" not in text(world.posts()[0])
     assert "5 Jan 2026" in said(await world.tap(world.cy, post, "Daily deal"))
-    asked = DealPodium(world.guild.id, FIRST, date(2026, 1, 31))
-    assert await world.env.bot.parts.get(Events).ask(asked) == [
-        [(world.ann.id, None, third + fourth), (world.bob.id, "Bob", best)]
-    ]
+    manager = world.member("Seasons", manage_guild=True)
+    question = answer(await manager.slash(world.channel, "bendomino-admin season"))
+    await world.tap(manager, question, "Start season 2")
+    assert f"🥇 **Player** · {third + fourth}\n🥈 **Bob** · {best}\n" in text(world.table())
+    assert "1 daily deal title" in said(await world.command(world.ann, "stats"))
 
 
 async def test_text_mode_has_no_picture_from_the_hand_to_the_best_line(world):

@@ -125,7 +125,11 @@ async def test_a_podium_waits_for_another_channel_if_its_own_is_gone(world, admi
 async def test_the_daily_deal_has_a_podium_of_the_seasons_own_days(world, admin):
     async def top_three(question):
         asked.append((question.first_day, question.last_day))
-        scores = [(world.cy.id, "*Cy*", 90), (world.ann.id, None, 90), (world.dee.id, "Dee", 4)]
+        scores = [
+            (1, world.cy.id, "*Cy*", 9),
+            (1, world.ann.id, None, 9),
+            (3, world.dee.id, "Dee", 9),
+        ]
         return [DealPlace(*each) for each in scores]
 
     asked = []
@@ -137,7 +141,7 @@ async def test_the_daily_deal_has_a_podium_of_the_seasons_own_days(world, admin)
         await world.env.advance_time(60)
     assert asked == [(date.min, date(2026, 1, 31)), (date(2026, 2, 1), date(2026, 2, 28))]
     assert (
-        "is over\n### The daily deal\n🥇 **Player** · 90\n🥇 **\\*Cy\\*** · 90\n🥉 **Dee**"
+        "is over\n### The daily deal\n🥇 **Player** · 9\n🥇 **\\*Cy\\*** · 9\n🥉 **Dee**"
         in text(world.table())
     )
     assert "2 daily deal titles,** the latest: season 2" in said(

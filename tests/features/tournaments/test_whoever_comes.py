@@ -5,6 +5,7 @@ from datetime import datetime
 import discord
 import pytest
 
+from bot.chat.incoming.person_limit import NOTIFICATIONS, PersonLimits
 from bot.features.tournaments.store import TournamentStore
 from bot.storage.errors import StorageError
 from tests.e2e.messages import answer, labels, moves, said, text
@@ -95,8 +96,12 @@ async def test_a_start_can_be_moved_only_by_an_organiser_and_only_so_often(world
     for hour in range(1, 6):
         await move(night, f"in {hour} hours")
     assert "moved 5 times" in said(await move(night, "in 6 hours"))
+    await night.create()
+    for _ in range(NOTIFICATIONS.times - 5):
+        assert world.env.bot.parts.get(PersonLimits).may_notify(night.organiser.id)
+    assert "many times in a row" in said(await move(night, "in 1 hour"))
     panel = await night.organise()
-    form = await world.tap(night.organiser, panel, "Move the start")
+    form = await world.tap(night.organiser, panel, "Set a start time")
     world.env.backend.guilds[world.guild.id].members[night.organiser.id].role_ids.clear()
     world.sql("UPDATE tournaments SET organiser_id = 1")
     assert "Only the organiser" in said(await night.organiser.submit_modal(form, {"line": "9:00"}))

@@ -8,6 +8,7 @@ from discord import ButtonStyle
 
 from bot.chat.events import RoleToPing
 from bot.chat.incoming.buttons import button, menu
+from bot.chat.incoming.person_limit import NOTIFICATIONS, PersonLimits
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Notice, rows
 from bot.features.tournaments import buttons
@@ -30,6 +31,7 @@ _MOST_MOVES = 5
 class Moving:
     calls: Calls
     events: Events
+    limits: PersonLimits
     servers: ServerStore
     store: TournamentStore
     tournaments: TournamentAccess
@@ -82,6 +84,7 @@ class Moving:
             require_sign_up(request, tournament)
             if tournament.pinged:
                 raise DeclinedError("The role has been pinged for this tournament: once is all.")
+            self.limits.spend(NOTIFICATIONS, request)
             roles = await self.events.ask(RoleToPing(tournament.plan.guild_id, is_taken=True))
             if not roles:
                 raise DeclinedError("I cannot ping the role just now: try again within the hour.")
@@ -112,6 +115,7 @@ class Moving:
                         "The start has been moved {limit} times, the most it can be: keep it, or cancel the tournament.",
                         limit=_MOST_MOVES,
                     )
+                self.limits.spend(NOTIFICATIONS, request)
                 changes = {"starts_at": starts_at, "moves": tournament.moves + 1, "reminded": False}
             usual = None if for_good else plan.usual_start or plan.starts_at
             await self.store.record(tournament_id, (), (), usual_start=usual, **changes)
