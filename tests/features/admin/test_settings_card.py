@@ -36,7 +36,7 @@ async def test_every_setting_is_changed_on_it(world, manager, card):
         Topic.ZONE: [("Asia/Tokyo", "Asia/Tokyo, where it is 09:00")],
         Topic.LANGUAGE: [("en-US", "English")],
         Topic.DAILY: [(games, games.mention), ("18", "at 18:00"), ("Turn off", "off")],
-        Topic.SEASONS: [("quarterly", "every quarter"), (world.channel, world.channel.mention)],
+        Topic.SEASONS: [(world.channel, world.channel.mention), ("quarterly", "every quarter")],
         Topic.NIGHT: [("6", f"every week in {games.mention}")],
         Topic.TOURNAMENTS: [
             ("Let anyone hold one", "anyone may"),

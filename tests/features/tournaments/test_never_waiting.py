@@ -16,7 +16,7 @@ async def test_no_shows_forfeit_and_are_withdrawn_even_when_both_are_absent(worl
     assert "Dee is the champion" in night.text
     assert "Ann" not in night.text
     assert "A forfeit is not rated" in text(world.dm(world.dee))
-    assert "If you have another match" in text(world.dm(world.dee))
+    assert "You are the champion" in text(world.dm(world.dee))
     for absentee in (world.ann, world.bob, world.cy):
         assert "no longer in this tournament" in text(world.dm(absentee))
     assert world.sql("SELECT DISTINCT rated FROM results") == [(False,)]
