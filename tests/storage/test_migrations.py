@@ -136,6 +136,15 @@ def test_released_migrations_never_change():
         "001_matches.sql": "61879106ce703a5d",
         "002_results.sql": "227c4fcaad5d192c",
         "003_servers_and_people.sql": "0fcc9e46021f3f89",
+        "postgresql_baseline.sql": "c1536fdef55f1f7e",
+        "versions/003_baseline.py": "21d3fdfd1ee2c672",
+        "versions/004_languages.py": "474eac899f02b532",
+        "versions/005_boards.py": "2da9881c65a0730f",
+        "versions/006_fair_matches.py": "5166395397956b16",
+        "versions/007_tournaments.py": "5087ba95c3dec92b",
+        "versions/008_guest_chats.py": "0bbac8fa572c2f5d",
+        "versions/009_offers_and_waits.py": "d20bf25501c146e3",
+        "versions/010_kept_tokens.py": "f927b5368231f5fd",
     }
     folder = files("bot.storage") / "migrations"
     for name, digest in released.items():
