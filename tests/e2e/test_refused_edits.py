@@ -75,3 +75,12 @@ async def test_where_new_messages_fare_no_better_words_are_edited_in_place(world
     await world.tap(world.bob, world.dm(world.bob), "2-6 B")
     assert world.table().id == table
     assert "End B shows 2" in text(world.table())
+
+
+@pytest.mark.parametrize("words", [PICTURE, BOARD])
+async def test_a_match_in_ones_own_dm_gets_its_picture(world, refuse, words):
+    refuse("PATCH *", words, 400, 50035)
+    await world.ann.user.slash("bendomino solo", level="easy")
+    (hand,) = world.posts(world.ann.user.dm_channel)
+    assert alts(hand)
+    assert moves(hand)
