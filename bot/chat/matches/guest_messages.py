@@ -93,10 +93,12 @@ class GuestMessages(MatchMessages):
         must_call = call is not None and table.awaits_telling
         if not (may_post and self.chat.newest and (must_call or self._is_ageing())):
             await self.table.show(compose)
-            if self.table.posted and self.table.posted.shown:
-                return not must_call
-            if not (may_post and self.chat.newest):
-                return False
+            is_current = bool(self.table.posted and self.table.posted.shown)
+            # One is owed where Discord refused the edit, or took it only in words.
+            if (is_current and not self.table.stored.is_owed) or not (
+                may_post and self.chat.newest
+            ):
+                return is_current and not must_call
         # Only once the new one is up: a chat with no table has nothing left to tap.
         first: Compose = compose
         if call and called and must_call:
@@ -105,6 +107,9 @@ class GuestMessages(MatchMessages):
             first = given(Notice(Text(f"<@{called}> {call.text}"), (hand,), ping=called))
         self.table.take(await self.chat.post(info.venue.channel_id, first))
         await self.table.show(compose)
+        if self.table.stored.is_owed and self.chat.newest:
+            self.table.take(await self.chat.post(info.venue.channel_id, compose))
+            await self.table.show(compose)
         return True
 
     def _is_ageing(self) -> bool:
