@@ -18,6 +18,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import discord
+
 from bench.soak_mischief import Mischief
 from tests.loopback.audit import Findings, audit, stuck
 from tests.loopback.club import ClubNight, club_faults
@@ -27,7 +29,8 @@ from tests.loopback.guests import KINDS, GuestParty
 from tests.loopback.launcher import Setup
 from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
-from tests.loopback.process import Bot
+from tests.loopback.process import Bot, until
+from tests.loopback.seekers import Seekers, Strangers
 from tests.loopback.server import Server
 from tests.loopback.table_watch import TableWatch
 from tests.loopback.tap_watch import TapWatch
@@ -75,6 +78,8 @@ class Plan:
     computer_share: float = 0.1
     # Of parties, those in a chat that the bot is not a member of.
     guest_share: float = 0.15
+    # Of parties, those that meet by `find`: half by an open offer, and half everywhere.
+    seeker_share: float = 0.1
     # Of parties, those in which someone lets a turn run out.
     dozing_share: float = 0.05
     targets: tuple[int, ...] = (1,) * 19 + (30,)
@@ -93,7 +98,7 @@ class Plan:
         quiet = replace(quiet, delay=(0, 0), fault_chance=0, mishap_gap=None, spell_gap=None)
         quiet = replace(quiet, tournaments_at_once=0, dailies_at_once=0)
         quiet = replace(quiet, computer_share=0, dozing_share=0, targets=(1,), double_taps=0)
-        return replace(replace(quiet, guest_share=0), **changes)
+        return replace(replace(quiet, seeker_share=0, guest_share=0), **changes)
 
 
 class Report(NamedTuple):
@@ -115,6 +120,9 @@ class Soak:
         self._guilds = [
             self._world.add_guild(n % plan.processes) for n in range(max(3, plan.processes))
         ]
+        # With no lobbies, which `find` would list first.
+        self._seekers_guild = self._world.add_guild(plan.processes - 1)
+        self._meeting = {Seekers: asyncio.Lock(), Strangers: asyncio.Lock()}
         self._parties: list[Party] = []
         self._playing: list[Party] = []
         self._nights: list[Night] = []
@@ -129,6 +137,8 @@ class Soak:
         midnight = time.time() + plan.kills * (plan.longest_life / 2 + _START_SECONDS) / 2
         bot.setup = plan.setup._replace(midnight=midnight)
         await bot.start()
+        if plan.seeker_share:
+            await self._shorten_open_offers()
         self._server.faults.delay = plan.delay
         self._server.faults.at_random(plan.fault_chance, plan.seed)
         troubles, hard_limit = [], plan.time_limit + _FINISHING_SECONDS
@@ -160,6 +170,13 @@ class Soak:
             troubles += club_faults(night, bot.sql) if isinstance(night, ClubNight) else ()
         troubles += daily_faults(self._dailies, self._world, bot.sql)
         return Report(findings, self._counts(), troubles)
+
+    async def _shorten_open_offers(self) -> None:
+        """`find` takes no target."""
+        manager, channel = self._world.add_user(), self._world.add_channel(self._seekers_guild)
+        manager.permissions = discord.Permissions(manage_guild=True).value
+        self._world.command(manager, channel, "defaults", "bendomino-admin", target=1)
+        await until(lambda: self._bot.sql("SELECT 1 FROM servers WHERE target = 1"))
 
     def _troublemakers(self) -> Iterator[Coroutine[None, None, None]]:
         plan = self._plan
@@ -199,10 +216,14 @@ class Soak:
         while not self._is_out_of_time and self._begun < (self._last_match or math.inf):
             party = self._gather(random.Random(f"party {self._plan.seed} {len(self._parties)}"))
             self._parties.append(party)
+            if isinstance(party, Seekers):
+                async with self._meeting[type(party)]:
+                    await party.meet()
             self._playing.append(party)
             watch = TableWatch(party, self._server, self._bot, self._plan.table_patience_seconds)
-            # A guest's table has to wait for a token.
-            await party.play(think=None if party.channel.installer else watch.before_move)
+            # A guest's table has to wait for a token, and strangers have none.
+            is_unwatched = party.channel.installer or isinstance(party, Strangers)
+            await party.play(think=None if is_unwatched else watch.before_move)
             self._playing.remove(party)
 
     async def _hold(self) -> None:
@@ -246,7 +267,11 @@ class Soak:
         target = dice.choice(plan.targets)
         terms = {"target": target, "seed": dice.random()}
         party: Party
-        if dice.random() < plan.guest_share:
+        if (way := dice.random()) > 1 - plan.seeker_share / 2:
+            party = Strangers.gather(self._world, seed=dice.random())
+        elif way > 1 - plan.seeker_share:
+            party = Seekers.gather(self._world, guild_id=self._seekers_guild, seed=dice.random())
+        elif way < plan.guest_share:
             kind = dice.choice(KINDS if seats - computers == 2 else KINDS[1:])
             party = GuestParty.gather(self._world, seats - computers, levels, kind=kind, **terms)
         else:
@@ -271,6 +296,8 @@ class Soak:
         faults = {fault.name.lower(): n for fault, n in self._server.faults.struck.items()}
         return {
             **{f"matches {status}": count for status, count in statuses},
+            "matches by an open offer": sum(type(each) is Seekers for each in self._parties),
+            "matches everywhere": sum(type(each) is Strangers for each in self._parties),
             "tournaments finished": sum(night.is_over for night in self._nights),
             **daily_counts(self._bot.sql),
             "seasons ended": self._bot.sql("SELECT count(*) FROM ended_seasons")[0][0],
@@ -311,6 +338,7 @@ def main() -> int:
     parser.add_argument("--longest-life", type=float, default=Plan.longest_life, metavar="SECONDS")
     parser.add_argument("--spell-gap", type=float, default=Plan.spell_gap, metavar="SECONDS")
     parser.add_argument("--guest-share", type=float, default=Plan.guest_share, metavar="SHARE")
+    parser.add_argument("--seeker-share", type=float, default=Plan.seeker_share, metavar="SHARE")
     parser.add_argument("--seed", type=int, default=Plan.seed)
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")

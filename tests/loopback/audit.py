@@ -66,7 +66,7 @@ def audit(world, sql, turn_seconds=TURN_SECONDS, *, stored=None):
         tables_left_behind=[
             f"match {match.id} reached position {position} while its table stood still"
             for match in matches
-            if (position := world.channels[match.channel_id].table_froze_at) < math.inf
+            if (position := _channel_of(match, world).table_froze_at) < math.inf
         ],
         tiles_leaked=[line for match in matches for line in leaked_tiles(match)]
         + [f"message {version.message_id} shows tiles outside any match" for version in strays],
@@ -74,8 +74,13 @@ def audit(world, sql, turn_seconds=TURN_SECONDS, *, stored=None):
     )
 
 
+def _channel_of(match, world):
+    """A match between strangers has none, and its players' DMs stand in."""
+    return world.channels.get(match.channel_id) or world.users[match.user_ids[0]].dm
+
+
 def stuck(match, world):
-    is_gone = world.channels[match.channel_id].is_deleted
+    is_gone = _channel_of(match, world).is_deleted
     if match.status is not Status.FINISHED and not (is_gone and not match.status.is_open):
         yield f"match {match.id} was left {match.status}"
     elif not is_gone:
@@ -87,7 +92,7 @@ def stuck(match, world):
 def lagging_messages(match, world):
     """Lasting cards that the bot can reach, and that stop short of the log's last position."""
     versions = list({each.message_id: each for each, _ in match.sightings}.values())
-    if world.channels[match.channel_id].installer:
+    if _channel_of(match, world).installer:
         # A guest cannot reach a table whose token it has lost, so only the lowest must follow.
         tables = [
             v for v in versions if screen.is_card(v) and world.messages[v.message_id].is_lasting
@@ -198,7 +203,7 @@ def _wrong_ratings(sql):
 
 def _duplicates(match, world):
     """Two cards, or two notices with the same words, in one channel at one time."""
-    if world.channels[match.channel_id].installer:
+    if _channel_of(match, world).installer:
         # A guest has no nonces, and what it posted before a crash stays until someone taps it.
         return
     alike = defaultdict(dict)
