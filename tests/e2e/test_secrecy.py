@@ -25,7 +25,7 @@ def current_match(world, players):
 
 
 def tiles_named(message, finished_round):
-    """Leaves out the face-up hands of the round before, which everyone may see."""
+    """Leaves out the last moves and face-up hands of earlier rounds, which everyone may see."""
     captions = [alt for alt in alts(message) if not alt.startswith(finished_round)]
     ids = [part.get("custom_id", "") for part in parts(message, 2, 3)]
     names = [attachment.filename for attachment in message.attachments]
@@ -33,7 +33,7 @@ def tiles_named(message, finished_round):
         TILE.findall(
             "\n".join(
                 [
-                    re.sub(r"Round \d+ is over.*", "", text(message)),
+                    re.sub(r"(?m)(^-# .*\n)*\*\*Round \d+ is over.*", "", text(message)),
                     *captions,
                     *labels(message),
                     *ids,

@@ -1,9 +1,13 @@
 """Looks for tiles that a reader may not know, in a message's words, buttons and pictures."""
 
 import json
+import re
 
 from tests.loopback import screen
 from tests.loopback.captions import TILE
+
+# In a text as JSON has it: the moves that led up to a round's end, which stand above its result.
+_LEAD_UP = re.compile(r'(?:-# [^"\\]*(?:\\[^n"][^"\\]*)*\\n)*\*\*Round (\d+) is over[^"\\]*')
 
 
 def leaked_tiles(match):
@@ -23,11 +27,13 @@ def leaked_tiles(match):
             else:
                 drawn |= tiles
         if position:
-            *earlier, current = match.states[position].rounds
+            current = match.states[position].round
             own = match.hand_of(version.reader, position)
             known = _known(current, current.hands if current.outcome else [own])
-            # The move that ended the last round may still be told.
-            known |= {str(each.chain.laid[-1].tile) for each in earlier[-1:]}
+            for told in _LEAD_UP.finditer(sent):
+                past = match.states[position].rounds[int(told[1]) - 1]
+                if past.outcome and {*TILE.findall(told[0])} <= _known(past, past.hands):
+                    sent = sent.replace(told[0], "")
         for tile in sorted({*drawn, *TILE.findall(sent)} - known):
             reader = version.reader.name if version.reader else "everyone"
             yield f"match {match.id} showed {tile} to {reader} at position {position}"
