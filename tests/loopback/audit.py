@@ -179,19 +179,31 @@ def _wrong_results(matches, sql):
 
 
 def _wrong_ratings(sql):
-    """Rates each rated result once, in order, with none of the bot's code."""
+    """Rates each rated result once, in order, with none of the bot's code.
+
+    The share of each change that the limits on farming let through is taken as stored.
+    """
+    shares = {
+        tuple(key): share
+        for *key, share in sql("SELECT match_id, seat, season, weight FROM rating_changes")
+    }
     model, seated = PlackettLuce(), defaultdict(list)
     for match_id, *row in sql(
         "SELECT match_id, scope_id, season, user_id, place FROM results WHERE rated ORDER BY id"
     ):
         seated[match_id].append(row)
     skills, played = defaultdict(model.rating), Counter()
-    for seats in seated.values():
+    for match_id, seats in seated.items():
         scope, this_season, *_ = seats[0]
         for season in (0, this_season):
             keys = [(scope, season, user_id) for _, _, user_id, _ in seats]
+            before = [(skills[key].mu, skills[key].sigma) for key in keys]
             after = model.rate([[skills[key]] for key in keys], ranks=[row[-1] for row in seats])
-            skills.update((key, skill) for key, (skill,) in zip(keys, after, strict=True))
+            for seat, (key, (new,)) in enumerate(zip(keys, after, strict=True)):
+                (mu, sigma), share = before[seat], shares.get((match_id, seat, season), 1.0)
+                skills[key] = model.rating(
+                    mu + share * (new.mu - mu), sigma + share * (new.sigma - sigma)
+                )
             played.update(keys)
     rows = sql("SELECT scope_id, season, user_id, mu, matches FROM ratings")
     stored = {tuple(key): (mu, count) for *key, mu, count in rows}
