@@ -17,6 +17,7 @@ from bot.cli.run import stop_signal
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--daily", action="store_true", help="begin with the daily deal")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -25,7 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
             'The demo needs a simulated Discord. In the project folder, run: pip install ".[demo]"'
         )
     with tempfile.TemporaryDirectory(prefix="bendomino-demo-") as folder:
-        asyncio.run(_serve(Path(folder) / "demo.db", not arguments.no_browser and _has_screen()))
+        open_browser = not arguments.no_browser and _has_screen()
+        asyncio.run(_serve(Path(folder) / "demo.db", open_browser, arguments.daily))
     return 0
 
 
@@ -35,13 +37,13 @@ def _has_screen() -> bool:
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, wanted))
 
 
-async def _serve(database: Path, open_browser: bool) -> None:
+async def _serve(database: Path, open_browser: bool, daily: bool) -> None:
     from bot.cli.demo_server import demo_server
 
     # After the import, during which the simulator makes discord.py log a false alarm.
     start_logging("no-token", logging.WARNING)
     stop = stop_signal()
-    async with demo_server(database) as preview:
+    async with demo_server(database, daily=daily) as preview:
         print(f"The Bendomino demo is at {preview.url}")
         print("Switch between its four people to try a challenge, or as Manager a tournament.")
         print("Nothing is kept. Press Ctrl-C to stop.", flush=True)

@@ -10,6 +10,7 @@ from simcord.actors import MemberActor
 from simcord.preview import Preview
 
 from bot.app import tuned_bot
+from bot.cli.demo_deal import show_deal
 from bot.runtime.tuning import Tuning
 from bot.settings import Settings
 
@@ -20,7 +21,7 @@ _SETTLE_SECONDS = 20.0
 
 
 @asynccontextmanager
-async def demo_server(database: Path) -> AsyncIterator[Preview]:
+async def demo_server(database: Path, *, daily: bool = False) -> AsyncIterator[Preview]:
     client = tuned_bot(Settings("no-token", database), _NO_PAUSES)
     async with simcord.run(client, settle_timeout=_SETTLE_SECONDS) as env:
         try:
@@ -37,7 +38,10 @@ async def demo_server(database: Path) -> AsyncIterator[Preview]:
             await owner.slash(
                 guild.create_text_channel("set-up"), "bendomino-admin defaults", pace="slow"
             )
-            await players[0].slash(channel, "bendomino solo")
+            if daily:
+                await show_deal(client.parts, channel, players)
+            else:
+                await players[0].slash(channel, "bendomino solo")
             async with env.preview(channel, viewers=players, layout="channel") as preview:
                 _keep_replaced_pictures(preview)
                 yield preview

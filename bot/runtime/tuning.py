@@ -8,6 +8,7 @@ from bot.i18n.catalogues import Catalogues
 
 class Tuning(NamedTuple):
     deals: Random = SystemRandom()
+    daily_secrets: Random = SystemRandom()
     computer_seeds: Random = SystemRandom()
     catalogues: Catalogues = Catalogues()
     # Long enough for people to see one tile land before the next does.

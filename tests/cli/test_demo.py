@@ -14,6 +14,7 @@ from tests.e2e.messages import moves, text
 def seeded(monkeypatch):
     """Some deals give so many moves that they come in a menu, and not as buttons."""
     seeds = {"deals": random.Random(2026), "computer_seeds": random.Random(2026)}
+    seeds["daily_secrets"] = random.Random(2026)
     monkeypatch.setattr("bot.cli.demo_server._NO_PAUSES", _NO_PAUSES._replace(**seeds))
 
 
@@ -50,3 +51,11 @@ async def test_pictures_stay_on_the_page_until_it_is_redrawn(tmp_path):
         assert panel.attachments[0].filename in [asset["filename"] for asset in shown.values()]
         await player.click(panel, label=moves(panel)[0])
         assert preview._page_payload(page)["assets"].keys() == shown.keys()
+
+
+async def test_the_demo_can_begin_with_a_daily_deal_and_its_table(tmp_path, abridged):
+    async with demo_server(tmp_path / "demo.db", daily=True) as preview:
+        *_, shared, table, hand = preview.channel.history(viewer=preview.viewers[0])
+        assert "Score: " in text(shared)
+        assert all(name in text(table) for name in ("Guest", "Friend", "Expert computer"))
+        assert moves(hand)

@@ -24,7 +24,7 @@ from tests.e2e.world import ANN_OPENS, World
 
 # After these, a test is given the last picture of the same kind again.
 _PICTURES_A_TEST = 8
-_PICTURES, _REVIEWS = {}, {}
+_PICTURES, _ANSWERS = {}, {}
 ENGLISH_ONLY = Catalogues(Path(__file__).parent)
 
 
@@ -68,6 +68,7 @@ def tuning(request, dealer):
     """Seeded, so that a test plays the same match every time. `@pytest.mark.tuning` changes it."""
     tuning = Tuning(
         deals=dealer,
+        daily_secrets=random.Random(2026),
         computer_seeds=random.Random(2026),
         # The simulator would sit through a computer's pause in real time.
         computer_seconds=0,
@@ -97,11 +98,11 @@ def settings(empty_folder, place, monkeypatch):
 
 async def run_here(_, lane, job, *arguments):
     """In place of `WorkerPool.run`, whose processes give way to all else on a busy machine."""
-    if lane.name != "reviewing":
+    if lane.name not in ("dealing", "reviewing"):
         return job(*arguments)
-    if arguments not in _REVIEWS:
-        _REVIEWS[arguments] = job(*arguments)
-    return _REVIEWS[arguments]
+    if arguments not in _ANSWERS:
+        _ANSWERS[arguments] = job(*arguments)
+    return _ANSWERS[arguments]
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from itertools import cycle
 
 from bot.chat.settings_card import Topic
 from tests.e2e.messages import parts
+from tests.features.deal.playing import almost_finish
 
 # The tour taps these itself, where it means to.
 NOT_IN_PASSING = {
@@ -21,7 +22,7 @@ NOT_IN_PASSING = {
 }
 
 NOT_IN_PASSING |= {"t-join", "t-leave", "t-start", "t-fill", "t-removed", "t-cancelled"}
-NOT_IN_PASSING |= {"set-language", "set-night", "club-open"}
+NOT_IN_PASSING |= {"set-language", "set-night", "club-open", "deal-move"}
 
 
 def verb(part):
@@ -47,6 +48,7 @@ class Tour:
         await self.match()
         await self.offers()
         await self.solo()
+        await self.deal()
         await self.tournaments()
         await self.commands()
         await self.settings()
@@ -94,6 +96,20 @@ class Tour:
         await self.play([host], world.dm, which=-1)
         await self.review(host)
         await world.command(host, "solo", level="easy")
+
+    async def deal(self):
+        """The last tap of the daily deal, and each card that its result leads to."""
+        world, host = self.world, self.host
+        await world.command(host, "daily")
+        last = await almost_finish(world, host)
+        (card,) = answers(await world.command(host, "daily"))
+        (tapped,) = (p for p in offered(card, "deal-move") if p["custom_id"].endswith(f":{last}"))
+        await host.click(card, custom_id=tapped["custom_id"])
+        for wanted in ("deal-review", "deal", "deal-best", "deal", "deal-watch", "deal-share"):
+            await self.tap(host, card, wanted)
+        for which in (0, 1, 0):
+            await self.tap(host, card, "deal-table", which)
+        await self.tap(host, card, "deal-list")
 
     async def tournaments(self):
         await self.tournament("swiss")

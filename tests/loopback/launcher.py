@@ -67,6 +67,7 @@ def launch(port, setup, arguments):
         )
     if setup.seed is not None:
         tuning = tuning._replace(deals=Random(setup.seed), computer_seeds=Random(setup.seed))
+        tuning = tuning._replace(daily_secrets=Random(setup.seed))
     run.create_bot = partial(tuned_bot, tuning=tuning._replace(**setup.tuning or {}))
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")

@@ -63,7 +63,7 @@ class AttemptStore:
         """Its secret. Whoever comes first makes it, and clears away the days that are long over."""
         if secret := await self.secret(day):
             return secret
-        key, fresh = day.toordinal(), f"{self._tuning.deals.getrandbits(256):x}"
+        key, fresh = day.toordinal(), f"{self._tuning.daily_secrets.getrandbits(256):x}"
         async with self._database.transaction() as connection:
             await connection.execute(deal_days.delete().where(deal_days.c.day < key - DAYS_KEPT))
             await connection.execute(upsert(deal_days), {"day": key, "secret": fresh})
