@@ -40,8 +40,8 @@ _LIMIT_STEPS = (1, 7 / 6, 8 / 6, 9 / 6, 10 / 6, 2)
 _TABLES_SHOWN_A_SECOND = 44
 _RUN_ON_SECONDS = 3.0
 _QUIET_SECONDS = 2.5
-# An attempt is its command and about 35 taps.
-_DEAL_TAPS_A_SECOND = 10_000 * 36 / 86_400
+# An attempt is its command and about 35 taps, with two to spare.
+_DEAL_TAPS_A_SECOND = 10_000 * 38 / 86_400
 _DEALS_AT_ONCE = 4
 _DEAL_SPAN_SECONDS = 30
 # Time for the tables, and for the alerts that go before them, but not for a turn to run out.
@@ -85,16 +85,19 @@ async def deal(bot: Bot, crowd: Crowd, world: World) -> AsyncIterator[Span]:
     """Every attempt goes its own way, and they end as often as they would in the long run."""
     channel, dice, is_on = world.add_channel(world.add_guild()), random.Random(1), asyncio.Event()
     is_on.set()
+    cues: asyncio.Queue[None] = asyncio.Queue()
 
-    async def think() -> None:
-        await asyncio.sleep(dice.expovariate(_DEAL_TAPS_A_SECOND / _DEALS_AT_ONCE))
-        await is_on.wait()
+    async def beat_time() -> None:
+        while await is_on.wait():
+            cues.put_nowait(None)
+            await asyncio.sleep(dice.expovariate(_DEAL_TAPS_A_SECOND))
 
     async def play(first_seed: int) -> None:
         for seed in itertools.count(first_seed, _DEALS_AT_ONCE):
-            await DailyPlayer(world, channel, seed, copies=False).play(think)
+            await DailyPlayer(world, channel, seed, copies=False).play(cues.get)
 
     players = [asyncio.create_task(play(number)) for number in range(_DEALS_AT_ONCE)]
+    players.append(asyncio.create_task(beat_time()))
     await asyncio.sleep(_DEAL_SPAN_SECONDS)
     for _ in range(3):
         is_on.clear()
