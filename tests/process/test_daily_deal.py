@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from dataclasses import replace
 
 from bot.features.deal import line
 from tests.loopback.daily import DailyPlayer, daily_faults
@@ -32,6 +33,10 @@ async def test_a_deal_in_a_group_dm_outlives_a_kill(world, bot, monkeypatch):
         return bot.sql(query, *parameters) * (2 if "deal_weeks" in query else 1)
 
     world.interactions.clear()
+    ((secret,),) = bot.sql("SELECT secret FROM deal_days")
+    hidden = line.Line.of(secret).match.round.stock[-1]
+    world.versions += [replace(version, content=str(hidden)) for version in world.versions]
     faults = " ".join(daily_faults([player], world, doubling))
     assert "in deal_weeks for a score" in faults
     assert "never tapped" in faults
+    assert f"showed ['{hidden}']" in faults
