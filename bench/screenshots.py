@@ -115,6 +115,17 @@ async def tournament(world: World, camera: Camera) -> None:
     await camera.shoot("tournament", world.ann, night.message)
 
 
+async def home(world: World, camera: Camera) -> None:
+    """Of someone with a turn to take, a challenge to answer and a game night to join."""
+    world.channel = world.new_channel()
+    kim, lou, max_ = map(world.member, ("Kim", "Lou", "Max"))
+    await Night(world).create(start="in 2 hours")
+    await world.begin(kim, lou, channel=(channel := world.new_channel()), pace="slow")
+    player = world.on_turn(kim, lou, channel=channel)
+    await world.command(max_, "challenge", opponent=player)
+    await camera.shoot("home", player, answer(await world.command(player, "home")))
+
+
 async def club(world: World, camera: Camera) -> None:
     """In a server of its own, from the welcome to the end of its first season."""
     manager = world.member("Manager", manage_guild=True)
@@ -148,6 +159,7 @@ async def main(seed: int) -> None:
             try:
                 await tour(world, Camera(world, browser))
                 await tournament(world, Camera(world, browser))
+                await home(world, Camera(world, browser))
                 world = World(env, settings, tuning)
                 await club(world, Camera(world, browser))
             finally:
