@@ -180,7 +180,6 @@ async def test_df82e2as_tournament_is_played_to_its_title(world, club):
     assert "Winter Cup" in text(world.table(channel))
 
 
-@pytest.mark.tuning(first_daily_look_seconds=60)
 async def test_df82e2as_boards_streaks_exclusion_and_daily_post_carry_on(world, club):
     ann, bob, daily = world.ann, world.bob, club.places["daily"]
     assert "1 win · 1 match · 100% · 34 points" in said(await world.command(ann, "leaderboard"))
