@@ -115,7 +115,7 @@ class Board:
             b_right &= closing if right == joint_a else 0
         if joint_a == joint_b:
             a_left = a_right = b_left = b_right = 0
-        self.fits = (a_left, a_right, b_left, b_right)
+        self.fits: tuple[Tiles, ...] = (a_left, a_right, b_left, b_right)
         self.playable: Tiles = a_left | a_right | b_left | b_right
 
     @classmethod

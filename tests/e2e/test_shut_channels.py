@@ -186,8 +186,13 @@ async def test_a_tournament_and_its_series_outlast_a_locked_channel(world, metho
     assert shown == ["Join", "Standings"]
 
 
-async def test_a_sign_up_ends_with_its_channel(world):
+@pytest.mark.parametrize("lost", ["channel", "server"])
+async def test_a_sign_up_and_its_series_end_with_their_place(world, lost):
     await Night(world).create(start="in 30 minutes", weekly=True)
-    world.env.backend.delete_channel(world.channel.id)
+    if lost == "server":
+        await world.env.bot.get_guild(world.guild.id).leave()
+    else:
+        world.env.backend.delete_channel(world.channel.id)
     await world.env.settle()
-    assert world.sql("SELECT stage, settled FROM tournaments") == [("cancelled", True)]
+    assert world.sql("SELECT stage FROM tournaments") == [("cancelled",)]
+    assert lost == "server" or world.sql("SELECT settled FROM tournaments") == [(True,)]

@@ -100,10 +100,10 @@ class Director:
         sequel = None if for_good else timing.next_week(plan, stage, zone, now)
         await self._store.close(tournament.id, stage, now, placed, sequel)
 
-    async def cancel_sign_up(self, tournament_id: int) -> None:
-        """Its channel is gone. One that has begun goes on in its players' hands."""
+    async def call_off(self, tournament_id: int, *stages: Stage) -> None:
+        """With its series, if it is at one of these stages."""
         async with self.holding(tournament_id) as tournament:
-            if tournament.stage is Stage.SIGN_UP:
+            if tournament.stage in stages:
                 await self.close(tournament, Stage.CANCELLED, for_good=True)
 
     async def scores(self, tournament: Tournament) -> dict[Pairing, Sequence[int]]:

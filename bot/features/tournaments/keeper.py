@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.chat.events import BeingForgotten, Excluded, Forgotten, HandTried
+from bot.chat.events import BeingForgotten, Excluded, Forgotten, HandTried, ServerLeft
 from bot.chat.keeper import ON_EVENT, Keeper, Lasting, Stored, Thing
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
@@ -77,6 +77,11 @@ class Tournaments(Lasting):
         for each in await self._store.open_in(event.guild_id):
             self._keeper.wake(Tournaments, each.id)
 
+    async def server_left(self, event: ServerLeft) -> None:
+        for each in await self._store.open_in(event.guild_id):
+            await self._director.call_off(each.id, Stage.SIGN_UP, Stage.RUNNING)
+            self._keeper.wake(Tournaments, each.id)
+
     async def withdraw(self, leaving: BeingForgotten) -> None:
         with suppress(*troubles.DISCORD_ERRORS):
             await self._role.take_back(role_holders.c.user_id == leaving.user_id)
@@ -136,7 +141,8 @@ class TournamentMessages(Lasting):
         wake_at = await self._calls.call_players(tournament)
         is_gone = refusal is not None and troubles.is_gone(refusal)
         if tournament.stage is Stage.SIGN_UP and is_gone:
-            await self._director.cancel_sign_up(thing.id)
+            # One that has begun goes on in its players' hands.
+            await self._director.call_off(thing.id, Stage.SIGN_UP)
             self._keeper.wake(Tournaments, thing.id)
         if tournament.stage.is_open:
             await asyncio.sleep(_REST_SECONDS_PER_TABLE * max(0, len(tournament.undecided) - 2))

@@ -10,6 +10,7 @@ from bot.chat.events import (
     Honours,
     OtherHistories,
     ServerChanged,
+    ServerLeft,
 )
 from bot.chat.home import HomeEntries
 from bot.chat.keeper import Keeper
@@ -37,6 +38,7 @@ def setup(parts: Parts) -> None:
     events.on(TableChanged, parts.get(Watching).table_changed)
     events.on(HandTried, messages.hand_tried)
     events.on(ServerChanged, parts.get(ChampionRole).server_changed)
+    events.on(ServerLeft, tournaments.server_left)
     events.on(Excluded, tournaments.excluded)
     events.on(Forgotten, tournaments.wake_left)
     events.answer(BeingForgotten, tournaments.withdraw)
