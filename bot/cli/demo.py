@@ -46,7 +46,7 @@ async def _serve(database: Path, open_browser: bool, daily: bool) -> None:
     async with demo_server(database, daily=daily) as preview:
         print(f"The Bendomino demo is at {preview.url}")
         print("Switch between its four people to try a challenge, or as Manager a tournament.")
-        print("Nothing is kept. Press Ctrl-C to stop.", flush=True)
+        print("Time stands still, and nothing is kept. Press Ctrl-C to stop.", flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import discord
 import simcord
-from simcord.actors import MemberActor
 from simcord.preview import Preview
 
 from bot.app import tuned_bot
@@ -16,7 +15,9 @@ from bot.settings import Settings
 
 # The page is redrawn only once the bot has settled after a tap, so nobody would see a pause. A run
 # of automatic draws with their pauses could also outlast the settling, and leave the page behind.
-_NO_PAUSES = Tuning(computer_seconds=0, draw_seconds=(0, 0))
+# Time stands still too. Settling would wait for any timer that is soon due, and each that fired
+# would make the simulator's clock jump, past a turn's end and ahead of the page's clock.
+_NO_PAUSES = Tuning(computer_seconds=0, draw_seconds=(0, 0), longest_timer_seconds=5)
 _SETTLE_SECONDS = 20.0
 
 
@@ -33,11 +34,8 @@ async def demo_server(database: Path, *, daily: bool = False) -> AsyncIterator[P
             rights = discord.Permissions(manage_guild=True, manage_events=True)
             managers = guild.create_role("Managers", permissions=rights)
             players.append(guild.add_member(env.create_user("Manager"), roles=[managers]))
-            # Nobody should be timed out of a demo.
-            owner = MemberActor(env, guild, guild.owner)
-            await owner.slash(
-                guild.create_text_channel("set-up"), "bendomino-admin defaults", pace="slow"
-            )
+            # The welcome comes first, so that the page ends at the hand.
+            await env.settle()
             if daily:
                 await show_deal(client.parts, channel, players)
             else:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Coroutine, Hashable
 
 Job = Callable[[], Coroutine[object, object, object]]
@@ -12,8 +13,10 @@ _log = logging.getLogger(__name__)
 class Background:
     """A task that ends in one of the `expected` errors is worth a warning, and no traceback."""
 
-    def __init__(self, expected: tuple[type[Exception], ...] = ()) -> None:
-        self._expected = expected
+    def __init__(
+        self, expected: tuple[type[Exception], ...] = (), longest_seconds: float = math.inf
+    ) -> None:
+        self._expected, self._longest_seconds = expected, longest_seconds
         self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
         self.is_closing = self.is_closed = False
@@ -32,7 +35,7 @@ class Background:
     def later(self, key: Hashable, seconds: float, job: Job) -> None:
         """Run a job after a delay, in place of any that waits under the same key."""
         self.cancel(key)
-        if not self.is_closing:
+        if not self.is_closing and seconds <= self._longest_seconds:
             loop = asyncio.get_running_loop()
             self._timers[key] = loop.call_later(max(0.0, seconds), self._fire, key, job)
 

@@ -1,5 +1,6 @@
 """The timings, limits and sources of chance that tests and benchmarks choose for themselves."""
 
+import math
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ class Tuning(NamedTuple):
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0
+    # A longer timer is never set. Only for the demo, where time stands still.
+    longest_timer_seconds: float = math.inf
     # A start has enough else to do.
     first_backup_seconds: float = 60.0
     # A shorter match is decided by one deal.

@@ -1,7 +1,9 @@
 import random
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -59,3 +61,14 @@ async def test_the_demo_can_begin_with_a_daily_deal_and_its_table(tmp_path, abri
         assert "Score: " in text(shared)
         assert all(name in text(table) for name in ("Guest", "Friend", "Expert computer"))
         assert moves(hand)
+
+
+async def test_time_stands_still_in_a_blitz_match(tmp_path):
+    async with demo_server(tmp_path / "demo.db") as preview:
+        for player in preview.viewers[1:3]:
+            await player.slash(preview.channel, "bendomino find", pace="blitz")
+        assert abs((preview.env.now() - preview.capture_time).total_seconds()) < 1
+        await preview.env.advance_time(3600)
+        with closing(sqlite3.connect(tmp_path / "demo.db")) as database:
+            blitz = "SELECT status, alerted FROM matches WHERE pace = 'blitz'"
+            assert database.execute(blitz).fetchall() == [("playing", 0)]
