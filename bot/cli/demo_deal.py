@@ -20,7 +20,7 @@ async def show_deal(parts: Parts, channel: ChannelHandle, people: Sequence[Membe
         await person.slash(channel, "bendomino daily")
         if attempt := await store.of(person.id, now.date()):
             play = await parts.get(Referee).played_by(level, attempt.play.line.secret)
-            await store.advance(attempt, play, channel.guild.id, person.name, attempt.began)
+            await store.advance(attempt, play, person.guild.id, person.name, attempt.began)
     for person, label in ((others[0], "Share"), (player, "Leaderboard")):
         await person.slash(channel, "bendomino daily")
         await person.click(channel.history(viewer=person)[-1], label=label)
