@@ -60,8 +60,6 @@ def run(arguments: argparse.Namespace) -> int:
         print("Settings: ok")
         for remark in settings.passed_over:
             print(f"          {remark}")
-        if not (settings.privacy_url and settings.support):
-            print(f"          {_TERMS}")
         print(f"Database: {in_full(settings.database)}")
         require_lasting_disk(settings.database)
         print(f"          {_database_health(settings.database)}")
@@ -76,6 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
     start_logging(settings.token)
     with discord_errors():
         asyncio.run(_check_token(settings.token))
+    if not (settings.privacy_url and settings.support):
+        print(f"Terms:    {_TERMS}")
     return 0
 
 

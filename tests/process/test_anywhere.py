@@ -218,7 +218,7 @@ async def test_a_guests_requests_fit_discords_schema(server, world, bot, complai
 
     host, friend = party.people
     for verb in ("accept", "decline"):
-        asked = world.command(host, party.channel, "challenge", opponent=friend)
+        asked = world.command(host, party.channel, "challenge", opponent=friend, pace="slow")
         offer = await answer(asked, "challenges you")
         tap(world, friend, offer, verb)
         await until(lambda o=offer: not (o.is_lasting and screen.buttons(o.shown, "accept")))
