@@ -48,6 +48,7 @@ BUTTONS = """
     prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
     share:2027-01-04 lesson:1 lesson:1:2-4B
     host:1:casual close:1 table:1 quit:1 resign:1 resigned:1 claim:1 halt:1 pick:1:7:A:3-6A
+    quitted:1:loss halted:1:placed
     challenge:5 accept:1 decline:1 withdraw:1 wait:any wait:slow unwait meanwhile ping
     find tell-me:1 everywhere wait-everywhere:live ladder block:1:1 unblock-all strangers:1
     stranger:5 stranger-excluded:5:1
