@@ -20,7 +20,6 @@ from bot.i18n.translator import ENGLISH
 from bot.storage import results, schema
 from bot.storage.backends import transfer
 from bot.storage.backends.location import Location, parse_location
-from bot.storage.corrections import Corrections
 from bot.storage.database import Database
 from tests import postgres
 from tests.seeding import LONG_AGO
@@ -89,29 +88,10 @@ async def measure(location: Location, players: int) -> None:
     await database.close()
 
 
-async def void(location: Location, match_id: int) -> None:
-    """Meanwhile a write is made again and again, as a move would be."""
-    database, longest = await Database.open(location), 0.0
-    with timed(f"Voided match {match_id}"):
-        voiding = asyncio.create_task(Corrections(database).set_voided(SERVER, match_id, True))
-        give_up_at = time.monotonic() + 1800
-        while not voiding.done():
-            assert time.monotonic() < give_up_at, "the voiding did not end"
-            began = time.perf_counter()
-            await database.write(schema.heartbeat.update().values(at=0))
-            longest = max(longest, time.perf_counter() - began)
-            await asyncio.wait([voiding], timeout=0.2)
-        await voiding
-    print(f"Another write took {longest:.1f} s at most")
-    await database.close()
-
-
 def run(path: Path, matches: int, players: int) -> None:
     print(f"{matches} finished matches among {players} players; ms for a page and the own row")
     asyncio.run(fill(path, matches, players))
     asyncio.run(measure(path, players))
-    for match_id in (matches, 1):
-        asyncio.run(void(path, match_id))
     if not postgres.programs():
         print("PostgreSQL's server is not installed.")
         return

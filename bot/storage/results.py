@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import groupby
+from typing import cast
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
@@ -45,12 +46,9 @@ _REBUILT_AT_ONCE = 1000
 _WRITTEN_AT_ONCE = 5000
 
 
-def counts(
-    voided: sa.ColumnElement[bool] = results.c.voided,
-    excluded: sa.ColumnElement[bool] = IS_EXCLUDED,
-) -> sa.ColumnElement[bool]:
+def counts() -> sa.ColumnElement[bool]:
     """Whether a seat's result goes into the totals."""
-    return ~voided & ~excluded
+    return ~results.c.voided & ~IS_EXCLUDED
 
 
 def _of_server(setting: str, default: object) -> sa.ColumnElement[object]:
@@ -174,7 +172,7 @@ class Totals:
                 ):
                     self._gains.append((row.scope_id, row.board, *period, *gain))
 
-    def rate(self, match: Sequence[Row], *, note_changes: bool = True) -> None:
+    def rate(self, match: Sequence[Row]) -> None:
         """`match` has the seats that count. An exclusion can leave fewer than two."""
         if len(match) < 2 or not match[0].rated:
             return
@@ -188,9 +186,8 @@ class Totals:
                 for rival, gain in new.gains.items():
                     pair = (*key, match[rival].user_id)
                     self.leads[pair], self._met[pair] = lead(at, rival) + gain, row.finished_at
-                if note_changes:
-                    change = old.mu, skill.mu, skill.matches, new.weight
-                    self._changes.append((row.match_id, row.seat, season, *change))
+                change = old.mu, skill.mu, skill.matches, new.weight
+                self._changes.append((row.match_id, row.seat, season, *change))
             self._rerated.update(keys)
 
     def _lead(self, season: int, match: Sequence[Row], at: int, rival: int) -> float:
@@ -198,19 +195,23 @@ class Totals:
         pair = row.scope_id, season, row.user_id, match[rival].user_id
         return self.leads.get(pair, row.former_lead)
 
+    def take(self) -> dict[sa.Table, list[tuple[object, ...]]]:
+        """What was gathered since the last call. Each row is in the order of its columns."""
+        made: dict[sa.Table, list[tuple[object, ...]]] = {
+            standings: self._gains,
+            ratings: [(*key, *self.skills[key]) for key in self._rerated],
+            leads: [(*pair, self.leads[pair], at) for pair, at in self._met.items()],
+            rating_changes: self._changes,
+        }
+        self._rerated, self._met, self._gains, self._changes = set(), {}, [], []
+        return made
+
     async def write(self, connection: AsyncConnection) -> None:
-        skills = [(*key, *self.skills[key]) for key in self._rerated]
-        # Each row is in the order of its table's columns.
-        for statement, rows in (
-            (_ADD_STANDING, self._gains),
-            (_SET_SKILL, skills),
-            (_SET_LEAD, [(*pair, self.leads[pair], at) for pair, at in self._met.items()]),
-            (_NOTE_CHANGE, self._changes),
-        ):
-            names = statement.table.c.keys()
+        made = self.take()
+        for statement in (_ADD_STANDING, _SET_SKILL, _SET_LEAD, _NOTE_CHANGE):
+            names, rows = statement.table.c.keys(), made[cast(sa.Table, statement.table)]
             for at in range(0, len(rows), _WRITTEN_AT_ONCE):
                 batch = rows[at : at + _WRITTEN_AT_ONCE]
                 await connection.execute(
                     statement, [dict(zip(names, row, strict=True)) for row in batch]
                 )
-        self._rerated, self._met, self._gains, self._changes = set(), {}, [], []

@@ -32,6 +32,7 @@ async def test_farming_earns_little_and_recounts_the_same(place, database, farm,
     live = everything(place)
     for voided in (True, False):
         await Corrections(database).set_voided(server.id, 2, voided)
+        await Corrections(database).recount(server.id)
     assert everything(place) == live
     await results.rebuild(database)
     assert everything(place) == live
@@ -55,6 +56,7 @@ async def test_a_voided_or_excluded_win_leaves_the_ratings_of_a_server_without_i
         await without.play(order)
     await Corrections(database).set_voided(server.id, 1, True)
     await Corrections(database).set_excluded(server.id, server.people[2], True)
+    await Corrections(database).recount(server.id)
     assert await server.ratings() == await without.ratings()
 
 

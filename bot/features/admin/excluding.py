@@ -7,6 +7,7 @@ from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.managers import MANAGERS, managed
 from bot.chat.incoming.request import Request
+from bot.chat.recounts import Recounts
 from bot.runtime.events import Events
 from bot.storage.corrections import Corrections
 from bot.storage.exclusions import ExclusionStore
@@ -24,6 +25,7 @@ class Excluding:
     events: Events
     exclusions: ExclusionStore
     names: NameStore
+    recounts: Recounts
 
     @Command(
         "exclude",
@@ -43,6 +45,7 @@ class Excluding:
         await self.corrections.set_excluded(managed(request), user_id, excluded)
         if excluded:
             self.events.publish(Excluded(managed(request), user_id))
+        await self.recounts.follow(request, managed(request))
         tr, name = request.tr, await self._name(request, user_id)
         card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
         await request.reply.update(card)

@@ -1,5 +1,7 @@
-"""Puts a server's own settings on the managers' card."""
+"""Puts a server's own settings on the managers' card, and takes up unfinished recounts."""
 
+from bot.chat.keeper import Keeper
+from bot.chat.recounts import Recounts
 from bot.chat.settings_card import ManagedSettings
 from bot.features.admin.commands import ServerAdmin
 from bot.features.admin.language import ServerLanguage
@@ -9,5 +11,6 @@ from bot.runtime.parts import Parts
 
 
 def setup(parts: Parts) -> None:
+    parts.get(Keeper).keep(parts.get(Recounts))
     for part in (parts.get(ServerAdmin), parts.get(ServerZone), parts.get(ServerLanguage)):
         parts.get(Events).answer(ManagedSettings, part.settings)

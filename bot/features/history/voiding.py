@@ -13,6 +13,7 @@ from bot.chat.incoming.managers import MANAGERS, is_manager, managed
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.incoming.sight import Sights
 from bot.chat.outgoing.cards import rows
+from bot.chat.recounts import Recounts
 from bot.features.history.listing import back_button, match_line
 from bot.features.history.queries import EVERYONE, HistoryQueries, PastMatch
 from bot.i18n.translator import Text, Translator
@@ -31,6 +32,7 @@ class Voiding:
     corrections: Corrections
     days: Days
     queries: HistoryQueries
+    recounts: Recounts
     sights: Sights
 
     @Suggestions
@@ -63,8 +65,8 @@ class Voiding:
         self, request: Request, user_id: int, page: int, match_id: int, voided: bool
     ) -> None:
         tr, match = request.tr, await self._match(request, match_id)
-        if match.voided != voided:
-            await self.corrections.set_voided(managed(request), match_id, voided)
+        await self.corrections.set_voided(managed(request), match_id, voided)
+        await self.recounts.follow(request, managed(request))
         text = (
             tr("The match is voided, and the boards and ratings have followed.")
             if voided

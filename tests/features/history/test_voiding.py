@@ -1,6 +1,12 @@
+import asyncio
+
 import discord
 import pytest
 
+from bot.chat import recounts
+from bot.chat.outgoing.reply import Reply
+from bot.storage.corrections import Corrections
+from bot.storage.errors import DatabaseBusyError
 from tests.e2e.messages import answer, labels, said, text
 
 
@@ -50,3 +56,56 @@ async def test_the_command_finds_a_match_by_name_and_only_in_its_own_server(worl
         await stranger.slash(channel, "bendomino-admin void", match=2)
     )
     assert world.sql("SELECT 1 FROM results WHERE voided") == []
+
+
+def rated(world):
+    return sorted(world.sql("SELECT DISTINCT user_id FROM ratings"))
+
+
+async def two_matches_and_the_question(world):
+    manager = world.member("Manager", manage_guild=True)
+    await world.add_finished_matches([[(1, 100), (2, 0)], [(3, 100), (2, 5)]])
+    return manager, answer(await manager.slash(world.channel, "bendomino-admin void", match=1))
+
+
+async def test_a_recount_that_a_kill_left_is_finished_at_the_next_start(world):
+    await world.add_finished_matches([[(1, 100), (2, 0)], [(3, 100), (2, 5)]])
+    await world.env.bot.parts.get(Corrections).set_voided(world.guild.id, 1, True)
+    assert (1,) in rated(world)
+    await world.restart()
+    await world.env.advance_time(1)
+    assert rated(world) == [(2,), (3,)]
+
+
+async def test_a_recount_that_fails_is_finished_with_no_other_tap(world, monkeypatch):
+    manager, card = await two_matches_and_the_question(world)
+    recount = Corrections.recount
+
+    async def fail_once(*_):
+        monkeypatch.setattr(Corrections, "recount", recount)
+        raise DatabaseBusyError("locked")
+
+    monkeypatch.setattr(Corrections, "recount", fail_once)
+    await world.tap(manager, card, "Void match")
+    assert rated(world) == [(2,), (3,)]
+
+
+async def test_a_long_recount_shows_its_progress_and_then_the_answer(world, monkeypatch):
+    manager, card = await two_matches_and_the_question(world)
+    recount, update, shown, was_shown = Corrections.recount, Reply.update, [], asyncio.Event()
+
+    async def note(self, content):
+        await update(self, content)
+        shown.append((text(card), labels(card)))
+        was_shown.set()
+
+    async def slowly(self, scope_id):
+        await was_shown.wait()
+        await recount(self, scope_id)
+
+    monkeypatch.setattr(recounts, "_FIRST_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(Reply, "update", note)
+    monkeypatch.setattr(Corrections, "recount", slowly)
+    await world.tap(manager, card, "Void match")
+    assert ("ratings again: 0%" in shown[0][0], shown[0][1]) == (True, [])
+    assert "The match is voided" in text(card)

@@ -9,6 +9,7 @@ from bot.chat.incoming.buttons import ButtonVerb, button, menu
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Option, rows
 from bot.chat.outgoing.paging import MENU_OPTIONS, Page
+from bot.chat.recounts import Recounts
 from bot.cluster.peers import Peers
 from bot.features.offers.everywhere.queries import Stranger, StrangerStore
 from bot.i18n.translator import Text, Translator
@@ -29,6 +30,7 @@ _IN_CHARGE = (discord.TeamMemberRole.admin, discord.TeamMemberRole.developer)
 class Owning:
     client: discord.Client
     corrections: Corrections
+    recounts: Recounts
     events: Events
     exclusions: ExclusionStore
     peers: Peers
@@ -74,6 +76,7 @@ class Owning:
         await self.corrections.set_excluded(EVERYWHERE.scope_id, user_id, excluded)
         if excluded:
             self.events.publish(Excluded(EVERYWHERE.scope_id, user_id))
+        await self.recounts.follow(request, EVERYWHERE.scope_id)
         tr, name = request.tr, f"<@{user_id}>"
         card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
         await request.reply.update(card)
