@@ -40,7 +40,7 @@ _ROWS_AT_ONCE = 400
 _FREED_AT_ONCE = 10_000
 
 _TOTALS = (ratings, standings, leads)
-_SCOPE = sa.bindparam("scope")
+_SCOPE: sa.BindParameter[int] = sa.bindparam("scope")
 _IS_MARK = sa.and_(ratings.c.scope_id == _SCOPE, ratings.c.season == _OWED)
 _HEADS = sa.select(results.c.id, results.c.match_id).where(
     results.c.scope_id == _SCOPE, IS_FIRST_SEAT
@@ -129,8 +129,9 @@ class _Recount:
             await self._mend_all()
         except _OutdatedError:
             self.progress = 0.0
-        for rows in (*self._right.values(), self._totals.leads):
+        for rows in self._right.values():
             await _empty(rows)
+        await _empty(self._totals.leads)
 
     async def _mend_all(self) -> None:
         how_many = sa.select(sa.func.count()).select_from(_HEADS.subquery())
@@ -162,6 +163,7 @@ class _Recount:
         for _, match_id in heads:
             self._totals.count(seated := by_match.get(match_id, []))
             self._totals.rate(seated)
+            await asyncio.sleep(0)
         made = self._totals.take()
         touched = {table: self._note(table, made[table]) for table in _TOTALS}
         # Against whom a lead changes depends on the ratings, which play may have had wrong.
