@@ -16,7 +16,7 @@ from filelock import FileLock
 from bot.runtime.background import Background
 from bot.runtime.tuning import Tuning
 from bot.storage import migrations
-from bot.storage.backends import backups, daily_backups
+from bot.storage.backends import backups, daily_backups, sqlite_files
 from bot.storage.backends.private_files import scratch_folder, sweep
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError, StorageError
@@ -99,7 +99,7 @@ def test_a_lost_database_is_noticed_costs_no_backup_and_is_restored(
         assert (status, reason in errors, "bendomino restore" in errors) == (1, True, True), errors
     with pytest.raises(DatabaseRefusedError):
         on_day(30)
-    assert (kept(), Path("nightly.db").read_bytes()) == (["2030-01-01.db"], nightly)
+    assert (kept(), Path("nightly.db").read_bytes()) == (["2030-01-01.db", "damaged"], nightly)
 
     (FOLDER / "2030-01-02.db").write_text("a spoilt backup " * 20)
     assert "2030-01-01.db" in bendomino("restore")[1]
@@ -308,3 +308,60 @@ def test_a_scratch_folder_that_is_in_use_is_not_swept(tmp_path):
         sweep(tmp_path)
         assert folder.exists()
     assert list(tmp_path.iterdir()) == []
+
+
+def spoil_the_log(path):
+    """Where no start has reason to look."""
+    with closing(sqlite3.connect(path)) as connection:
+        ((page,),) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'log'")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(sqlite_files, "_READ_AT_START_BYTES", 0)
+
+
+@pytest.mark.parametrize("occasion", ["the first look", "a new day", "an old backup"])
+def test_damage_in_a_large_file_is_found_after_the_start_and_stops_the_next(
+    bendomino, live, on_day, large, occasion
+):
+    on_day(9)
+    if occasion == "an old backup":
+        shutil.copy(FOLDER / "2030-01-09.db", FOLDER / "2030-01-01.db")
+    before = {path: path.read_bytes() for path in FOLDER.iterdir()}
+    spoil_the_log(live.location)
+    with_database(live, Database.check)
+    assert "is corrupt" in bendomino("doctor", "--offline")[2]
+
+    with pytest.raises(DatabaseRefusedError, match="is corrupt"):  # noqa: PT012
+        if occasion == "the first look":
+            backups.keep_up(live.location, check=True)
+        else:
+            on_day(30 if occasion == "a new day" else 9)
+    assert {path: path.read_bytes() for path in FOLDER.glob("*.db")} == before
+    with pytest.raises(DatabaseRefusedError, match="is corrupt"):
+        with_database(live, Database.check)
+    assert bendomino("restore")[0] == 0
+    with_database(live, Database.check)
+    assert "damaged" not in kept()
+
+
+def test_no_old_backup_goes_while_todays_is_damaged(live, on_day):
+    on_day(9)
+    shutil.copy(FOLDER / "2030-01-09.db", FOLDER / "2030-01-01.db")
+    spoil_the_log(FOLDER / "2030-01-09.db")
+    with pytest.raises(DatabaseRefusedError, match=r"09\.db is corrupt"):
+        on_day(9)
+    assert kept() == ["2030-01-01.db", "2030-01-09.db"]
+
+
+def test_a_large_damaged_file_is_not_upgraded(live, large):
+    shutil.copy(RELEASED, live.location)
+    spoil_the_log(live.location)
+    before = live.location.read_bytes()
+    with pytest.raises(DatabaseRefusedError, match="is corrupt"):
+        with_database(live, Database.check)
+    assert (live.location.read_bytes(), kept()) == (before, [])

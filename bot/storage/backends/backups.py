@@ -39,21 +39,39 @@ def before_upgrade(database: Path, schema: int) -> None:
     _log.info("The database as it was before this upgrade is in %s", backup)
 
 
-def keep_up(database: Path) -> None:
-    """Make today's backup if it is lacking. Only once it is there do old ones go."""
-    folder, today = make_folder(database), _now().date()
+def keep_up(database: Path, *, check: bool = False) -> None:
+    """Make today's backup if it is lacking. Old ones go only while it and the database are sound.
+
+    With `check`, the database is read for damage even if there is nothing else to do.
+    """
+    folder, today, known = make_folder(database), _now().date(), migrations.newest()
     sweep(folder)
     sweep(folder.parent)
-    if not (latest := folder / f"{today}.db").exists():
-        _save(database, latest.name, migrations.newest())
-    matches = files.matches_begun(latest)
+    latest = folder / f"{today}.db"
+    with files.noting_damage(database):
+        if check or files.damage_note(database).exists():
+            files.used_version(database, known)
+        if is_new := not latest.exists():
+            _save(database, latest.name, known)
+        expired = _expired(database, str(today - timedelta(KEPT_DAYS)), files.matches_begun(latest))
+        if expired and not is_new:
+            files.used_version(database, known)
+    if expired and not is_new:
+        files.used_version(latest, known)
+    for old in expired:
+        old.unlink()
+
+
+def _expired(database: Path, last_day: str, matches: int) -> list[Path]:
+    expired = []
     for old in _named(database, _BACKUP) + _named(database, _REPLACED):
-        if old.name[:10] > str(today - timedelta(KEPT_DAYS)):
+        if old.name[:10] > last_day:
             continue
         if _BACKUP.fullmatch(old.name) and files.matches_begun(old) > matches:
             _log.warning("Keeping %s, as it holds matches that the database has lost", old)
         else:
-            old.unlink()
+            expired.append(old)
+    return expired
 
 
 def rescue(copy: Path, database: Path) -> None:

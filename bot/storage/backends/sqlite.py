@@ -55,13 +55,15 @@ class SqliteFile:
     async def claimed(self, *, wait: bool) -> AsyncIterator[AsyncConnection]:
         files.check_writable(self._path)
         with files.held_by_this_process(self._path):
-            version = await self.checked_version()
+            known = migrations.newest(self._revisions)
+            # The backup before an upgrade checks the whole file, and so do the daily ones.
+            version = await asyncio.to_thread(files.version_at_start, self._path, known)
             # The last run may have ended before it could erase what it had deleted.
             has_old_log = files.size(files.beside(self._path, "-wal")) > 0
             try:
                 with self.storage_errors():
                     await in_thread(partial(self._prepare, version))
-                    if version < migrations.newest(self._revisions):
+                    if version < known:
                         await self._upgrade()
                     writer = await self.connect(writes=True)
             except (StorageError, OSError) as error:

@@ -6,7 +6,7 @@ Nothing here reads a database with `open`: closing that would drop SQLite's lock
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -31,6 +31,8 @@ ENDINGS = (*JOURNALS, "-shm", ".lock")
 _BACKUPS = "-backups"
 # SQLite takes a shorter file for a new database, and deletes the journals beside it.
 _HEADER_BYTES = 100
+# Checking this much takes about a twentieth of a second.
+_READ_AT_START_BYTES = 16_000_000
 _RESTORE = "It was not touched. Put a backup in its place with bendomino restore."
 _ERRORS = {
     sqlite3.SQLITE_BUSY: DatabaseBusyError,
@@ -48,6 +50,10 @@ def backups_folder(path: Path) -> Path:
     """Named so that `rm bendomino.db*` spares it."""
     real = path.resolve()
     return real.parent / f"{real.name.replace('.', '-')}{_BACKUPS}"
+
+
+def damage_note(path: Path) -> Path:
+    return backups_folder(path) / "damaged"
 
 
 def size(path: Path) -> int:
@@ -131,9 +137,28 @@ def check_writable(path: Path) -> None:
             )
 
 
-def checked_version(path: Path, known: int) -> int:
+def version_at_start(path: Path, known: int) -> int:
+    """Of a large file only the schema is read, unless it has been found damaged before."""
+    is_suspect = damage_note(path).exists()
+    version = checked_version(path, known, whole=is_suspect or size(path) <= _READ_AT_START_BYTES)
+    damage_note(path).unlink(missing_ok=True)
+    return version
+
+
+@contextmanager
+def noting_damage(path: Path) -> Iterator[None]:
+    """Around a check of a running bot's file. After a refusal, the next start reads all of it."""
+    try:
+        yield
+    except DatabaseRefusedError:
+        with suppress(OSError):
+            damage_note(path).touch(0o600)
+        raise
+
+
+def checked_version(path: Path, known: int, *, whole: bool = True) -> int:
     """The file's schema version, 0 if it is new. Only reads; raises if it must not be used."""
-    version = _version(path) if path.exists() else 0
+    version = _version(path, whole) if path.exists() else 0
     migrations.refuse_newer(path, version, known)
     journals = [] if path.exists() else [beside(path, ending) for ending in JOURNALS]
     traces = [*filter(size, journals), *filter(Path.exists, [backups_folder(path)])]
@@ -145,7 +170,7 @@ def checked_version(path: Path, known: int) -> int:
     return version
 
 
-def _version(path: Path) -> int:
+def _version(path: Path, whole: bool) -> int:
     if size(path) < _HEADER_BYTES:
         raise DatabaseRefusedError(
             f"The database {path} is an empty file, or nearly. {_RESTORE} If it never held "
@@ -153,7 +178,7 @@ def _version(path: Path) -> int:
         )
     try:
         with connect(path) as connection:
-            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if whole and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise DatabaseRefusedError(f"The database {path} is corrupt. {_RESTORE}")
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             (owner,) = connection.execute("PRAGMA application_id").fetchone()
