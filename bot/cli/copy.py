@@ -8,6 +8,8 @@ from bot.cli.errors import CommandError
 from bot.cli.hosting import copying, named_location, run_until_stopped, setup_errors
 from bot.storage.backends import transfer
 
+_BAR_WIDTH = 24
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", help="a SQLite file or a postgresql:// URL")
@@ -27,6 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def show_progress(table: str, done: int, total: int) -> None:
-    # A terminal gets one line for each table, which counts up.
-    if done == total or sys.stdout.isatty():
-        print(f"{table}: {done:,} of {total:,}", end="\n" if done == total else "\r", flush=True)
+    # A terminal gets one line for each table, whose bar fills up.
+    line = f"{table}: {done:,} of {total:,}"
+    if sys.stdout.isatty():
+        bar = "#" * (_BAR_WIDTH * done // total)
+        print(f"\r[{bar:{_BAR_WIDTH}}] {line}", end="\n" if done == total else "", flush=True)
+    elif done == total:
+        print(line, flush=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.cli.copy import show_progress
 from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 from bot.storage.schema import metadata
@@ -48,7 +49,11 @@ def test_copy_there_and_back_keeps_every_table_and_reuses_no_id(
     original, back = contents(sqlite_place), Place("back.db")
     assert all(original.values())
 
+    with_database(postgres_place, Database.check)
+    rules = "SELECT conname, convalidated, pg_get_constraintdef(oid) FROM pg_constraint"
+    before = set(postgres_place.sql(rules))
     status, out, _ = bendomino("copy", sqlite_place.setting, postgres_place.setting)
+    assert set(postgres_place.sql(rules)) == before
     assert status == 0
     assert f"log: {len(original['log'])} of {len(original['log'])}\n" in out
     assert f"verified {sum(map(len, original.values()))} rows" in out
@@ -88,7 +93,21 @@ def test_a_copy_that_differs_or_fails_leaves_the_target_empty(
     sqlite_place.sql("UPDATE seats SET missed_turns = 'damaged'")
     errors = bendomino("copy", sqlite_place.setting, postgres_place.setting)[2]
     assert "in the table seats, a value does not fit its column" in errors
+    sqlite_place.sql("UPDATE seats SET missed_turns = 0, name = 'a' || char(0)")
+    errors = bendomino("copy", sqlite_place.setting, postgres_place.setting)[2]
+    assert "in the table seats, a value does not fit its column" in errors
+    sqlite_place.sql("UPDATE seats SET name = 'P', match_id = 77")
+    assert "foreign key" in bendomino("copy", sqlite_place.setting, postgres_place.setting)[2]
     assert contents(target)["matches"] == contents(postgres_place)["matches"] == set()
+
+
+def test_a_terminal_gets_a_bar(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    for done in (1000, 4000):
+        show_progress("log", done, 4000)
+    assert capsys.readouterr().out == (
+        f"\r[{'#' * 6:24}] log: 1,000 of 4,000\r[{'#' * 24}] log: 4,000 of 4,000\n"
+    )
 
 
 async def test_backup_and_doctor_work_beside_a_running_bot_and_copy_does_not(

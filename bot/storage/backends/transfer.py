@@ -1,7 +1,6 @@
 """Copies a whole database into an empty one, of either kind, and checks the copy."""
 
-import hashlib
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -10,18 +9,17 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import migrations
+from bot.storage.backends import bulk
 from bot.storage.backends import sqlite_files as files
 from bot.storage.backends.backend import Backend
 from bot.storage.backends.location import Location
 from bot.storage.backends.private_files import in_thread, new_file, scratch_folder
-from bot.storage.database import Database, Row
+from bot.storage.database import Database
 from bot.storage.errors import DatabaseRefusedError, StorageError
 from bot.storage.schema import metadata
 
 # Told a table's name, how many of its rows are copied, and how many it has.
 Progress = Callable[[str, int, int], None]
-
-_BATCH_ROWS = 5000
 
 
 async def copy(
@@ -131,24 +129,16 @@ async def _copy_table(
 ) -> int:
     total = (await reading.execute(sa.select(sa.func.count()).select_from(table))).scalar_one()
     count = digest = 0
-    async with aclosing(_batches(reading, table)) as batches:
+    async with bulk.filling(writing, table), aclosing(bulk.read(reading, table)) as batches:
         async for rows in batches:
-            await writing.execute(table.insert(), [row._asdict() for row in rows])
+            await bulk.write(writing, table, rows)
             count, digest = count + len(rows), digest + _digest(rows)
             progress(table.name, count, total)
-    if sum([_digest(rows) async for rows in _batches(writing, table)]) != digest or count != total:
+    if sum([_digest(rows) async for rows in bulk.read(writing, table)]) != digest or count != total:
         raise StorageError("the copy differs from the original")
     return count
 
 
-async def _batches(
-    connection: AsyncConnection, table: sa.Table
-) -> AsyncGenerator[Sequence[Row], None]:
-    async with connection.stream(table.select().order_by(*table.primary_key)) as rows:
-        async for batch in rows.partitions(_BATCH_ROWS):
-            yield batch
-
-
-def _digest(rows: Sequence[Row]) -> int:
-    """A sum, as the two databases need not sort text alike."""
-    return sum(int.from_bytes(hashlib.sha256(ascii(tuple(row)).encode()).digest()) for row in rows)
+def _digest(rows: bulk.Rows) -> int:
+    """A sum, as the databases give rows in any order. SQLite's 1 hashes as PostgreSQL's true."""
+    return sum(map(hash, rows))
