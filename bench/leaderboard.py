@@ -5,52 +5,24 @@ import asyncio
 import random
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from statistics import median
 
-from sqlalchemy import Table, func, select
+from sqlalchemy import func, select
 
+from bench.growth import SERVER, YEAR_SECONDS, fill
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.features.standings.leaderboard import ALL_TIME, Filter, leaderboard_card
 from bot.i18n.translator import ENGLISH
-from bot.storage import results, schema
+from bot.storage import results
 from bot.storage.backends import transfer
 from bot.storage.backends.location import Location, parse_location
 from bot.storage.database import Database
 from tests import postgres
 from tests.seeding import LONG_AGO
-
-SERVER = 1
-YEAR_SECONDS = 365 * 86_400
-ALIKE = {"scope_id": SERVER, "status": "finished", "season": 1, "rated": True, "board": "people"}
-
-
-async def fill(path: Path, matches: int, players: int) -> None:
-    """Results are written in bulk and then totalled, as saving each would take minutes."""
-    rng = random.Random(1)
-    rows: dict[Table, list[dict[str, object]]] = defaultdict(list)
-    for number in range(1, matches + 1):
-        at = LONG_AGO + YEAR_SECONDS * number / matches
-        rows[schema.matches].append({"id": number, "since": at})
-        for seat, player in enumerate(rng.sample(range(1, players + 1), rng.randint(2, 4))):
-            who = {"match_id": number, "seat": seat, "user_id": player}
-            rows[schema.seats].append(who | {"name": f"P{player}"})
-            outcome = {"place": seat + 1, "won": not seat, "points": rng.randrange(100 - 25 * seat)}
-            rows[schema.results].append(who | outcome | {"finished_at": at})
-    database = await Database.open(path)
-    async with database.transaction() as connection:
-        for table, particular in rows.items():
-            given = {"id", *particular[0]}
-            rest = {c.name: c.type.python_type() for c in table.c if c.name not in given}
-            rest |= {name: value for name, value in ALIKE.items() if name in rest}
-            await connection.execute(table.insert().values(rest), particular)
-    with timed("Rebuilt the totals on SQLite"):
-        await results.rebuild(database)
-    await database.close()
 
 
 @contextmanager
