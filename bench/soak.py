@@ -200,7 +200,7 @@ class Soak:
 
     @property
     def _begun(self) -> int:
-        """A match whose channel is deleted cannot be played out, so another takes its place."""
+        """A match whose channel is deleted may not be played out, so another is added."""
         return sum(not party.channel.is_deleted for party in self._parties)
 
     async def _time(self) -> None:

@@ -177,6 +177,9 @@ class Mischief:
     def _delete_channel(self, party: Party) -> str | None:
         if party.channel.recipient or party.channel.installer:
             return None
+        # People play on in their hands, so those must have come.
+        if not all(party.hand(person) for person in party.people):
+            return None
         self._world.delete_channel(party.channel)
         return "channels deleted"
 

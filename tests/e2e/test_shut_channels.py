@@ -139,6 +139,16 @@ async def test_only_losing_the_server_ends_a_match(world, event):
         assert (world.status(), world.log()[1][1]) == ("playing", "chosen")
 
 
+async def test_with_neither_dms_nor_a_channel_a_match_ends_unscored(world, dealer):
+    dealer.stack(ANN_OPENS)
+    world.close_dms(world.bob)
+    await world.begin(world.ann, world.bob)
+    world.env.backend.delete_channel(world.channel.id)
+    await world.env.advance_time(150)
+    assert (world.status(), len(world.log())) == ("unreachable", 1)
+    assert "can no longer post" in text(world.dm(world.ann))
+
+
 async def test_a_lobby_closes_with_its_channel(world):
     await world.lobby(world.ann)
     world.env.backend.delete_channel(world.channel.id)

@@ -71,7 +71,8 @@ class Party:
     @property
     def is_over(self):
         cards = filter(None, [self.table, *map(self.hand, self.people)])
-        return self.channel.is_deleted or any(screen.is_final(card.shown) for card in cards)
+        is_cut_off = self.channel.is_deleted and not any(each.accepts_dms for each in self.people)
+        return is_cut_off or any(screen.is_final(card.shown) for card in cards)
 
     def hand(self, person):
         """Whichever changed last: the panel in the person's DMs, or the one in the channel."""

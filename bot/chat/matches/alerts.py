@@ -4,6 +4,7 @@ from functools import partial
 
 from bot.chat.matches.kit import Kit, Wanted
 from bot.chat.matches.panels import Panels
+from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Button, Notice
 from bot.chat.outgoing.kept_message import KeptMessage
 from bot.chat.outgoing.sender import Sender
@@ -32,6 +33,10 @@ class Alerts:
     @property
     def is_refused(self) -> bool:
         return any(each.refusal for each in self._kept.values())
+
+    @property
+    def found_channel_gone(self) -> bool:
+        return any(each.refusal and troubles.is_gone(each.refusal) for each in self._kept.values())
 
     async def show(self, table: Table) -> None:
         must_alert = self.is_only_sign_of_turn(table)

@@ -95,6 +95,10 @@ class MatchMessages:
             return False
         return panels is None or panels.is_out_of_reach
 
+    @property
+    def is_turn_hidden_for_good(self) -> bool:
+        return self.is_turn_hidden and self._alerts.found_channel_gone
+
     def try_again(self, guild_id: int) -> None:
         if self._latest and self._latest.info.venue.scope_id == guild_id:
             self.table.forget_refusals()

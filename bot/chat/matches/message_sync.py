@@ -41,6 +41,7 @@ _TAPPED_SECONDS = 900.0
 _CATCH_UP_BACKLOG_SECONDS = 0.2
 _CATCH_UPS_PER_SECOND = 20
 _FIRST_CATCH_UPS = 20
+_END_UNREACHABLE = partial(presence.end, status=Status.UNREACHABLE)
 
 
 @dataclass(eq=False)
@@ -198,8 +199,7 @@ class MessageSync:
         """With no server in common, Discord would refuse the hands too."""
         for match_id in await self._matches.open_in(event.guild_id):
             with suppress(RefusedError):
-                end = partial(presence.end, status=Status.UNREACHABLE)
-                await self._kit.registry.change(match_id, end)
+                await self._kit.registry.change(match_id, _END_UNREACHABLE)
 
     async def _check_turn(self, event: TimeIsUp) -> None:
         """Time is up. It runs out only if taps can arrive and the turn can be shown."""
@@ -211,7 +211,11 @@ class MessageSync:
             messages, table = await self._load(info.id), await self._kit.registry.get(info.id)
             if self._restart_if_never_shown(table) or not self._kit.clock.is_time_up(table):
                 return
-            if messages.is_turn_hidden and self._kit.clock.now() > deadline(info) + _HIDDEN_SECONDS:
+            is_overdue = self._kit.clock.now() > deadline(info) + _HIDDEN_SECONDS
+            if messages.is_turn_hidden_for_good and not info.in_contest:
+                # Playing on would only give a loss to someone who was never shown their turn.
+                await self._kit.registry.change(info.id, _END_UNREACHABLE)
+            elif messages.is_turn_hidden_for_good or (messages.is_turn_hidden and is_overdue):
                 messages.give_up_check()
                 self._kit.timekeeper.let_time_run_out(table.info)
             else:
