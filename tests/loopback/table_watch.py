@@ -28,6 +28,8 @@ class TableWatch:
         self._waited = {}
 
     async def before_move(self):
+        if self._party.channel.is_deleted:
+            return
         if self._has_changed():
             self._shown, self._waited = self._on_the_table(), {}
         hands = filter(None, map(self._party.hand, self._party.people))
