@@ -15,8 +15,8 @@ from bot.engine.views import seat_view
 from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
+from bot.storage.messages.posts import NO_SEAT, Post, PostKind
 from bot.storage.models import Pace, Seat, TableInfo, Venue
-from bot.storage.posts import NO_SEAT, Post, PostKind
 from bot.tables import clock, lobby, turns
 from bot.tables.table import Table
 from tests.loopback.model import COMPONENTS_V2, Channel

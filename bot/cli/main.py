@@ -27,6 +27,8 @@ _SUBCOMMANDS = {
     "copy": "move everything to another database, SQLite or PostgreSQL",
     "rebuild": "recompute leaderboards and ratings from the stored results",
     "servers": "list the servers that have removed the bot, or delete one's data",
+}
+_GAME_SUBCOMMANDS = {
     "replay": "judge match records and draw them",
     "hint": "print a computer's move for a record",
     "review": "rate every choice in a record, and explain the costliest",
@@ -87,10 +89,11 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     subparsers = parser.add_subparsers(title="subcommands", metavar="COMMAND", required=True)
-    for name, summary in _SUBCOMMANDS.items():
+    for name, summary in (_SUBCOMMANDS | _GAME_SUBCOMMANDS).items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if name == chosen:
-            module = import_module(f"bot.cli.{name}")
+            package = "bot.cli.games" if name in _GAME_SUBCOMMANDS else "bot.cli"
+            module = import_module(f"{package}.{name}")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser

@@ -9,8 +9,8 @@ from bot.chat.outgoing.sender import MessageSender
 from bot.cluster.peers import MISSED, Peers
 from bot.runtime.events import Events
 from bot.storage.matches import MatchStore
+from bot.storage.messages.posts import PostStore
 from bot.storage.people import PeopleStore
-from bot.storage.posts import PostStore
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.storage.database import Database, Row
+from bot.storage.messages.shares import DAYS_KEPT
 from bot.storage.schema import (
     deal_attempts,
     deal_days,
@@ -18,7 +19,6 @@ from bot.storage.schema import (
     puzzle_days,
     puzzle_solvers,
 )
-from bot.storage.shares import DAYS_KEPT
 from bot.storage.statements import upsert
 
 _NOTE = upsert(

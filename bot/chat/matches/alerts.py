@@ -9,7 +9,7 @@ from bot.chat.outgoing.cards import Button, Notice
 from bot.chat.outgoing.kept_message import KeptMessage
 from bot.chat.outgoing.sender import Sender
 from bot.i18n.translator import Text
-from bot.storage.posts import Post, PostKind
+from bot.storage.messages.posts import Post, PostKind
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 

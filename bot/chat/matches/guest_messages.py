@@ -18,8 +18,8 @@ from bot.chat.outgoing.secret import compose_for
 from bot.chat.outgoing.sender import Compose, Posted, Sender, given
 from bot.chat.outgoing.waiting_line import Urgency
 from bot.i18n.translator import Text
+from bot.storage.messages.posts import PostKind
 from bot.storage.models import Pace, Status, TableInfo
-from bot.storage.posts import PostKind
 from bot.tables import telling
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button

@@ -16,8 +16,8 @@ from bot.chat.outgoing.strain import Strain
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator
 from bot.runtime.events import Events
+from bot.storage.messages.posts import Post, PostKind, PostStore
 from bot.storage.models import TableInfo
-from bot.storage.posts import Post, PostKind, PostStore
 from bot.tables.clock import Clock
 from bot.tables.registry import Registry
 from bot.tables.table import Table

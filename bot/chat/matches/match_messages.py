@@ -22,8 +22,8 @@ from bot.chat.outgoing.sender import Posted, Sender
 from bot.chat.outgoing.waiting_line import Need, Urgency
 from bot.engine.rules import MAX_PLAYERS
 from bot.runtime import metrics
+from bot.storage.messages.posts import Post, PostKind
 from bot.storage.models import Status, TableInfo
-from bot.storage.posts import Post, PostKind
 from bot.tables import presence
 from bot.tables.refusals import only_while_stored
 from bot.tables.table import Table

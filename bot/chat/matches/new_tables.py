@@ -13,8 +13,8 @@ from bot.chat.outgoing import troubles
 from bot.chat.outgoing.sender import MessageSender
 from bot.cluster.peers import Peers
 from bot.i18n.translator import Text
+from bot.storage.messages.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.storage.models import Venue
-from bot.storage.posts import NO_SEAT, Post, PostKind, PostStore
 from bot.storage.servers import ServerStore
 from bot.tables.admission import Admission, MatchSpec, Placing
 from bot.tables.registry import Registry

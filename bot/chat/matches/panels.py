@@ -14,8 +14,8 @@ from bot.chat.outgoing.secret import compose_for
 from bot.chat.outgoing.sender import Posted
 from bot.chat.outgoing.waiting_line import Need
 from bot.i18n.translator import Text, translatable
+from bot.storage.messages.posts import Post, PostKind
 from bot.storage.models import Audience, Status, TableInfo
-from bot.storage.posts import Post, PostKind
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 from bot.wording.text import seat_names

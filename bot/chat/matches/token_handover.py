@@ -13,7 +13,7 @@ from cachetools import TTLCache
 
 from bot.chat.outgoing.sender import TOKEN_SECONDS, Posted, Token, first_message_token
 from bot.storage.errors import StorageError
-from bot.storage.kept_tokens import KeptToken, KeptTokenStore
+from bot.storage.messages.kept_tokens import KeptToken, KeptTokenStore
 from bot.tables.clock import Clock
 
 _MOST_TOKENS = 100_000

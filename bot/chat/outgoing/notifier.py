@@ -12,7 +12,7 @@ from bot.chat.outgoing import troubles
 from bot.chat.outgoing.pacer import GlobalLimit, Pacer
 from bot.chat.outgoing.sender import Content, MessageSender, Posted, given, nonce_for
 from bot.runtime.background import Background
-from bot.storage.notifications import NotificationStore
+from bot.storage.messages.notifications import NotificationStore
 from bot.tables.clock import Clock
 
 # For how long Discord surely remembers a nonce.

@@ -9,7 +9,7 @@ from bot.chat.incoming.days import Days
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Card
 from bot.i18n.translator import Text, Translator, translatable
-from bot.storage.shares import Share, ShareStore
+from bot.storage.messages.shares import Share, ShareStore
 from bot.wording.text import plain
 
 _SHARE_ELSEWHERE = translatable(

@@ -15,8 +15,8 @@ from bot.features.deal.referee import Play
 from bot.features.deal.scoring import Choice, Result
 from bot.runtime.tuning import Tuning
 from bot.storage.database import Database
+from bot.storage.messages.shares import DAYS_KEPT
 from bot.storage.schema import deal_attempts, deal_computers, deal_days, deal_marks
-from bot.storage.shares import DAYS_KEPT
 from bot.storage.statements import upsert
 
 _ATTEMPT = (

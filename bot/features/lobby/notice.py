@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bot.chat.matches.kit import Wanted
 from bot.i18n.translator import Translator
+from bot.storage.messages.posts import PostKind
 from bot.storage.models import TableInfo
-from bot.storage.posts import PostKind
 from bot.tables import clock
 from bot.wording.text import seat_names, time_until
 

@@ -4,8 +4,8 @@ from cachetools import LRUCache
 
 from bot.chat.incoming.person_limit import PersonLimits
 from bot.chat.matches.kit import Wanted
+from bot.storage.messages.posts import PostKind
 from bot.storage.models import TableInfo
-from bot.storage.posts import PostKind
 
 
 class CausedNotices:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bot.chat.matches.kit import Wanted
 from bot.features.play.leaving import come_back_button
 from bot.i18n.translator import Text, Translator
+from bot.storage.messages.posts import PostKind
 from bot.storage.models import Pace, Status
-from bot.storage.posts import PostKind
 from bot.tables import clock, turns
 from bot.tables.table import Table
 from bot.wording.shared_buttons import PREFER, stop_request

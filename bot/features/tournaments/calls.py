@@ -21,7 +21,7 @@ from bot.features.tournaments.timing import REMINDER_SECONDS
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text
 from bot.storage.database import Database
-from bot.storage.posts import PostKind
+from bot.storage.messages.posts import PostKind
 from bot.storage.schema import posts
 from bot.storage.schema import tournament_calls as calls
 from bot.storage.schema import tournament_pairings as pairings

@@ -8,8 +8,8 @@ import pytest
 from bot.storage import results
 from bot.storage.database import Database
 from bot.storage.matches import MatchStore
+from bot.storage.messages.shares import Share, ShareStore
 from bot.storage.puzzles import PuzzleStore
-from bot.storage.shares import Share, ShareStore
 from tests.e2e.messages import alts, answer, labels, said, text
 from tests.features.practice.test_practice import solve
 from tests.seeding import finished

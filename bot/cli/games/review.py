@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.account import illegal_move_text
-from bot.cli.record_files import read_record
+from bot.cli.games.record_files import read_record
 from bot.computer.coaching.coach import RatedMove, rate_round
 from bot.computer.coaching.report import Report, report_for
 from bot.engine.errors import InvalidError

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from bot.cli.errors import CommandError
-from bot.cli.record_files import read_record
+from bot.cli.games.record_files import read_record
 from bot.computer.levels import Level, choose_move
 from bot.engine.errors import InvalidError
 from bot.engine.match import Match

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.cli.account import Settlement, account, ending_in, illegal_move_text
 from bot.cli.errors import CommandError
-from bot.cli.record_files import read_record
+from bot.cli.games.record_files import read_record
 from bot.engine.errors import InvalidError
 from bot.engine.match import Match
 from bot.engine.record import IllegalRecordError, error_verdict, replay, verdict

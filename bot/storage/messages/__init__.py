@@ -1,0 +1,1 @@
+"""What the bot remembers of the messages that it has sent."""
