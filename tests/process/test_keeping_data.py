@@ -54,7 +54,7 @@ async def test_litestream_carries_a_match_across_a_wiped_disk(world, bot, tmp_pa
     recipe = ["litestream", "replicate", "-restore-if-db-not-exists"]
     recipe += ["-exec", shlex.join(bot.command_line())]
     recipe += [bot.database, replica.as_uri()]
-    await bot.start(recipe, DYNO="worker.1")
+    await bot.start(recipe, FLY_APP_NAME="club")
     # Litestream opens the database a second after it starts, and until then copies nothing on exit.
     await until(lambda: any(replica.rglob("*.ltx")))
     party = await long_match(world, bot)
@@ -62,6 +62,6 @@ async def test_litestream_carries_a_match_across_a_wiped_disk(world, bot, tmp_pa
     assert await bot.terminate() == 0
 
     wipe(bot.folder)
-    await bot.start(recipe, DYNO="worker.1")
+    await bot.start(recipe, FLY_APP_NAME="club")
 
     await plays_on_from(log, world, bot, party)

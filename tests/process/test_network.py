@@ -95,7 +95,9 @@ async def test_a_limit_that_resets_in_minutes_does_not_stop_a_second_thread(serv
 
     for count in (1, 2):
         world.command(host, channel, "start")
-        await until(lambda count=count: len(bot.sql("SELECT 1 FROM posts")) == count)
+        await until(
+            lambda count=count: len(bot.sql("SELECT DISTINCT match_id FROM posts")) == count
+        )
 
     assert sum(each.route.answer is routes.open_thread for each in server.served) == 2
 

@@ -109,7 +109,10 @@ async def test_a_persons_limits_hold_when_both_processes_are_asked_at_once(world
     channels = [channel_at(world, number % 2) for number in range(TABLES_PER_PERSON + 6)]
 
     said = await replies(*(world.command(person, each, "start") for each in channels))
-    assert sum("the most for one person" in each for each in said) == 6
+    # Some are refused sooner, for opening so many at once.
+    refused = [each for each in said if "the most for one person" in each or "in a row" in each]
+    assert len(refused) == 6
+    assert any("the most for one person" in each for each in refused)
     assert fleet.sql("SELECT count(*) FROM matches") == [(TABLES_PER_PERSON,)]
 
     asked = [world.command(asker, c, "challenge", opponent=world.add_user()) for c in channels[:8]]

@@ -1,13 +1,16 @@
 import asyncio
 import random
 import shutil
+from types import SimpleNamespace
 
-from bot.features.history.queries import HistoryQueries
+from bot.chat.incoming.sight import Sight, Sights
+from bot.features.history.queries import EVERYONE, HistoryQueries
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.storage import results
 from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
+from bot.tables.clock import Clock
 from tests.games import DATA
 from tests.seeding import LONG_AGO, finished
 
@@ -44,9 +47,9 @@ async def test_equal_scores_share_a_rank_across_pages(database):
         await MatchStore(database).create(finished(1, [(winner, 100), (99, 0)]))
     key = BoardKey(1, results.PEOPLE_BOARD, results.ALL_SEASONS, results.WHOLE_SEASON)
     first, last = [await BoardQueries(database).page(key, Order.WINS, n, 12) for n in (0, 7)]
-    assert [row.rank for row in first.rows] == [1] + [2] * 9
-    assert [row.rank for row in last.rows] == [2, 2, 13]
-    assert (last.number, last.pages, first.own.rank) == (2, 2, 2)
+    assert [row.rank for row in first.page.items] == [1] + [2] * 9
+    assert [row.rank for row in last.page.items] == [2, 2, 13]
+    assert (last.page.number, last.page.pages, first.own.rank) == (2, 2, 2)
 
 
 async def test_matches_that_end_at_the_same_moment_are_all_rated(place, database):
@@ -64,8 +67,10 @@ async def test_history_and_rebuild_do_not_need_consecutive_ids(place, database):
         await MatchStore(database).create(finished(1, [(winner, 100), (8, 50), (9, 0)]))
     running = totals(place)
     place.sql("UPDATE results SET id = 100 + match_id + 10 * seat")
-    for user_id in (None, 9):
-        past = await HistoryQueries(database).recent(1, user_id, 0, 5)
+    client = SimpleNamespace(get_guild=lambda _: None)
+    sight = Sight(Sights(client, Clock(lambda: 0, 0, (0, 0)), database), 1, set(), user_id=8)
+    for user_id in (EVERYONE, 9):
+        past = await HistoryQueries(database).recent(sight, user_id, 0, 5)
         seated = [[each.seat.user_id for each in match.seats] for match in past]
         assert seated == [[3, 8, 9], [2, 8, 9], [1, 8, 9]]
     assert await results.rebuild(database) == 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.chat.incoming.buttons import button
+from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.computer.coaching.coach import RatedMove
@@ -83,7 +83,7 @@ class Progress:
 
     @button("practised")
     async def tried(
-        self, request: Request, match_id: int, number: int, at: int, move: Move
+        self, request: Request, match_id: MatchId, number: int, at: int, move: Move
     ) -> None:
         mistake = Mistake(match_id, number, at)
         page, rated = await self._find(request, mistake)
@@ -95,7 +95,7 @@ class Progress:
             await request.reply.update(self._question(page, rated, mistake, move))
 
     @button("revealed")
-    async def reveal(self, request: Request, match_id: int, number: int, at: int) -> None:
+    async def reveal(self, request: Request, match_id: MatchId, number: int, at: int) -> None:
         mistake = Mistake(match_id, number, at)
         page, rated = await self._find(request, mistake)
         await self._missed(request, mistake)

@@ -94,7 +94,8 @@ async def test_a_match_against_the_computer_waits_two_weeks(world):
     await world.env.advance_time(13 * DAY)
     assert (world.log(), notified(world.ann)) == (log, [])
     await world.env.advance_time(DAY + 60)
-    assert "Nobody played for two weeks" in text(world.table())
+    assert "Nobody played for two weeks" in text(world.dm(world.ann))
+    assert world.posts() == []
 
 
 async def test_a_match_against_the_computer_gives_way_and_goes_on_in_the_hand(world):
