@@ -32,7 +32,7 @@ _BACKUPS = "-backups"
 # SQLite takes a shorter file for a new database, and deletes the journals beside it.
 _HEADER_BYTES = 100
 # Checking this much takes about a twentieth of a second.
-_READ_AT_START_BYTES = 16_000_000
+_READ_AT_START_BYTES = 4_000_000
 _RESTORE = "It was not touched. Put a backup in its place with bendomino restore."
 _ERRORS = {
     sqlite3.SQLITE_BUSY: DatabaseBusyError,
