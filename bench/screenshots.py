@@ -70,6 +70,8 @@ def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
 
 async def tour(world: World, camera: Camera) -> None:
     players = ann, bob = world.ann, world.bob
+    # Or the welcome would come after the first lobby.
+    await world.env.settle()
     for _ in range(5):
         await world.quick_match(ann, bob, world.cy)
     await world.lobby(ann, bob, target=100)
@@ -147,6 +149,8 @@ async def club(world: World, camera: Camera) -> None:
 
 async def main(seed: int) -> None:
     tuning = Tuning(deals=random.Random(seed), draw_seconds=(0, 0), rated_target=1)
+    # The simulator cannot wait for a drawing process or a backup.
+    tuning = tuning._replace(busy_seconds=-1, first_backup_seconds=1e9)
     IMAGES.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings("no-token", Path(folder) / "bot.db")
