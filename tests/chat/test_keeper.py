@@ -92,7 +92,8 @@ async def test_matches_without_a_table_count_as_open(world):
     assert [*counts, world.env.bot.parts.get(Registry).open_count] == [2, 2, 1]
 
 
-async def test_a_challenge_that_discord_holds_up_holds_up_no_other(world, monkeypatch):
+@pytest.mark.parametrize("command", ["challenge", "find"])
+async def test_an_offer_that_discord_holds_up_holds_up_no_other(world, monkeypatch, command):
     announce = Reply.announce
 
     async def slow_for_ann(reply, notice):
@@ -100,8 +101,13 @@ async def test_a_challenge_that_discord_holds_up_holds_up_no_other(world, monkey
         return await announce(reply, notice)
 
     monkeypatch.setattr(Reply, "announce", slow_for_ann)
-    await world.ann.slash(world.channel, "bendomino challenge", opponent=world.bob)
-    await world.command(world.cy, "challenge", opponent=world.dee)
+    if command == "challenge":
+        await world.ann.slash(world.channel, "bendomino challenge", opponent=world.bob)
+        await world.command(world.cy, "challenge", opponent=world.dee)
+    else:
+        await world.ann.slash(world.channel, "bendomino find", pace="slow")
+        await world.command(world.cy, "find", pace="blitz")
+        await world.tap(world.cy, world.channel.history(viewer=world.cy)[-1], "Blitz")
     assert ["**Cy**" in post.content for post in world.posts()] == [True]
     await world.env.advance_time(40)
     assert len(world.posts()) == 2

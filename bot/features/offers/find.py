@@ -1,6 +1,6 @@
 """`/bendomino find`: someone who is waiting, or else what else is on offer, or else a wait."""
 
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 
 from bot.chat.incoming.commands import Command, Field
@@ -8,6 +8,7 @@ from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.incoming.sight import Sights
 from bot.chat.matches.new_tables import NewTables
 from bot.chat.outgoing.cards import Card
+from bot.chat.outgoing.sender import Posted
 from bot.engine.rules import MAX_PLAYERS
 from bot.features.offers import cards
 from bot.features.offers.answering import Answering
@@ -122,23 +123,30 @@ class Finding:
         ]
         await self.new_tables.require_welcome(request, request.venue)
         await self.answering.require_free(request, own[-1])
-        async with self._pairing.of(request.venue.scope_id):
-            others = await self._nearest_first(request, server.season)
-            for each in others:
-                suits = each.pace is pace or (pace is None and each.pace is not Pace.SLOW)
-                if suits and await self._taken(request, each):
+        tapped = None if lists_others else await request.reply.acknowledge()
+        async with self._pairing.of(request.user_id), AsyncExitStack() as server_lock:
+            tried: set[int] = set()
+            while True:
+                await server_lock.enter_async_context(self._pairing.of(request.venue.scope_id))
+                others = await self._nearest_first(request, server.season)
+                others = [each for each in others if each.id not in tried]
+                if not (suitable := [each for each in others if _suits(each, pace)]):
+                    break
+                # Discord may be slow, and nobody else in the server should wait for that.
+                await server_lock.aclose()
+                if await self._taken(request, suitable[0]):
                     return
-            others = [each for each in others if await self.store.get(each.id) == each]
+                tried.add(suitable[0].id)
             lobbies = await self._lobbies(request, pace) if lists_others else []
             if lists_others and (others or lobbies or len(own) > 1):
+                await server_lock.aclose()
                 card = cards.choices(request.tr, others[:_MOST_LISTED], lobbies, own)
                 await request.reply.send(card)
             else:
-                await self._wait(request, own[0], replaces_tapped=not lists_others)
+                wait = await self.offering.wait(request, own[0], on_stored=server_lock.aclose)
+                await self._show_wait(request, wait, tapped)
 
-    async def _wait(self, request: Request, wanted: Offer, *, replaces_tapped: bool) -> None:
-        tapped = await request.reply.acknowledge() if replaces_tapped else None
-        wait = await self.offering.wait(request, wanted)
+    async def _show_wait(self, request: Request, wait: Offer, tapped: Posted | None) -> None:
         card = await self._waiting_card(request, wait)
         if tapped and tapped.is_ephemeral:
             await request.reply.update(card)
@@ -182,3 +190,7 @@ class Finding:
             if len(found) == _MOST_LISTED:
                 break
         return found
+
+
+def _suits(wait: Offer, pace: Pace | None) -> bool:
+    return wait.pace is pace or (pace is None and wait.pace is not Pace.SLOW)

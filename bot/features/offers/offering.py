@@ -23,6 +23,7 @@ from bot.features.offers.notice import (
 )
 from bot.features.offers.offer import Answer, Offer, State
 from bot.features.offers.queries import OfferStore
+from bot.runtime.background import Job
 from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
 from bot.tables.clock import Clock
@@ -71,12 +72,14 @@ class Offering:
                 }
                 await self._post(request, offer, unnotified)
 
-    async def wait(self, request: Request, wanted: Offer) -> Offer:
+    async def wait(self, request: Request, wanted: Offer, on_stored: Job | None = None) -> Offer:
         """It takes the place of any wait that the person has in that scope."""
         async with self.offers.lock(wanted):
             await self._require_allowed(request, wanted)
             earlier = await self.offers.wait_of(request.user_id, wanted.venue.scope_id)
             async with self._added(request, wanted, earlier) as offer:
+                if on_stored:
+                    await on_stored()
                 await self._post(request, offer, set())
                 return offer
 
