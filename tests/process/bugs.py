@@ -40,9 +40,12 @@ def matches_rated_twice():
 
     rate = Totals.rate
 
-    def twice(totals, match, **options):
-        rate(totals, match, note_changes=False)
-        rate(totals, match, **options)
+    def twice(totals, match):
+        noted = len(totals._changes)
+        rate(totals, match)
+        # The database would refuse a second note of the same change.
+        del totals._changes[noted:]
+        rate(totals, match)
 
     Totals.rate = twice
 
