@@ -79,6 +79,8 @@ class WorkerPool:
                 done = loop.run_in_executor(workers, job, *arguments)
             watchdog = loop.call_later(lane.hang_seconds, workers.kill)
             done.add_done_callback(lambda _: watchdog.cancel())
+            # Read, so that asyncio does not log the failure of a job whose caller has gone.
+            done.add_done_callback(lambda job: job.cancelled() or job.exception())
             # A cancelled job could crash the executor: see Workers.kill.
             return await (done if lane.by_socket else asyncio.shield(done))
         except (BrokenExecutor, OSError) as error:

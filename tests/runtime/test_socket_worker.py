@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import time
 
@@ -38,3 +39,19 @@ async def test_a_death_fails_the_waiting_jobs_and_the_next_gets_a_new_process(wo
     )
     assert [type(each) for each in lost] == [WorkerError] * 2
     assert await workers.run(LANE, os.getpid) != first
+
+
+async def test_a_job_whose_caller_has_gone_dies_in_silence(workers, caplog):
+    lane = LANE._replace(by_socket=False)
+    dropped = asyncio.create_task(workers.run(lane, time.sleep, 60))
+    waiting = asyncio.create_task(workers.run(lane, time.sleep, 60))
+    await asyncio.sleep(0)
+    dropped.cancel()
+
+    await workers.close()
+
+    with pytest.raises(WorkerError):
+        await waiting
+    del dropped
+    gc.collect()
+    assert "never retrieved" not in caplog.text

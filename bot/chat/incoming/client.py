@@ -92,6 +92,8 @@ class BendominoClient(discord.AutoShardedClient):
         fence(trace, parts.get(Peers))
         metrics.count_requests(trace)
         parts.make(DatabaseWatch, on_taken=self._give_way)
+        # A login that fails puts back the token it found, and messages are already on their way.
+        self.http.token = token
         await super().login(token)
 
     async def connect(self, *, reconnect: bool = True) -> None:
