@@ -114,9 +114,10 @@ class Finding:
                 "I look for opponents only in a server that has added me: here, use `/bendomino challenge` or `/bendomino solo`."
             )
         server = await self.servers.settings(request.venue.scope_id)
-        # Nobody is committed to days of play unless they have said so.
-        paces = [pace] if pace else [Pace.LIVE] if server.pace is Pace.SLOW else [server.pace]
-        paces += [Pace.SLOW] * (pace is None and server.pace is Pace.SLOW)
+        paces = [pace or server.pace]
+        if pace is None and server.pace is Pace.SLOW:
+            # Nobody is committed to days of play unless they have said so.
+            paces = [Pace.LIVE, Pace.SLOW]
         own = [
             wait_of(request.person, request.venue, usual_target(server.target, each), each)
             for each in paces
