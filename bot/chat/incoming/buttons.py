@@ -12,7 +12,6 @@ from typing import (
     Any,
     Generic,
     Literal,
-    Self,
     TypeVar,
     TypeVarTuple,
     get_origin,
@@ -40,6 +39,7 @@ VERBS: dict[str, "_Verb"] = {}
 _READERS: dict[object, Callable[[str], object]] = {
     bool: "1".__eq__,
     date: date.fromisoformat,
+    date | None: date.fromisoformat,
     int | None: int,
     MatchId: int,
     MatchId | None: int,
@@ -84,9 +84,9 @@ class _Verb(Handler):
 class ButtonVerb(_Verb, Generic[*Ts]):
     """Made by `@button`, or on its own for a button that other features show too."""
 
-    def handler(self, function: Handles[*Ts]) -> Self:
+    def handler(self, function: Handles[*Ts]) -> Callable[..., Awaitable[None]]:
         self.function = function
-        return self
+        return function
 
     def button(
         self, label: Text, *arguments: *Ts, style: ButtonStyle = ButtonStyle.secondary

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, Concatenate, NamedTuple
+from typing import Any, Concatenate, NamedTuple, TypeVar
 
 import discord
 from discord import app_commands
@@ -13,6 +13,8 @@ from bot.chat.incoming.request import Handler, Request
 from bot.chat.outgoing import troubles
 from bot.i18n.catalogues import Catalogues
 from bot.i18n.translator import MENU, translatable
+
+F = TypeVar("F", bound=Callable[Concatenate[Any, Request, ...], Awaitable[None]])
 
 _ENTRY_POINT: int = 4
 _GIVEN_BY_DISCORD = ("id", "application_id", "version")
@@ -50,17 +52,17 @@ class Field(NamedTuple):
 
 
 class Command(Handler):
+    """It leaves its method as it is. An argument with no Field is only for buttons to give."""
+
     def __init__(
         self, name: str, description: str, group: Group = PLAYERS, /, **fields: Field
     ) -> None:
         self.name, self.description, self.group, self.fields = name, description, group, fields
 
-    def __call__(
-        self, function: Callable[Concatenate[Any, Request, ...], Awaitable[None]]
-    ) -> "Command":
+    def __call__(self, function: F) -> F:
         self.function = function
         _COMMANDS.append(self)
-        return self
+        return function
 
 
 class Person(NamedTuple):
@@ -77,10 +79,10 @@ class UserMenu(Handler):
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def __call__(self, function: Callable[[Any, Request, Person], Awaitable[None]]) -> "UserMenu":
+    def __call__(self, function: F) -> F:
         self.function = function
         _USER_MENUS.append(self)
-        return self
+        return function
 
 
 class _AsPerson(app_commands.Transformer):
@@ -179,8 +181,9 @@ def _add(
     async def callback(interaction: discord.Interaction, /, **options: object) -> None:
         await route(interaction, command, options)
 
-    _, *parameters = inspect.signature(command.function).parameters.values()
-    for at, parameter in enumerate(parameters[1:], 1):
+    _, request, *arguments = inspect.signature(command.function).parameters.values()
+    parameters = [each for each in arguments if each.name in command.fields]
+    for at, parameter in enumerate(parameters):
         name, (description, choices, suggestions) = parameter.name, command.fields[parameter.name]
         app_commands.describe(**{name: in_every_language(description)})(callback)
         if choices := choices(catalogues) if callable(choices) else choices:
@@ -192,7 +195,7 @@ def _add(
             app_commands.choices(**{name: offered})(callback)
         if suggestions:
             app_commands.autocomplete(**{name: _suggesting(suggestions, route)})(callback)
-    callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    callback.__signature__ = inspect.Signature([request, *parameters])  # type: ignore[attr-defined]
     parent.command(name=command.name, description=in_every_language(command.description))(callback)
 
 

@@ -1,8 +1,8 @@
 """One command or tap, as plain values, and the methods that are declared to handle one."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import discord
 
@@ -47,14 +47,11 @@ class Request:
 class Handler:
     """A function, or a method whose class is made from the bot's parts when it is first used."""
 
-    function: Callable[..., Awaitable[Any]]
-    _owner: type | None = None
-
-    def __set_name__(self, owner: type, _name: str) -> None:
-        self._owner = owner
+    function: Any
 
     def call(
         self, parts: Parts, request: Request, *values: object, **named: object
     ) -> Awaitable[Any]:
-        owner: list[object] = [parts.get(self._owner)] if self._owner else []
-        return self.function(*owner, request, *values, **named)
+        class_name, is_method, _ = self.function.__qualname__.partition(".")
+        owner = [parts.get(self.function.__globals__[class_name])] if is_method else []
+        return cast(Awaitable[Any], self.function(*owner, request, *values, **named))

@@ -66,7 +66,7 @@ class Router:
             verb = buttons.VERBS[words[0]]
             typed = [label["component"]["value"] for label in data.get("components", ())]
             arguments = verb.read(words[1:], data.get("values", typed))
-        except (LookupError, ValueError):
+        except (LookupError, TypeError, ValueError):
             await self.decline(interaction, refusals.UNKNOWN_BUTTON)
         else:
             match_id = cast(int, arguments[0]) if arguments and verb.names_match else None

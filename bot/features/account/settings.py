@@ -36,6 +36,7 @@ class PersonalSettings:
     def __post_init__(self) -> None:
         self.peers.on(_TOPIC, self._apply_to_matches)
 
+    @SETTINGS.handler
     @Command(
         "settings",
         "Your alerts, automatic draws, language, and text mode for screen readers",
@@ -70,10 +71,6 @@ class PersonalSettings:
             },
             redraw=bool(language),
         )
-
-    @SETTINGS.handler
-    async def tapped(self, request: Request) -> None:
-        await self._change(request, {})
 
     @PREFER.handler
     async def prefer(self, request: Request, setting: Setting, on: bool) -> None:

@@ -37,15 +37,21 @@ class ServerAdmin:
     async def defaults(
         self, request: Request, target: Target | None = None, pace: Pace | None = None
     ) -> None:
-        await self._set_defaults(request, target, pace)
+        guild_id = managed(request)
+        if pace is not None:
+            target = usual_terms(await self.servers.settings(guild_id), target, pace)[0].target
+            await self.queries.choose(guild_id, "pace", pace)
+        if target is not None:
+            await self.queries.choose(guild_id, "target", target)
+        await self.card.show(request, Topic.MATCH)
 
     @menu("set-target")
     async def pick_target(self, request: Request, target: int) -> None:
-        await self._set_defaults(request, target, None)
+        await self.defaults(request, target=target)
 
     @menu("set-pace")
     async def pick_pace(self, request: Request, pace: Pace) -> None:
-        await self._set_defaults(request, None, pace)
+        await self.defaults(request, pace=pace)
 
     @Command(
         "channels",
@@ -62,52 +68,6 @@ class ServerAdmin:
         remove: ChannelOption = None,
         everywhere: bool = False,
     ) -> None:
-        await self._set_channels(request, add, remove, everywhere=everywhere)
-
-    @menu("set-channel")
-    async def pick_channel(self, request: Request, is_added: bool, channel_id: int) -> None:
-        add, remove = (channel_id, None) if is_added else (None, channel_id)
-        await self._set_channels(request, add, remove)
-
-    @button("set-anywhere")
-    async def allow_all(self, request: Request) -> None:
-        await self._set_channels(request, None, None, everywhere=True)
-
-    @Command(
-        "threads",
-        "Open a thread for each match (needs Create Public Threads)",
-        MANAGERS,
-        on=Field("Whether each match opens its own thread"),
-    )
-    async def threads(self, request: Request, on: bool) -> None:
-        await self._set_threads(request, on=on)
-
-    @button("set-threads")
-    async def switch_threads(self, request: Request, on: bool) -> None:
-        await self._set_threads(request, on=on)
-
-    async def settings(self, asked: ManagedSettings) -> list[Setting]:
-        request, guild_id = asked.request, managed(asked.request)
-        server, listed = await self.servers.settings(guild_id), await self.allowed.of(guild_id)
-        here = request.parent_id or request.venue.channel_id
-        return [
-            self._match(request.tr, server),
-            self._channels(request.tr, server, listed),
-            self._threads(request.tr, server, listed or [here]),
-        ]
-
-    async def _set_defaults(self, request: Request, target: int | None, pace: Pace | None) -> None:
-        server = await self.servers.settings(managed(request))
-        target = usual_terms(server, target, pace)[0].target if pace else target
-        if target is not None:
-            await self.queries.choose(managed(request), "target", target)
-        if pace is not None:
-            await self.queries.choose(managed(request), "pace", pace)
-        await self.card.show(request, Topic.MATCH)
-
-    async def _set_channels(
-        self, request: Request, add: int | None, remove: int | None, *, everywhere: bool = False
-    ) -> None:
         current = await self.allowed.of(managed(request))
         allowed = [] if everywhere else [each for each in current if each not in (add, remove)]
         allowed += [add] if add else []
@@ -118,11 +78,37 @@ class ServerAdmin:
         await self.queries.choose(managed(request), "channels", allowed)
         await self.card.show(request, Topic.CHANNELS)
 
-    async def _set_threads(self, request: Request, *, on: bool) -> None:
+    @menu("set-channel")
+    async def pick_channel(self, request: Request, is_added: bool, channel_id: int) -> None:
+        add, remove = (channel_id, None) if is_added else (None, channel_id)
+        await self.channels(request, add, remove)
+
+    @button("set-anywhere")
+    async def allow_all(self, request: Request) -> None:
+        await self.channels(request, everywhere=True)
+
+    @button("set-threads")
+    @Command(
+        "threads",
+        "Open a thread for each match (needs Create Public Threads)",
+        MANAGERS,
+        on=Field("Whether each match opens its own thread"),
+    )
+    async def threads(self, request: Request, on: bool) -> None:
         guild_id = managed(request)
         permissions.require(request, permissions.FOR_OWN_THREAD if on else ())
         await self.queries.choose(guild_id, "own_thread", on)
         await self.card.show(request, Topic.THREADS)
+
+    async def settings(self, asked: ManagedSettings) -> list[Setting]:
+        request, guild_id = asked.request, managed(asked.request)
+        server, listed = await self.servers.settings(guild_id), await self.allowed.of(guild_id)
+        here = request.parent_id or request.venue.channel_id
+        return [
+            self._match(request.tr, server),
+            self._channels(request.tr, server, listed),
+            self._threads(request.tr, server, listed or [here]),
+        ]
 
     def _match(self, tr: Translator, server: ServerSettings) -> Setting:
         line = tr.plural(
@@ -165,6 +151,6 @@ class ServerAdmin:
         line, label = tr("**Threads:** matches are played in the channel."), tr("Turn on")
         if server.own_thread:
             line, label = tr("**Threads:** each match opens its own thread."), tr("Turn off")
-        switch = rows([self.switch_threads.button(label, not server.own_thread)])
+        switch = rows([self.threads.button(label, not server.own_thread)])
         needs = tuple(Needs(permissions.FOR_OWN_THREAD, each) for each in places)
         return Setting(Topic.THREADS, line, tuple(switch), needs, is_on=server.own_thread)

@@ -34,11 +34,7 @@ class Excluding:
         player=Field("Who (leave it out to see who is excluded)"),
     )
     async def command(self, request: Request, player: PersonOption = None) -> None:
-        await (self._ask(request, player.id) if player else self._list(request))
-
-    @EXCLUDE.handler
-    async def ask(self, request: Request, user_id: int) -> None:
-        await self._ask(request, user_id)
+        await (self.ask(request, player.id) if player else self._list(request))
 
     @button("excluded")
     async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
@@ -50,7 +46,8 @@ class Excluding:
         card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
         await request.reply.update(card)
 
-    async def _ask(self, request: Request, user_id: int) -> None:
+    @EXCLUDE.handler
+    async def ask(self, request: Request, user_id: int) -> None:
         tr, name = request.tr, await self._name(request, user_id)
         if await self.exclusions.is_excluded(managed(request), user_id):
             card = ask_to_let_in(tr, self.set_excluded, user_id, name)

@@ -25,6 +25,7 @@ class ServerLanguage:
     matches: MatchStore
     sync: MessageSync
 
+    @menu("set-language")
     @Command(
         "language",
         "Set the language of tables and other messages that everyone sees",
@@ -32,11 +33,11 @@ class ServerLanguage:
         language=Field("Each player's hand stays in their own language", language_choices),
     )
     async def choose(self, request: Request, language: str) -> None:
-        await self._set(request, language)
-
-    @menu("set-language")
-    async def pick(self, request: Request, language: str) -> None:
-        await self._set(request, language)
+        guild_id = managed(request)
+        await self.store.set(guild_id, "language", stored(language))
+        await self.card.show(request, Topic.LANGUAGE)
+        for match_id in await self.matches.open_in(guild_id):
+            await self.sync.refresh_match(match_id)
 
     async def settings(self, asked: ManagedSettings) -> list[Setting]:
         tr, guild_id = asked.request.tr, managed(asked.request)
@@ -47,11 +48,4 @@ class ServerLanguage:
             Option(tr(name) if code == AUTOMATIC else Text(name), code, stored(code) == chosen)
             for code, name in language_choices(self.languages.catalogues).items()
         )
-        return [Setting(Topic.LANGUAGE, line, (self.pick.menu(options),))]
-
-    async def _set(self, request: Request, language: str) -> None:
-        guild_id = managed(request)
-        await self.store.set(guild_id, "language", stored(language))
-        await self.card.show(request, Topic.LANGUAGE)
-        for match_id in await self.matches.open_in(guild_id):
-            await self.sync.refresh_match(match_id)
+        return [Setting(Topic.LANGUAGE, line, (self.choose.menu(options),))]

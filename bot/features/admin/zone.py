@@ -20,17 +20,13 @@ class ServerZone:
     queries: AdminQueries
     servers: ServerStore
 
+    @menu("set-zone")
     @Command(
         "timezone",
         "Set the time zone in which this server gives times of day",
         MANAGERS,
         zone=Field("Type a large city near you", suggestions=time_zones.suggest),
     )
-    async def time_zone(self, request: Request, zone: str) -> None:
-        await self.choose(request, zone)
-        await self.card.show(request, Topic.ZONE)
-
-    @menu("set-zone")
     async def pick(self, request: Request, zone: str) -> None:
         await self.choose(request, zone)
         await self.card.show(request, Topic.ZONE)

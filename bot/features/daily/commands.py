@@ -46,19 +46,23 @@ class DailyPostSetup:
         hour: app_commands.Range[int, 0, 23] | None = None,
         off: bool = False,
     ) -> None:
-        await self._set(request, channel, hour, off=off)
+        if off:
+            await self.store.turn_off(managed(request))
+        elif channel or hour is not None:
+            await self._choose(request, channel, hour)
+        await self.card.show(request, Topic.DAILY)
 
     @menu("set-daily")
     async def pick_channel(self, request: Request, channel_id: int) -> None:
-        await self._set(request, channel_id, None)
+        await self.daily(request, channel=channel_id)
 
     @menu("set-hour")
     async def pick_hour(self, request: Request, hour: int) -> None:
-        await self._set(request, None, hour)
+        await self.daily(request, hour=hour)
 
     @button("no-daily")
     async def turn_off(self, request: Request) -> None:
-        await self._set(request, None, None, off=True)
+        await self.daily(request, off=True)
 
     async def open_club(self, asked: ClubOpened) -> Topic:
         await self._choose(asked.request, asked.channel_id, None)
@@ -92,15 +96,6 @@ class DailyPostSetup:
             *rows([self.turn_off.button(tr("Turn off"))]),
         )
         return [Setting(Topic.DAILY, line, controls, (Needs(IN_CHANNEL, post.channel_id),))]
-
-    async def _set(
-        self, request: Request, channel_id: int | None, hour: int | None, *, off: bool = False
-    ) -> None:
-        if off:
-            await self.store.turn_off(managed(request))
-        elif channel_id or hour is not None:
-            await self._choose(request, channel_id, hour)
-        await self.card.show(request, Topic.DAILY)
 
     async def _choose(self, request: Request, channel_id: int | None, hour: int | None) -> None:
         guild_id = managed(request)

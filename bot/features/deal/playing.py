@@ -9,7 +9,7 @@ from bot.chat.incoming.days import Days
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.engine.moves import Move
-from bot.features.deal.attempts import Attempt, AttemptStore
+from bot.features.deal.attempts import Attempt
 from bot.features.deal.buttons import DEAL_OF, deal_title, table_button, what_counts
 from bot.features.deal.deals import Deals
 from bot.features.deal.line import PLAYER, ROUNDS
@@ -31,23 +31,14 @@ class Playing:
     deals: Deals
     people: PeopleStore
     results: Results
-    store: AttemptStore
-
-    @Command("daily", "Today's deal: the same tiles for everyone, in about five minutes")
-    async def command(self, request: Request) -> None:
-        await self._open(request)
 
     @TODAYS_DEAL.handler
-    async def today(self, request: Request) -> None:
-        await self._open(request)
-
     @DEAL_OF.handler
-    async def of_day(self, request: Request, day: date) -> None:
-        await self._open(request, day)
-
-    @button("deal-move")
-    async def tap_move(self, request: Request, day: date, position: int, move: Move) -> None:
-        await self._move(request, day, position, move)
+    @Command("daily", "Today's deal: the same tiles for everyone, in about five minutes")
+    async def open(self, request: Request, day: date | None = None) -> None:
+        now = await self.days.now(request)
+        attempt = await self.deals.open(request, day or now.date(), now)
+        await request.reply.update(await self._card(request, attempt, now))
 
     @menu("deal-pick")
     async def pick_move(
@@ -55,15 +46,12 @@ class Playing:
     ) -> None:
         await self._move(request, day, position, move)
 
-    async def _open(self, request: Request, day: date | None = None) -> None:
-        now = await self.days.now(request)
-        attempt = await self.deals.open(request, day or now.date(), now)
-        await request.reply.update(await self._card(request, attempt, now))
-
     async def _move(self, request: Request, day: date, position: int, move: Move) -> None:
         now = await self.days.now(request)
         attempt = await self.deals.move(request, day, position, move, now)
         await request.reply.update(await self._card(request, attempt, now, has_moved=True))
+
+    tap_move = button("deal-move")(_move)
 
     async def _card(
         self, request: Request, attempt: Attempt, now: datetime, *, has_moved: bool = False

@@ -55,11 +55,7 @@ class History:
     async def history(self, request: Request, player: PersonOption = None) -> None:
         if player:
             await self.current_names.heard(request.venue.scope_id, player.id, player.name)
-        await self._list(request, player.id if player else EVERYONE, 1)
-
-    @LIST.handler
-    async def turn_page(self, request: Request, user_id: int, page: int) -> None:
-        await self._list(request, user_id, page)
+        await self.turn_page(request, player.id if player else EVERYONE, 1)
 
     @menu("open")
     async def open_match(self, request: Request, user_id: int, page: int, match_id: int) -> None:
@@ -88,7 +84,8 @@ class History:
         text = request.tr("The record of the last finished match. `bendomino replay` reads it.")
         await request.reply.send((text, _record_file(request.tr, table)))
 
-    async def _list(self, request: Request, user_id: int, wanted: int) -> None:
+    @LIST.handler
+    async def turn_page(self, request: Request, user_id: int, wanted: int) -> None:
         self.limits.spend(_SEARCHES, request)
         tr, sight = request.tr, self.sights.of(request)
         page = await Page.read(partial(self.queries.recent, sight, user_id), _PAGE_SIZE, wanted)

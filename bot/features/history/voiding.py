@@ -56,10 +56,6 @@ class Voiding:
     async def command(self, request: Request, match: Range[int, 1]) -> None:
         await self._ask(request, EVERYONE, 1, match)
 
-    @button("void")
-    async def ask(self, request: Request, user_id: int, page: int, match_id: int) -> None:
-        await self._ask(request, user_id, page, match_id)
-
     @button("voided")
     async def set_voided(
         self, request: Request, user_id: int, page: int, match_id: int, voided: bool
@@ -97,6 +93,8 @@ class Voiding:
         )
         answers = rows([confirm, back_button(tr, user_id, page)])
         await request.reply.update((lines(text, match_line(tr, match)), *answers))
+
+    ask = button("void")(_ask)
 
     async def _match(self, request: Request, match_id: int) -> PastMatch:
         if match := await self.queries.one(managed(request), match_id):

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from bot.chat.home import HomeEntries, HomeRank
 from bot.chat.incoming.commands import Command
 from bot.chat.incoming.request import Request
-from bot.chat.outgoing.cards import Block, Card, Container, Section, rows
+from bot.chat.outgoing.cards import Block, Container, Section, rows
 from bot.features.home.privacy import Privacy
 from bot.runtime.events import Events
 from bot.wording.shared_buttons import (
@@ -27,15 +27,9 @@ _MOST_OWN = 5
 class Home:
     events: Events
 
+    @HOME.handler
     @Command("home", "Your turns, and everything there is to play")
     async def home(self, request: Request) -> None:
-        await request.reply.send(await self._card(request))
-
-    @HOME.handler
-    async def tapped(self, request: Request) -> None:
-        await request.reply.send(await self._card(request))
-
-    async def _card(self, request: Request) -> Card:
         tr = request.tr
         entries = [
             (
@@ -71,4 +65,5 @@ class Home:
             SETTINGS.button(tr("Settings")),
             Privacy.show.button(tr("Privacy")),
         ]
-        return (*(Container(tuple(group)) for group in (own, others) if group), *rows(buttons))
+        frames = (Container(tuple(group)) for group in (own, others) if group)
+        await request.reply.send((*frames, *rows(buttons)))

@@ -36,6 +36,7 @@ class Opening:
             )
         await self.new_tables.open(request, await self._spec(request, target, pace), deal=False)
 
+    @SOLO.handler
     @Command("solo", "Play the computer, right now", level=_LEVEL, target=TARGET, pace=PACE)
     async def solo(
         self,
@@ -47,16 +48,9 @@ class Opening:
         spec = await self._spec(request, target, pace, lobby.computer(level))
         await self.new_tables.open(request, spec, deal=True)
 
-    @SOLO.handler
-    async def solo_on_tap(self, request: Request) -> None:
-        spec = await self._spec(request, None, None, lobby.computer(Level.MEDIUM))
-        await self.new_tables.open(request, spec, deal=True)
-
     async def _spec(
         self, request: Request, target: int | None, pace: Pace | None, *computers: Seat
     ) -> MatchSpec:
-        server, seats = (
-            await self.servers.settings(request.venue.scope_id),
-            (request.person, *computers),
-        )
+        server = await self.servers.settings(request.venue.scope_id)
+        seats = request.person, *computers
         return MatchSpec(request.venue, seats, *usual_terms(server, target, pace))

@@ -39,15 +39,22 @@ class Calls:
         off=Field("Let nobody ping a role"),
     )
     async def choose(self, request: Request, role: RoleOption = None, off: bool = False) -> None:
-        await self._set(request, role, off=off)
+        guild_id = managed(request)
+        if role and not off and not self._can_ping(guild_id, role):
+            raise DeclinedError(
+                "I cannot ping that role: choose one other than everyone, and in its settings allow anyone to mention it."
+            )
+        if role or off:
+            await self.store.choose_role(guild_id, None if off else role)
+        await self.card.show(request, Topic.PING)
 
     @menu("set-ping")
     async def pick(self, request: Request, role_id: int) -> None:
-        await self._set(request, role_id)
+        await self.choose(request, role_id)
 
     @button("no-ping")
     async def turn_off(self, request: Request) -> None:
-        await self._set(request, None, off=True)
+        await self.choose(request, off=True)
 
     async def settings(self, asked: ManagedSettings) -> list[Setting]:
         tr, guild_id = asked.request.tr, managed(asked.request)
@@ -71,16 +78,6 @@ class Calls:
             is_free = await self.store.claim_ping(asked.guild_id, self.clock.now(), _REST_SECONDS)
             return role_id if is_free else None
         return role_id
-
-    async def _set(self, request: Request, role: int | None, *, off: bool = False) -> None:
-        guild_id = managed(request)
-        if role and not off and not self._can_ping(guild_id, role):
-            raise DeclinedError(
-                "I cannot ping that role: choose one other than everyone, and in its settings allow anyone to mention it."
-            )
-        if role or off:
-            await self.store.choose_role(guild_id, None if off else role)
-        await self.card.show(request, Topic.PING)
 
     @TELL_ME.handler
     async def tell_me(self, request: Request, on: bool) -> None:

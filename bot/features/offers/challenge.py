@@ -25,28 +25,11 @@ class Challenging:
         target=TARGET,
         pace=PACE,
     )
-    async def command(
+    async def challenge(
         self,
         request: Request,
         opponent: RequiredPerson,
         target: Target | None = None,
-        pace: Pace | None = None,
-    ) -> None:
-        await self._challenge(request, opponent, target, pace)
-
-    @UserMenu("Challenge to Bendomino")
-    async def from_menu(self, request: Request, person: Person) -> None:
-        await self._challenge(request, person)
-
-    @CHALLENGE.handler
-    async def from_button(self, request: Request, user_id: int) -> None:
-        await self._challenge(request, Person(user_id, ""))
-
-    async def _challenge(
-        self,
-        request: Request,
-        opponent: Person,
-        target: int | None = None,
         pace: Pace | None = None,
     ) -> None:
         _require_opponent(request, opponent)
@@ -55,6 +38,14 @@ class Challenging:
         parties = Party(request.person, Answer.OFFERED), Party(Seat(opponent.id), Answer.AWAITED)
         offer = Offer(request.venue, *usual_terms(server, target, pace), parties)
         await self.offering.make(request, offer, chose_terms=bool(target or pace))
+
+    @UserMenu("Challenge to Bendomino")
+    async def from_menu(self, request: Request, person: Person) -> None:
+        await self.challenge(request, person)
+
+    @CHALLENGE.handler
+    async def from_button(self, request: Request, user_id: int) -> None:
+        await self.challenge(request, Person(user_id, ""))
 
 
 def _require_opponent(request: Request, opponent: Person) -> None:

@@ -54,6 +54,7 @@ class Finding:
         # Or two who ask at once would both wait.
         self._pairing = Locks[int]()
 
+    @FIND.handler
     @Command(
         "find",
         "Find an opponent in this server, or everywhere",
@@ -67,13 +68,6 @@ class Finding:
             await self.everywhere.ask(request, pace)
         else:
             await self._find(request, pace, lists_others=True)
-
-    @FIND.handler
-    async def tapped(self, request: Request) -> None:
-        if await self._is_only_far(request):
-            await self.everywhere.ask(request, None)
-        else:
-            await self._find(request, None, lists_others=True)
 
     @cards.WAIT.handler
     async def wait(self, request: Request, pace: cards.WantedPace) -> None:

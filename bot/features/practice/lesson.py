@@ -43,15 +43,10 @@ _PRAISE = translatable(
 class Lesson:
     people: PeopleStore
 
-    @Command("learn", "Learn by playing, in about a minute")
-    async def learn(self, request: Request) -> None:
-        await self._show(request, Topic(1), None)
-
     @LESSON.handler
-    async def step(self, request: Request, number: int, move: Lay | None = None) -> None:
-        await self._show(request, Topic(number), move)
-
-    async def _show(self, request: Request, topic: Topic, move: Lay | None) -> None:
+    @Command("learn", "Learn by playing, in about a minute")
+    async def learn(self, request: Request, number: int = 1, move: Lay | None = None) -> None:
+        topic = Topic(number)
         tr, position = request.tr, lesson.POSITIONS[topic]
         text, mistakes = _TASKS[topic], []
         buttons = [

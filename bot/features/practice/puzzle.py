@@ -38,25 +38,12 @@ class Puzzle:
     puzzles: PuzzleStore
     sharing: Sharing
 
-    @Command("puzzle", "Today's puzzle: close the ring")
-    async def command(self, request: Request) -> None:
-        await self._resume(request)
-
     @TODAYS_PUZZLE.handler
-    async def today(self, request: Request) -> None:
-        await self._resume(request)
-
     @PUZZLE_OF.handler
-    async def pictured(self, request: Request, day: date) -> None:
-        await self._resume(request, day)
-
-    @button("puzzle")
-    async def play(self, request: Request, day: date, line: str) -> None:
-        await self._go_to(request, day, line)
-
-    @button("undo")
-    async def undo(self, request: Request, day: date, line: str) -> None:
-        await self._go_to(request, day, line)
+    @Command("puzzle", "Today's puzzle: close the ring")
+    async def resume(self, request: Request, day: date | None = None) -> None:
+        now = await self.days.now(request)
+        await self._show(request, day or now.date(), now)
 
     @button("share")
     async def share(self, request: Request, day: date) -> None:
@@ -75,16 +62,14 @@ class Puzzle:
         rest = _solved_card(request.tr, day, now, progress, (), [])
         await self.sharing.post(request, _SUBJECT, post, rest, day)
 
-    async def _resume(self, request: Request, day: date | None = None) -> None:
-        now = await self.days.now(request)
-        await self._show(request, day or now.date(), now)
-
     async def _go_to(self, request: Request, day: date, written: str) -> None:
         now, line = await self.days.now(request), [move for move in written.split(",") if move]
         if not _is_over(day, now):
             solved = (await _position(day, line)).chain.is_ring
             await self.puzzles.note_line(request.user_id, day.toordinal(), line, now, solved=solved)
         await self._show(request, day, now, line)
+
+    play, undo = button("puzzle")(_go_to), button("undo")(_go_to)
 
     async def _show(
         self, request: Request, day: date, now: datetime, line: Sequence[str] | None = None

@@ -11,12 +11,11 @@ from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Picture, rows
 from bot.computer.student import Idea
 from bot.engine.rules import Rules
-from bot.features.practice.lesson import Lesson
 from bot.i18n.translator import Translator, translatable
 from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 from bot.wording.coach_buttons import IDEA_LESSON
-from bot.wording.shared_buttons import RULES
+from bot.wording.shared_buttons import LESSON, RULES
 from bot.wording.text import lines
 from renderer.pictures import draw_rules
 from renderer.scene import RulesScene
@@ -35,15 +34,9 @@ _HOUSE_RULES = translatable(
 class RulesPage:
     registry: Registry
 
-    @Command("rules", "How to play, in half a minute")
-    async def command(self, request: Request) -> None:
-        await self._show(request, None)
-
     @RULES.handler
-    async def tap(self, request: Request, match_id: MatchId | None = None) -> None:
-        await self._show(request, match_id)
-
-    async def _show(self, request: Request, match_id: int | None) -> None:
+    @Command("rules", "How to play, in half a minute")
+    async def show(self, request: Request, match_id: MatchId | None = None) -> None:
         """The rules of that match, or else of the one in this channel. 0 names the standard ones."""
         rules = Rules(no_stalling=True)
         if match_id is None:
@@ -94,7 +87,7 @@ def _card(tr: Translator, rules: Rules) -> Card:
             "-# Bendomino was designed by Thierry Denoual and is published by Blue Orange. This bot is unofficial."
         ),
     )
-    learn = Lesson.step.button(tr("Learn by playing"), 1, None, style=ButtonStyle.primary)
+    learn = LESSON.button(tr("Learn by playing"), 1, None, style=ButtonStyle.primary)
     tactics = IDEA_LESSON.button(tr("Lessons in winning"), Idea.ROOM)
     picture = Picture("how-tiles-bend.png", alt, draw_rules, rules_scene(tr), tr=tr)
     # The picture teaches fixed bends. What is particular goes last, where a phone shows it.

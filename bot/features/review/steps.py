@@ -37,15 +37,7 @@ class Steps:
     analyses: Analyses
     people: PeopleStore
 
-    @button("step")
-    async def step(self, request: Request, match_id: MatchId, step: int) -> None:
-        await self._show(request, match_id, step)
-
-    @menu("steps")
-    async def pick_round(self, request: Request, match_id: MatchId, step: int) -> None:
-        await self._show(request, match_id, step)
-
-    async def _show(self, request: Request, match_id: int, step: int) -> None:
+    async def _show(self, request: Request, match_id: MatchId, step: int) -> None:
         tr, subject = request.tr, await self.subjects.find(request, match_id)
         *starts, total = (
             step_of(subject.match, n + 1) for n in range(len(subject.match.rounds) + 1)
@@ -69,6 +61,8 @@ class Steps:
             *rows([] if subject.seat is None else [SUMMARY.button(tr("Summary"), match_id)]),
         )
         await request.reply.update(card)
+
+    step, pick_round = button("step")(_show), menu("steps")(_show)
 
     def _verdict(self, tr: Translator, subject: Subject, position: Match) -> str | None:
         """Only if the analysis is at hand: stepping never waits for it."""

@@ -58,19 +58,19 @@ class SeasonSetup:
     async def season(
         self, request: Request, ends: Rhythm | None = None, channel: TextChannelOption = None
     ) -> None:
-        await (self._set(request, ends, channel) if ends or channel else self._ask(request))
+        if ends or channel:
+            await self._choose(request, ends, channel)
+            await self.card.show(request, Topic.SEASONS)
+        else:
+            await self._ask(request)
 
     @menu("set-seasons")
     async def pick_rhythm(self, request: Request, rhythm: Rhythm) -> None:
-        await self._set(request, rhythm, None)
+        await self.season(request, ends=rhythm)
 
     @menu("set-podium")
     async def pick_channel(self, request: Request, channel_id: int) -> None:
-        await self._set(request, None, channel_id)
-
-    @button("end-season")
-    async def ask_to_end(self, request: Request) -> None:
-        await self._ask(request)
+        await self.season(request, channel=channel_id)
 
     @button("season")
     async def begin_season(self, request: Request, season: int) -> None:
@@ -132,6 +132,8 @@ class SeasonSetup:
         confirm = self.begin_season.button(tr("Start season {season}", season=old + 1), old + 1)
         await request.reply.update(question(tr, text, confirm))
 
+    ask_to_end = button("end-season")(_ask)
+
     async def _plan_here(self, request: Request) -> SeasonPlan:
         """With the manager's channel for the podium, if no other will do and that one will."""
         guild_id = managed(request)
@@ -139,10 +141,6 @@ class SeasonSetup:
         choices = plan.channel_id, request.parent_id or request.venue.channel_id
         postable = (each for each in choices if self.channels.can_post(guild_id, each))
         return plan._replace(channel_id=next(postable, plan.channel_id))
-
-    async def _set(self, request: Request, rhythm: Rhythm | None, channel_id: int | None) -> None:
-        await self._choose(request, rhythm, channel_id)
-        await self.card.show(request, Topic.SEASONS)
 
     async def _choose(
         self, request: Request, rhythm: Rhythm | None, channel_id: int | None

@@ -78,6 +78,7 @@ class Leaderboard:
     sharing: Sharing
     events: Events
 
+    @LEADERBOARD.handler
     @Command(
         "leaderboard",
         "The best players in this server or chat",
@@ -110,10 +111,6 @@ class Leaderboard:
         period = str(season) if season else period or (ALL_TIME if latest == 1 else str(latest))
         chosen = Filter(board or await self._likeliest_board(request, period), period, by)
         await self._show(request, chosen, 1, note)
-
-    @LEADERBOARD.handler
-    async def tapped(self, request: Request) -> None:
-        await self.leaderboard.function(self, request)
 
     @LADDER.handler
     async def ladder(self, request: Request) -> None:

@@ -56,10 +56,7 @@ class Entering:
         return servers > 1
 
     @PLAY_EVERYWHERE.handler
-    async def tapped(self, request: Request) -> None:
-        await self.ask(request, None)
-
-    async def ask(self, request: Request, pace: Pace | None) -> None:
+    async def ask(self, request: Request, pace: Pace | None = None) -> None:
         await self._require_welcome(request)
         await request.reply.send(await self._card(request, [pace] if pace else list(Pace)))
 

@@ -37,19 +37,28 @@ class TournamentSetup:
         role: RoleOption = None,
         no_role: bool = False,
     ) -> None:
-        await self._set(request, anyone, role, no_role=no_role)
+        guild_id = managed(request)
+        if no_role:
+            await self.store.choose(guild_id, role_id=None)
+            await self.role.take_back(role_holders.c.guild_id == guild_id)
+        elif role:
+            _require_safe(request, role)
+            await self.store.choose(guild_id, role_id=role)
+        if anyone is not None:
+            await self.store.choose(guild_id, open_to_all=anyone)
+        await self.card.show(request, Topic.TOURNAMENTS)
 
     @button("set-anyone")
     async def set_anyone(self, request: Request, anyone: bool) -> None:
-        await self._set(request, anyone, None)
+        await self.tournaments(request, anyone=anyone)
 
     @menu("set-champion")
     async def pick_role(self, request: Request, role_id: int) -> None:
-        await self._set(request, None, role_id)
+        await self.tournaments(request, role=role_id)
 
     @button("no-champion")
     async def drop_role(self, request: Request) -> None:
-        await self._set(request, None, None, no_role=True)
+        await self.tournaments(request, no_role=True)
 
     async def settings(self, asked: ManagedSettings) -> list[Setting]:
         tr, guild_id = asked.request.tr, managed(asked.request)
@@ -67,20 +76,6 @@ class TournamentSetup:
         text = lines(who, self._role_line(tr, guild_id, role_id))
         needs = (Needs(("manage_roles",)),)
         return [Setting(Topic.TOURNAMENTS, text, controls, needs, is_on=bool(role_id))]
-
-    async def _set(
-        self, request: Request, anyone: bool | None, role_id: int | None, *, no_role: bool = False
-    ) -> None:
-        guild_id = managed(request)
-        if no_role:
-            await self.store.choose(guild_id, role_id=None)
-            await self.role.take_back(role_holders.c.guild_id == guild_id)
-        elif role_id:
-            _require_safe(request, role_id)
-            await self.store.choose(guild_id, role_id=role_id)
-        if anyone is not None:
-            await self.store.choose(guild_id, open_to_all=anyone)
-        await self.card.show(request, Topic.TOURNAMENTS)
 
     def _role_line(self, tr: Translator, guild_id: int, role_id: int | None) -> Text:
         if role_id is None:
