@@ -36,6 +36,7 @@ from tests.loopback.table_watch import TableWatch
 from tests.loopback.tap_watch import TapWatch
 from tests.loopback.tournament import Night, tournament_faults
 from tests.postgres import Postgres, create_database
+from tests.stored_logs import stored_entries
 
 SETTLE_SECONDS = 120.0
 _LOOK_SECONDS = 0.5
@@ -292,7 +293,7 @@ class Soak:
 
     def _counts(self) -> dict[str, int]:
         statuses = self._bot.sql("SELECT status, count(*) FROM matches GROUP BY status")
-        ((moves,),) = self._bot.sql("SELECT count(*) FROM log WHERE cause != 'deal'")
+        moves = sum(cause != "deal" for _, cause in stored_entries(self._bot.sql))
         faults = {fault.name.lower(): n for fault, n in self._server.faults.struck.items()}
         return {
             **{f"matches {status}": count for status, count in statuses},

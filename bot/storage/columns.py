@@ -53,6 +53,10 @@ def text(name: str, **options: Any) -> sa.Column[str]:
     return _column(name, sa.Text(), **options)
 
 
+def blob(name: str, **options: Any) -> sa.Column[bytes]:
+    return _column(name, sa.LargeBinary(), **options)
+
+
 def part_of(name: str, owner: str, **options: Any) -> sa.Column[int]:
     """Names the row, such as "matches.id", with which this one is deleted."""
     return number(name, sa.ForeignKey(owner, ondelete="CASCADE"), **options)

@@ -30,6 +30,7 @@ from bot.storage.models import (
     Venue,
     shared_entry,
 )
+from bot.storage.packed_log import pack, unpack
 from bot.storage.rating import NOTICEABLE_WEIGHT, Rating, RatingChange
 from bot.storage.schema import (
     IS_OPEN,
@@ -38,6 +39,7 @@ from bot.storage.schema import (
     holder,
     log,
     matches,
+    packed_logs,
     rating_changes,
     removed_players,
     seats,
@@ -75,6 +77,9 @@ _LOG = (
     .where(log.c.match_id == sa.bindparam("match"))
     .order_by(log.c.sequence)
 )
+_PACKED = sa.select(packed_logs.c.entries).where(packed_logs.c.match_id == sa.bindparam("match"))
+_PACK = packed_logs.insert()
+_DROP_ROWS = log.delete().where(log.c.match_id == sa.bindparam("match"))
 _SCOPE = sa.select(matches.c.scope_id).where(_THIS_MATCH)
 _OPEN_IDS = sa.select(matches.c.id).where(IS_OPEN)
 _OPEN_IN = _OPEN_IDS.where(matches.c.scope_id == sa.bindparam("scope"))
@@ -170,8 +175,12 @@ class MatchStore:
         rows = await self._database.rows(_LOAD, {"match": match_id})
         if not rows:
             return None
+        # In this order, as another process may pack the log between the two.
         entries = await self._database.rows(_LOG, {"match": match_id})
+        packed = () if entries else await self._database.rows(_PACKED, {"match": match_id})
         try:
+            if packed:
+                return _info(rows), unpack(packed[0].entries)
             return _info(rows), tuple(shared_entry(text, Cause(cause)) for text, cause in entries)
         except (TypeError, ValueError):
             raise UnreadableMatchError(f"match {match_id} has a malformed row") from None
@@ -319,6 +328,15 @@ async def _write_details(connection: AsyncConnection, changes: Sequence[Change])
             await connection.execute(_END_REMOVALS, {"match": info.id})
         if change.result:
             await results.record(connection, info, change.result)
+        if not info.status.is_open:
+            await _pack_log(connection, info.id)
+
+
+async def _pack_log(connection: AsyncConnection, match_id: int) -> None:
+    rows = (await connection.execute(_LOG, {"match": match_id})).all()
+    if rows and (packed := pack((text, cause) for text, cause in rows)):
+        await connection.execute(_PACK, {"match_id": match_id, "entries": packed})
+        await connection.execute(_DROP_ROWS, {"match": match_id})
 
 
 def _info(rows: Sequence[Row]) -> TableInfo:

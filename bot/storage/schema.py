@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from bot.storage.columns import (
     Forget,
+    blob,
     flag,
     number,
     part_of,
@@ -110,6 +111,14 @@ log = sa.Table(
     number("sequence", primary_key=True),
     text("text"),
     text("cause"),
+)
+
+# When a match closes, its rows of `log` give way to one here: see packed_log.py.
+packed_logs = sa.Table(
+    "packed_logs",
+    metadata,
+    part_of("match_id", "matches.id", primary_key=True),
+    blob("entries"),
 )
 
 # The messages that a match keeps up to date, so that a restart finds them again.

@@ -13,6 +13,7 @@ from bot.storage.matches import MatchStore
 from tests.databases import Place
 from tests.e2e.messages import answer, labels, menu, moves, text
 from tests.seeding import add_finished_matches
+from tests.stored_logs import stored_entries
 
 # Ann opens with 6-6, so Bob is on turn, with 0-6, 1-6 and 2-6 to lay.
 ANN_OPENS = "6-6 0-0 0-1 0-2 0-3 0-4 0-5  0-6 1-6 2-6 1-1 1-2 1-3 1-4"
@@ -196,7 +197,7 @@ class World:
         return self.sql("SELECT status FROM matches ORDER BY id DESC")[0][0]
 
     def log(self):
-        return self.sql("SELECT text, cause FROM log ORDER BY match_id, sequence")
+        return stored_entries(self.sql)
 
     async def race(self, *taps):
         """Taps that all reach the bot before it handles any: (player, message, label) each."""

@@ -15,6 +15,7 @@ from bot.storage.models import Cause, Entry, Status
 from tests.loopback import screen
 from tests.loopback.captions import Glimpse
 from tests.loopback.model import Version
+from tests.stored_logs import stored_logs
 
 
 class Sighting(NamedTuple):
@@ -102,11 +103,10 @@ def read_ledger(sql, versions, *, only=None):
     """Outside tournaments, a channel or person must have had one match at most. `only` has ids."""
     # First, so that a match opened meanwhile is left out rather than read without its seats.
     heads = sql("SELECT id, channel_id, status, rules, source FROM matches")
-    seats, logs = defaultdict(list), defaultdict(list)
+    seats = defaultdict(list)
     for match_id, user_id in sql("SELECT match_id, user_id FROM seats ORDER BY match_id, seat"):
         seats[match_id].append(user_id)
-    for match_id, text, cause in sql("SELECT match_id, text, cause FROM log ORDER BY sequence"):
-        logs[match_id].append(Entry(text, Cause(cause)))
+    logs = stored_logs(sql)
     ledger, owners, by_id = Ledger([], []), {}, {}
     for id_, channel_id, status, rules, source in heads:
         if only is not None and id_ not in only:

@@ -7,6 +7,7 @@ from tests.loopback.audit import audit
 from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
 from tests.loopback.process import PATIENCE_SECONDS
+from tests.stored_logs import stored_logs
 
 
 async def soon(*awaitables):
@@ -14,11 +15,9 @@ async def soon(*awaitables):
 
 
 def stored_log(bot, party):
-    return bot.sql(
-        """SELECT text, cause FROM log JOIN matches ON id = match_id
-           WHERE channel_id = ? ORDER BY sequence""",
-        party.channel.id,
-    )
+    ids = bot.sql("SELECT id FROM matches WHERE channel_id = ? ORDER BY id", party.channel.id)
+    logs = stored_logs(bot.sql)
+    return [entry for (match_id,) in ids for entry in logs[match_id]]
 
 
 def stored_match(bot, party):

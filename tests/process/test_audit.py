@@ -17,6 +17,7 @@ from tests.loopback.party import Party
 from tests.loopback.process import Bot
 from tests.loopback.server import Server
 from tests.process.playing import soon
+from tests.stored_logs import unpack_logs
 
 LAST_ENTRY = "sequence = (SELECT max(sequence) FROM log)"
 
@@ -29,6 +30,7 @@ class Evidence:
         self.world.versions = list(world.versions)
         self.world.messages = dict(world.messages)
         self._database = database
+        unpack_logs(self.sql)
         (self.match,) = read_ledger(self.sql, world.versions).matches
 
     def sql(self, query):

@@ -9,7 +9,7 @@ from bot.storage.database import Database
 from bot.storage.errors import ConflictError, DatabaseAwayError, DatabaseBusyError
 from bot.storage.group_commit import GroupCommit
 from bot.storage.matches import MatchStore
-from bot.storage.models import Cause, Entry
+from bot.storage.models import Cause, Entry, Status
 from tests.seeding import finished
 
 STATES = """SELECT revision, (SELECT count(*) FROM log WHERE match_id = id) FROM matches
@@ -18,6 +18,8 @@ STATES = """SELECT revision, (SELECT count(*) FROM log WHERE match_id = id) FROM
 
 async def next_moves(store, count):
     new = finished(1, [(1, 100), (2, 0)])._replace(result=None)
+    info = replace(new.info, status=Status.PLAYING, has_table=False)
+    new = new._replace(info=info)
     move = new._replace(entries=(Entry("draw", Cause.CHOSEN),), seats_changed=False)
     return [move._replace(info=replace(await store.create(new), revision=1)) for _ in range(count)]
 

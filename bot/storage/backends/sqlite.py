@@ -65,6 +65,7 @@ class SqliteFile:
                     await in_thread(partial(self._prepare, version))
                     if version < known:
                         await self._upgrade()
+                    has_shrunk = await in_thread(partial(files.shrink, self._path))
                     writer = await self.connect(writes=True)
             except (StorageError, OSError) as error:
                 raise DatabaseRefusedError(
@@ -72,7 +73,7 @@ class SqliteFile:
                 ) from None
             async with aclosing(writer):
                 try:
-                    if has_old_log:
+                    if has_old_log or has_shrunk:
                         await self.flush_deleted(())
                     yield writer
                 finally:

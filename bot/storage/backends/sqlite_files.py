@@ -3,6 +3,7 @@
 Nothing here reads a database with `open`: closing that would drop SQLite's locks on it.
 """
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ _BACKUPS = "-backups"
 _HEADER_BYTES = 100
 # Checking this much takes about a twentieth of a second.
 _READ_AT_START_BYTES = 4_000_000
+# Less free space than this is not worth rewriting a file for.
+_SPARE_BYTES = 1_000_000
 _RESTORE = "It was not touched. Put a backup in its place with bendomino restore."
 _ERRORS = {
     sqlite3.SQLITE_BUSY: DatabaseBusyError,
@@ -40,6 +43,8 @@ _ERRORS = {
     sqlite3.SQLITE_FULL: DiskFullError,
     sqlite3.SQLITE_CONSTRAINT: ConflictError,
 }
+
+_log = logging.getLogger(__name__)
 
 
 def beside(path: Path, ending: str) -> Path:
@@ -212,6 +217,23 @@ def create(path: Path) -> None:
     """Born private, which SQLite passes on to its journals, and never empty, even in a crash."""
     with new_file(path) as partial, closing(sqlite3.connect(partial)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
+
+
+def shrink(path: Path) -> bool:
+    """Rewrites a file of which a quarter is free, as after an upgrade, and says if it did."""
+    with connect(path, "rw") as connection:
+        pages, free, page_bytes = (
+            connection.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        if 4 * free < pages or free * page_bytes < _SPARE_BYTES:
+            return False
+        _log.info("Giving %d MB of the database's file back to the disk", free * page_bytes // 1e6)
+        try:
+            connection.execute("VACUUM")
+        except sqlite3.OperationalError as error:
+            _log.warning("The file keeps its size until the next start: %s", error)
+        return True
 
 
 def matches_begun(path: Path) -> int:

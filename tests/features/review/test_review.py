@@ -17,6 +17,7 @@ from renderer.surface.geometry import Arc, Box
 from tests.computer.positions import choices, on_turn
 from tests.e2e.messages import alts, answer, labels, moves, said, text
 from tests.e2e.world import heaviest
+from tests.stored_logs import unpack_logs
 
 
 @pytest.fixture
@@ -139,6 +140,7 @@ async def test_anyone_can_step_through_every_move_with_all_hands(played, jobs):
 @pytest.mark.long
 async def test_moves_made_for_a_player_are_not_judged(played, jobs):
     world = played
+    unpack_logs(world.sql)
     world.sql("UPDATE log SET cause = 'timeout' WHERE cause = 'chosen'")
     await world.restart()
     assert "nothing to judge" in text(await review(world, world.ann))
@@ -147,6 +149,7 @@ async def test_moves_made_for_a_player_are_not_judged(played, jobs):
 @pytest.mark.long
 async def test_an_unfinished_match_is_not_reviewed(played, jobs):
     world, result = played, played.table()
+    unpack_logs(world.sql)
     world.sql("DELETE FROM log WHERE sequence > 3")
     world.sql("UPDATE matches SET status = 'stopped'")
     await world.restart()
