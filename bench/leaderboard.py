@@ -21,6 +21,7 @@ from bot.storage import results
 from bot.storage.backends import transfer
 from bot.storage.backends.location import Location, parse_location
 from bot.storage.database import Database
+from bot.storage.totals import month_of
 from tests import postgres
 from tests.seeding import LONG_AGO
 
@@ -42,7 +43,7 @@ def cpu_seconds(server: int | None) -> float:
 async def measure(location: Location, players: int) -> None:
     database = await Database.open(location)
     boards, rng = BoardQueries(database), random.Random(2)
-    periods = {"all time": (0, ""), "month": (0, results.month_of(LONG_AGO + YEAR_SECONDS / 2))}
+    periods = {"all time": (0, ""), "month": (0, month_of(LONG_AGO + YEAR_SECONDS / 2))}
     server = None
     if not isinstance(location, Path):
         ((server,),) = await database.rows(select(func.pg_backend_pid()))

@@ -12,7 +12,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import combinations, count
 from pathlib import Path
 from statistics import fmean, pstdev
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -20,8 +19,8 @@ from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
 from bot.storage.rating import Rating
-from bot.storage.results import ALL_SEASONS, Totals
 from bot.storage.schema import ratings
+from bot.storage.totals import ALL_SEASONS, Played, Totals
 from bot.tables.scoring import RATED_A_DAY, length_after
 from tests.seeding import LONG_AGO, finished
 
@@ -31,19 +30,6 @@ MATCHES_EACH = 40
 FARMING_DAYS = 30
 
 _ids = count(1)
-
-
-class Row(NamedTuple):
-    """As much of a stored result as a rating needs."""
-
-    user_id: int
-    place: int
-    length: float | None
-    scope_id: int = 1
-    season: int = 1
-    rated: bool = True
-    finished_at: float = 0.0
-    former_lead: float = 0.0
 
 
 class Server:
@@ -124,11 +110,10 @@ def honest(people: int, chance: float, *, is_plain: bool) -> str:
             order = (a, b) if rng.random() < 1 / (1 + math.exp(step * (a - b))) else (b, a)
             # One match in twenty is given up early.
             length = length_after(rng.randint(1, 5)) if rng.random() < 0.05 else 1.0
-            rows = [
-                Row(who, place, None if is_plain else length) for place, who in enumerate(order)
-            ]
-            totals.rate(rows, note_changes=False)
-        rated = [Rating.of(totals.skills[1, ALL_SEASONS, who].mu, 0).value for who in range(people)]
+            stored = None if is_plain else length
+            totals.rate([Played(0, at, 1, 1, who, at, stored) for at, who in enumerate(order)])
+        skills = totals.ladders[1, ALL_SEASONS].skills
+        rated = [Rating.of(skills[who].mu, 0).value for who in range(people)]
         best.append(rated[0])
         in_order += [better > worse for better, worse in combinations(rated, 2)]
     return f"{fmean(best):.0f} ± {pstdev(best):.0f}, {fmean(in_order):.0%}"

@@ -14,8 +14,9 @@ from bot.chat.incoming.permissions import (
     invite_link,
     user_install_link,
 )
+from bot.cli.discord_errors import discord_errors
 from bot.cli.errors import CommandError
-from bot.cli.hosting import discord_errors, in_full, run_until_stopped, setup_errors
+from bot.cli.hosting import in_full, run_until_stopped, setup_errors
 from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
 from bot.settings import load_settings

@@ -13,8 +13,9 @@ import discord
 from bot.app import create_bot
 from bot.chat.incoming.permissions import invite_link
 from bot.cli.application import fill_in, leaves_bot_out
+from bot.cli.discord_errors import discord_errors
 from bot.cli.first_run import is_at_terminal, with_token_asked_for
-from bot.cli.hosting import discord_errors, setup_errors
+from bot.cli.hosting import setup_errors
 from bot.cli.lasting_disk import require_lasting_disk
 from bot.cli.logs import start_logging
 from bot.settings import NoTokenError, Settings, load_settings

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 
 import discord
 
+from bot.cli.discord_errors import discord_errors
 from bot.cli.errors import CommandError
-from bot.cli.hosting import discord_errors, existing_database, setup_errors
+from bot.cli.hosting import existing_database, setup_errors
 from bot.cli.logs import start_logging
 from bot.settings import load_settings
 from bot.storage import migrations

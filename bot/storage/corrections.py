@@ -6,15 +6,16 @@ mark that a recount is owed, and the mark goes only when every total is right.
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import groupby, islice, permutations
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import islice
+from operator import itemgetter
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
 from bot.storage.database import Database, Row
-from bot.storage.results import ALL_SEASONS, WITH_NAMES, Totals, counts
+from bot.storage.results import COUNTED, by_match
 from bot.storage.schema import (
     IS_FIRST_SEAT,
     exclusions,
@@ -22,33 +23,28 @@ from bot.storage.schema import (
     rating_changes,
     ratings,
     results,
-    standings,
 )
-from bot.storage.statements import upsert
-
-Key = tuple[Any, ...]
-# The rest of each row, by its primary key. None is for a row that should not be there.
-Rows = dict[Key, tuple[Any, ...] | None]
+from bot.storage.statements import for_each, upsert
+from bot.storage.totals import TABLES, Totals, Values
 
 # The mark is a row of `ratings` in this season. Its `matches` counts the corrections.
 _OWED = -1
 _MARK = upsert(ratings, add=["matches"]).values(season=_OWED, user_id=0, mu=0, sigma=0, matches=1)
 
 # Each is some milliseconds of work, for which a move may have to wait.
-_MATCHES_AT_ONCE = 40
-_ROWS_AT_ONCE = 400
-_FREED_AT_ONCE = 10_000
+_MATCHES_AT_ONCE = 150
+_ROWS_AT_ONCE = 1000
 
-_TOTALS = (ratings, standings, leads)
 _SCOPE: sa.BindParameter[int] = sa.bindparam("scope")
-_IS_MARK = sa.and_(ratings.c.scope_id == _SCOPE, ratings.c.season == _OWED)
+_IS_MARK = sa.and_(ratings.c.scope_id == _SCOPE, ratings.c.season == sa.literal_column(str(_OWED)))
+_UNMARK = ratings.delete().where(_IS_MARK)
 _HEADS = sa.select(results.c.id, results.c.match_id).where(
     results.c.scope_id == _SCOPE, IS_FIRST_SEAT
 )
 _NEXT_HEADS = (
     _HEADS.where(results.c.id > sa.bindparam("after")).order_by("id").limit(_MATCHES_AT_ONCE)
 )
-_SEATS = WITH_NAMES.where(results.c.match_id.in_(sa.bindparam("matches")), counts()).order_by(
+_SEATS = COUNTED.where(results.c.match_id.in_(sa.bindparam("matches"))).order_by(
     results.c.match_id, results.c.seat
 )
 _CHANGES = sa.select(rating_changes).where(rating_changes.c.match_id.in_(sa.bindparam("matches")))
@@ -117,11 +113,11 @@ class _Recount:
     """Works out one scope's totals in memory, and mends the stored rows that differ."""
 
     def __init__(self, database: Database, scope_id: int, premises: Sequence[Row]) -> None:
-        self._database, self._scope_id, self._premises = database, scope_id, premises
+        self._database, self._premises = database, premises
         self._here = {"scope": scope_id}
         self._totals = Totals()
-        self._right: dict[sa.Table, Rows] = {table: {} for table in _TOTALS}
         self._read_up_to = 0
+        self._size = 1
         self.progress = 0.0
 
     async def run(self) -> None:
@@ -129,9 +125,10 @@ class _Recount:
             await self._mend_all()
         except _OutdatedError:
             self.progress = 0.0
-        for rows in self._right.values():
-            await _empty(rows)
-        await _empty(self._totals.leads)
+        # Freeing a million rows at once would hold up everything else.
+        while self._totals.ladders:
+            self._totals.ladders.popitem()
+            await asyncio.sleep(0)
 
     async def _mend_all(self) -> None:
         how_many = sa.select(sa.func.count()).select_from(_HEADS.subquery())
@@ -139,93 +136,76 @@ class _Recount:
         # The matches take about two thirds of the time.
         while await self._take_in_matches() is not None:
             self._advance(2 / 3 * _MATCHES_AT_ONCE / max(1, matches))
-        self.progress, rows = 2 / 3, sum(map(len, self._right.values()))
-        for table in _TOTALS:
-            await self._mend(table, lambda done: self._advance(done / max(1, rows) / 3))
+        self.progress, self._size = 2 / 3, max(1, self._totals.size())
+        for table in TABLES:
+            await self._mend(table)
         # A match that ended meanwhile may have built on a wrong row, or have been written over.
-        while (touched := await self._take_in_matches()) is not None:
-            for table, keys in touched.items():
-                await self._write(table, {key: self._right[table].get(key) for key in keys})
-        await self._commit([(ratings.delete().where(_IS_MARK), [self._here])])
+        while (people := await self._take_in_matches()) is not None:
+            for table in TABLES:
+                await self._mend(table, people)
+        await self._commit([(_UNMARK, [(self._here["scope"],)])])
 
     def _advance(self, share: float) -> None:
         self.progress = min(0.99, self.progress + share)
 
-    async def _take_in_matches(self) -> dict[sa.Table, set[Key]] | None:
-        """The next few, if there are any. Gives the totals that their play may have written."""
+    async def _take_in_matches(self) -> set[int] | None:
+        """The next few, if there are any. Gives the people whose totals they changed."""
         read = self._database.rows
         heads = await read(_NEXT_HEADS, self._here | {"after": self._read_up_to})
         if not heads:
             return None
-        self._read_up_to, which = heads[-1].id, {"matches": [head.match_id for head in heads]}
-        seats = groupby(await read(_SEATS, which), lambda row: row.match_id)
-        by_match = {match_id: list(seated) for match_id, seated in seats}
-        for _, match_id in heads:
-            self._totals.count(seated := by_match.get(match_id, []))
-            self._totals.rate(seated)
-            await asyncio.sleep(0)
-        made = self._totals.take()
-        touched = {table: self._note(table, made[table]) for table in _TOTALS}
-        # Against whom a lead changes depends on the ratings, which play may have had wrong.
-        touched[leads].update(
-            (self._scope_id, season, one.user_id, other.user_id)
-            for seated in by_match.values()
-            for one, other in permutations(seated, 2)
-            if one.rated
-            for season in (ALL_SEASONS, one.season)
-        )
-        right = dict(_split(rating_changes, made[rating_changes]))
-        stored = dict(_split(rating_changes, await read(_CHANGES, which)))
-        wrong = {key: right.get(key) for key in stored | right if stored.get(key) != right.get(key)}
-        await self._write(rating_changes, wrong)
-        return touched
+        self._read_up_to, ids = heads[-1].id, [match_id for _, match_id in heads]
+        seated = dict(by_match(await read(_SEATS, {"matches": ids})))
+        for match_id in filter(seated.__contains__, ids):
+            self._totals.count(seated[match_id])
+            self._totals.rate(seated[match_id])
+        stored = await read(_CHANGES, {"matches": ids})
+        await self._write(rating_changes, stored, self._totals.take_changes())
+        return {seat.user_id for match in seated.values() for seat in match if seat.user_id}
 
-    def _note(self, table: sa.Table, rows: Sequence[Key]) -> set[Key]:
-        right, keys = self._right[table], set()
-        for key, rest in _split(table, rows):
-            if table is standings and (old := right.get(key)):
-                right[key] = (rest[0], old[1] + rest[1], old[2] + rest[2], old[3] + rest[3])
-            else:
-                right[key] = rest
-            keys.add(key)
-        return keys
-
-    async def _mend(self, table: sa.Table, advance: Callable[[int], None]) -> None:
+    async def _mend(self, table: sa.Table, people: set[int] | None = None) -> None:
+        """Goes through the stored rows and the right ones side by side, in the order of the key."""
         scope, *order = table.primary_key
-        first = sa.select(table).where(scope == self._scope_id, table.c.season != _OWED)
-        page = first = first.order_by(*order).limit(_ROWS_AT_ONCE)
-        unseen, seen = self._right[table], Rows()
-        while rows := await self._database.rows(page):
-            wrong = Rows()
-            for key, rest in _split(table, rows):
-                if (right := unseen.pop(key, None)) is not None:
-                    seen[key] = right
-                if right != rest:
-                    wrong[key] = right
-            await self._write(table, wrong)
-            advance(len(rows))
-            page = first.where(sa.tuple_(*order) > key[1:])
-        while missing := dict(unseen.popitem() for _ in range(min(len(unseen), _ROWS_AT_ONCE))):
-            await self._write(table, missing)
-            seen.update(missing)
-            advance(len(missing))
-        self._right[table] = seen
+        page = sa.select(table).where(scope == _SCOPE, table.c.season != _OWED)
+        if people is not None:
+            page = page.where(table.c.user_id.in_(people))
+        if people is not None and table is leads:
+            # This leaves out no row, but lets the primary key find the people.
+            page = page.where(table.c.season.in_([season for _, season in self._totals.ladders]))
+        page = page.order_by(*order).limit(_ROWS_AT_ONCE)
+        after = [sa.bindparam(key.name, type_=key.type) for key in order]
+        next_page = page.where(sa.tuple_(*order) > sa.tuple_(*after))
+        right, ahead = self._totals.rows(table, people), list[Values]()
+        stored = await self._database.rows(page, self._here)
+        while stored:
+            last = tuple(stored[-1][: len(table.primary_key)])
+            while (not ahead or ahead[-1] < last) and (more := list(islice(right, _ROWS_AT_ONCE))):
+                ahead += more
+            reached = bisect_right(ahead, last, key=lambda row: row[: len(order) + 1])
+            await self._write(table, stored, ahead[:reached])
+            del ahead[:reached]
+            self._advance(reached / self._size / 3)
+            bounds = {key.name: value for key, value in zip(order, last[1:], strict=True)}
+            stored = await self._database.rows(next_page, self._here | bounds)
+        while ahead := ahead + list(islice(right, _ROWS_AT_ONCE)):
+            await self._write(table, [], ahead)
+            ahead = []
 
-    async def _write(self, table: sa.Table, rows: Rows) -> None:
-        names, (put, drop) = table.c.keys(), _WRITES[table]
-        items = iter(rows.items())
-        while some := list(islice(items, _ROWS_AT_ONCE)):
-            kept = [dict(zip(names, key + rest, strict=True)) for key, rest in some if rest]
-            gone = [dict(zip(names, key, strict=False)) for key, rest in some if not rest]
-            await self._commit([(put, kept), (drop, gone)])
+    async def _write(self, table: sa.Table, stored: Sequence[Row], right: list[Values]) -> None:
+        key, (put, drop) = itemgetter(slice(len(table.primary_key))), _WRITES[table]
+        old = set(map(tuple, stored))
+        gone = list(set(map(key, old)).difference(map(key, right)))
+        wrong = [row for row in right if row not in old]
+        for at in range(0, max(len(wrong), len(gone)), _ROWS_AT_ONCE):
+            some = slice(at, at + _ROWS_AT_ONCE)
+            await self._commit([(put, wrong[some]), (drop, gone[some])])
 
-    async def _commit(self, steps: list[tuple[sa.Executable, list[dict[str, Any]]]]) -> None:
+    async def _commit(self, steps: list[tuple[sa.UpdateBase, list[Values]]]) -> None:
         async with self._database.transaction() as connection:
             if (await connection.execute(_PREMISES, self._here)).all() != self._premises:
                 raise _OutdatedError
             for statement, rows in steps:
-                if rows:
-                    await connection.execute(statement, rows)
+                await for_each(connection, statement, rows)
 
 
 _WRITES = {
@@ -233,19 +213,5 @@ _WRITES = {
         upsert(table, replace=table.c.keys()[len(table.primary_key) :]),
         table.delete().where(*(key == sa.bindparam(key.name) for key in table.primary_key)),
     )
-    for table in (*_TOTALS, rating_changes)
+    for table in (*TABLES, rating_changes)
 }
-
-
-def _split(table: sa.Table, rows: Collection[Sequence[Any]]) -> Iterator[tuple[Key, Key]]:
-    """The primary key comes first in each of these tables."""
-    width = len(table.primary_key)
-    return ((tuple(row[:width]), tuple(row[width:])) for row in rows)
-
-
-async def _empty(rows: dict[Any, Any]) -> None:
-    """Freeing a million rows at once would hold up everything else."""
-    while rows:
-        for _ in range(min(len(rows), _FREED_AT_ONCE)):
-            rows.popitem()
-        await asyncio.sleep(0)

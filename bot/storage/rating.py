@@ -1,9 +1,8 @@
-"""Skill ratings: openskill's Plackett-Luce model, on a scale from 1000, made hard to farm."""
+"""Skill ratings: Weng and Lin's Plackett-Luce model, on a scale from 1000, made hard to farm."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-
-from openskill.models import PlackettLuce
 
 PROVISIONAL_MATCHES = 5
 POINTS_PER_MU = 20
@@ -12,13 +11,18 @@ MOST_LEAD = 80
 # Below this a result says that it earned less.
 NOTICEABLE_WEIGHT = 0.75
 
-_MODEL = PlackettLuce()
+# openskill's defaults.
+_MU = 25.0
+_SIGMA = _MU / 3
+_BETA_SQUARED = (_MU / 6) ** 2
+_TAU_SQUARED = (_MU / 300) ** 2
+_KAPPA = 0.0001
 _START = 1000
 
 
 class Skill(NamedTuple):
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    mu: float = _MU
+    sigma: float = _SIGMA
     matches: int = 0
 
 
@@ -29,7 +33,7 @@ class Rating(NamedTuple):
     @classmethod
     def of(cls, mu: float, matches: int) -> "Rating":
         # The mean, not a cautious bound: with a bound, a newcomer's rating can rise after a loss.
-        value = round(_START + POINTS_PER_MU * (mu - _MODEL.mu))
+        value = round(_START + POINTS_PER_MU * (mu - _MU))
         return cls(value, matches < PROVISIONAL_MATCHES)
 
 
@@ -57,13 +61,12 @@ def after_match(
 
     A short match earns its winner less but costs its loser as much, or resigning would pay.
     """
-    teams = [[_MODEL.rating(mu=skill.mu, sigma=skill.sigma)] for skill in skills]
-    modelled = _MODEL.rate(teams, ranks=[float(place) for place in places])
     rated = []
-    for at, (old, (new,)) in enumerate(zip(skills, modelled, strict=True)):
-        change = POINTS_PER_MU * (new.mu - old.mu)
+    for at, (mu, sigma) in enumerate(_modelled(skills, places)):
+        old_mu, old_sigma, matches = skills[at]
+        change = POINTS_PER_MU * (mu - old_mu)
         if length is None or not change:
-            rated.append(Rated(Skill(new.mu, new.sigma, old.matches + 1), 1.0, {}))
+            rated.append(Rated(Skill(mu, sigma, matches + 1), 1.0, {}))
             continue
         others = [other for other in range(len(places)) if other != at]
         if change > 0:
@@ -73,12 +76,34 @@ def after_match(
             better = [other for other in others if places[other] <= places[at]] or others
             gains = {b: change / len(better) * _room(lead(b, at)) for b in better}
         weight = sum(gains.values()) / change
-        mu, sigma = (
-            old.mu + weight * (new.mu - old.mu),
-            old.sigma + weight * (new.sigma - old.sigma),
-        )
-        rated.append(Rated(Skill(mu, sigma, old.matches + 1), weight, gains))
+        mu, sigma = old_mu + weight * (mu - old_mu), old_sigma + weight * (sigma - old_sigma)
+        rated.append(Rated(Skill(mu, sigma, matches + 1), weight, gains))
     return rated
+
+
+def _modelled(skills: Sequence[Skill], places: Sequence[int]) -> list[tuple[float, float]]:
+    """Each seat's new mu and sigma. openskill gives the same, but would be most of a recount."""
+    variances = [skill.sigma**2 + _TAU_SQUARED for skill in skills]
+    spread = math.sqrt(sum(variances) + len(skills) * _BETA_SQUARED)
+    strengths = [math.exp(skill.mu / spread) for skill in skills]
+    # By place, the strength of all who came no higher.
+    fields = dict.fromkeys(places, 0.0)
+    for place in fields:
+        for other, strength in zip(places, strengths, strict=True):
+            if other >= place:
+                fields[place] += strength
+    modelled = []
+    for skill, own, strength, variance in zip(skills, places, strengths, variances, strict=True):
+        surprise, learnt = 1 / places.count(own), 0.0
+        for place, field in fields.items():
+            if place <= own:
+                chance = strength / field
+                surprise -= chance
+                learnt += chance * (1 - chance)
+        sigma = math.sqrt(variance)
+        left = max(1 - learnt * (sigma / spread) ** 3, _KAPPA)
+        modelled.append((skill.mu + surprise * variance / spread, sigma * math.sqrt(left)))
+    return modelled
 
 
 def _allowed(gain: float, lead: float) -> float:

@@ -1,18 +1,15 @@
 """Writes a finished match's result, and the running totals that follow from results."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import cast
-from zoneinfo import ZoneInfo
+from operator import attrgetter
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database, Row
 from bot.storage.models import Result, TableInfo
-from bot.storage.rating import Skill, after_match
+from bot.storage.rating import Skill
 from bot.storage.schema import (
     exclusions,
     leads,
@@ -23,18 +20,16 @@ from bot.storage.schema import (
     servers,
     standings,
 )
-from bot.storage.statements import upsert
+from bot.storage.statements import for_each, upsert
+from bot.storage.totals import ALL_SEASONS, TABLES, Played, Totals
 
 PEOPLE_BOARD = "people"
 # For a match with a hint, which no leaderboard shows.
 NO_BOARD = "none"
-ALL_SEASONS = 0
-WHOLE_SEASON = ""
 
 WITH_SEATS = results.join(
     seats, (seats.c.match_id == results.c.match_id) & (seats.c.seat == results.c.seat)
 )
-WITH_NAMES = sa.select(results, seats.c.name).select_from(WITH_SEATS)
 IS_EXCLUDED = sa.exists().where(
     exclusions.c.guild_id == results.c.scope_id, exclusions.c.user_id == results.c.user_id
 )
@@ -42,13 +37,12 @@ IS_EXCLUDED = sa.exists().where(
 # For so long, whoever one meets for the first time may be a forgotten rival who has come back.
 _FORMER_SECONDS = 30 * 86_400
 
-_REBUILT_AT_ONCE = 1000
-_WRITTEN_AT_ONCE = 5000
-
-
-def counts() -> sa.ColumnElement[bool]:
-    """Whether a seat's result goes into the totals."""
-    return ~results.c.voided & ~IS_EXCLUDED
+# The seats whose results go into the totals.
+COUNTED = (
+    sa.select(*(seats.c.name if key == "name" else results.c[key] for key in Played._fields))
+    .select_from(WITH_SEATS)
+    .where(~results.c.voided, ~IS_EXCLUDED)
+)
 
 
 def _of_server(setting: str, default: object) -> sa.ColumnElement[object]:
@@ -59,9 +53,7 @@ def _of_server(setting: str, default: object) -> sa.ColumnElement[object]:
 _RECORD = results.insert().values(
     season=_of_server("season", 1), time_zone=_of_server("time_zone", "UTC")
 )
-_OF_MATCH = WITH_NAMES.where(results.c.match_id == sa.bindparam("match"), counts()).order_by(
-    results.c.seat
-)
+_OF_MATCH = COUNTED.where(results.c.match_id == sa.bindparam("match")).order_by(results.c.seat)
 _ADD_STANDING = upsert(standings, replace=["name"], add=["matches", "wins", "points"])
 _SKILLS = sa.select(*ratings.c["scope_id", "season", "user_id", *Skill._fields]).where(
     ratings.c.scope_id == sa.bindparam("scope"),
@@ -84,10 +76,6 @@ _FORMER_LEADS = (
 _SET_LEAD = upsert(leads, replace=["points", "met_at"])
 _SET_SKILL = upsert(ratings, replace=Skill._fields)
 _NOTE_CHANGE = rating_changes.insert()
-
-
-def month_of(timestamp: float, zone: str = "UTC") -> str:
-    return datetime.fromtimestamp(timestamp, ZoneInfo(zone)).strftime("%Y-%m")
 
 
 async def record(connection: AsyncConnection, info: TableInfo, result: Result) -> None:
@@ -116,17 +104,19 @@ async def record(connection: AsyncConnection, info: TableInfo, result: Result) -
             for at, (seat, outcome) in enumerate(zip(info.seats, result.seats, strict=True))
         ],
     )
-    rows = (await connection.execute(_OF_MATCH, {"match": info.id})).all()
-    totals = Totals()
-    if result.rated and rows:
-        known = players | {"seasons": [ALL_SEASONS, rows[0].season]}
+    counted = await connection.execute(_OF_MATCH, {"match": info.id})
+    seated, totals = list(map(Played._make, counted)), Totals()
+    if result.rated and seated:
+        known = players | {"seasons": [ALL_SEASONS, seated[0].season]}
         for row in await connection.execute(_SKILLS, known):
-            totals.skills[row[:3]] = Skill(*row[3:])
+            totals.ladders[row[:2]].skills[row.user_id] = Skill(*row[3:])
         for row in await connection.execute(_LEADS, known):
-            totals.leads[row[:4]] = row.points
-    totals.count(rows)
-    totals.rate(rows)
-    await totals.write(connection)
+            ladder = totals.ladders[row[:2]]
+            ladder.leads[row.user_id][row.rival_id] = row.points
+            ladder.met_at[row.user_id][row.rival_id] = row.met_at
+    totals.count(seated)
+    totals.rate(seated)
+    await _add(connection, totals)
 
 
 async def rebuild(database: Database) -> int:
@@ -134,84 +124,24 @@ async def rebuild(database: Database) -> int:
     count, totals = 0, Totals()
     first_id = sa.func.min(results.c.id).over(partition_by=results.c.match_id)
     async with database.transaction(is_long=True) as connection:
-        for table in (standings, ratings, leads, rating_changes):
+        for table in (*TABLES, rating_changes):
             await connection.execute(table.delete())
-        rows = await connection.execute(
-            WITH_NAMES.where(counts()).order_by(first_id, results.c.seat)
-        )
-        for count, (_, match) in enumerate(groupby(rows, key=lambda row: row.match_id), 1):
-            totals.count(seated := list(match))
-            totals.rate(seated)
-            if count % _REBUILT_AT_ONCE == 0:
-                await totals.write(connection)
-        await totals.write(connection)
+        rows = await connection.execute(COUNTED.order_by(first_id, results.c.seat))
+        for _, match in by_match(rows):
+            totals.count(match)
+            totals.rate(match)
+            count += 1
+        await _add(connection, totals)
     return count
 
 
-class Totals:
-    """What matches add to the standings and ratings, gathered to be written in few round trips."""
+def by_match(rows: Iterable[Row]) -> Iterator[tuple[int, list[Played]]]:
+    for match_id, seated in groupby(map(Played._make, rows), attrgetter("match_id")):
+        yield match_id, list(seated)
 
-    def __init__(self) -> None:
-        # By scope, season and person. Whoever is missing has never been rated.
-        self.skills: dict[tuple[int, ...], Skill] = {}
-        self._rerated: set[tuple[int, ...]] = set()
-        # By scope, season, person and rival.
-        self.leads: dict[tuple[int, ...], float] = {}
-        self._met: dict[tuple[int, ...], float] = {}
-        self._gains: list[tuple[object, ...]] = []
-        self._changes: list[tuple[object, ...]] = []
 
-    def count(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            if row.user_id is not None and row.user_id > 0:
-                gain = row.user_id, row.name, 1, int(row.won), row.points
-                for period in (
-                    (ALL_SEASONS, WHOLE_SEASON),
-                    (row.season, WHOLE_SEASON),
-                    (ALL_SEASONS, month_of(row.finished_at, row.time_zone)),
-                ):
-                    self._gains.append((row.scope_id, row.board, *period, *gain))
-
-    def rate(self, match: Sequence[Row]) -> None:
-        """`match` has the seats that count. An exclusion can leave fewer than two."""
-        if len(match) < 2 or not match[0].rated:
-            return
-        for season in (ALL_SEASONS, match[0].season):
-            keys = [(row.scope_id, season, row.user_id) for row in match]
-            before = [self.skills.get(key, Skill()) for key in keys]
-            lead = partial(self._lead, season, match)
-            after = after_match(before, [row.place for row in match], match[0].length, lead)
-            for at, (key, row, old, new) in enumerate(zip(keys, match, before, after, strict=True)):
-                self.skills[key] = skill = new.skill
-                for rival, gain in new.gains.items():
-                    pair = (*key, match[rival].user_id)
-                    self.leads[pair], self._met[pair] = lead(at, rival) + gain, row.finished_at
-                change = old.mu, skill.mu, skill.matches, new.weight
-                self._changes.append((row.match_id, row.seat, season, *change))
-            self._rerated.update(keys)
-
-    def _lead(self, season: int, match: Sequence[Row], at: int, rival: int) -> float:
-        row = match[at]
-        pair = row.scope_id, season, row.user_id, match[rival].user_id
-        return self.leads.get(pair, row.former_lead)
-
-    def take(self) -> dict[sa.Table, list[tuple[object, ...]]]:
-        """What was gathered since the last call. Each row is in the order of its columns."""
-        made: dict[sa.Table, list[tuple[object, ...]]] = {
-            standings: self._gains,
-            ratings: [(*key, *self.skills[key]) for key in self._rerated],
-            leads: [(*pair, self.leads[pair], at) for pair, at in self._met.items()],
-            rating_changes: self._changes,
-        }
-        self._rerated, self._met, self._gains, self._changes = set(), {}, [], []
-        return made
-
-    async def write(self, connection: AsyncConnection) -> None:
-        made = self.take()
-        for statement in (_ADD_STANDING, _SET_SKILL, _SET_LEAD, _NOTE_CHANGE):
-            names, rows = statement.table.c.keys(), made[cast(sa.Table, statement.table)]
-            for at in range(0, len(rows), _WRITTEN_AT_ONCE):
-                batch = rows[at : at + _WRITTEN_AT_ONCE]
-                await connection.execute(
-                    statement, [dict(zip(names, row, strict=True)) for row in batch]
-                )
+async def _add(connection: AsyncConnection, totals: Totals) -> None:
+    await for_each(connection, _ADD_STANDING, totals.rows(standings))
+    await for_each(connection, _SET_SKILL, totals.rows(ratings))
+    await for_each(connection, _SET_LEAD, totals.rows(leads))
+    await for_each(connection, _NOTE_CHANGE, totals.take_changes())

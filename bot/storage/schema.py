@@ -281,6 +281,7 @@ leads = sa.Table(
     person("rival_id", Forget.ID, primary_key=True),
     real("points"),
     real("met_at"),
+    sqlite_with_rowid=False,
 )
 
 # In this table and the next, an absent row means the defaults.

@@ -1,9 +1,14 @@
-"""Statements that SQLAlchemy has only for one database at a time, though both know them."""
+"""What SQLAlchemy lacks: one upsert for both databases, and a cheap way to write many rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from itertools import islice
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import Insert, insert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+_SENT_AT_ONCE = 5000
 
 
 def upsert(
@@ -25,3 +30,17 @@ def upsert(
     return statement.on_conflict_do_update(
         index_elements=table.primary_key, set_=changes, where=where
     )
+
+
+async def for_each(
+    connection: AsyncConnection, statement: sa.UpdateBase, rows: Iterable[tuple[object, ...]]
+) -> None:
+    """Each row has the statement's parameters in order, which go to the driver as they are."""
+    rows = iter(rows)
+    while some := list(islice(rows, _SENT_AT_ONCE)):
+        await connection.exec_driver_sql(_compiled(statement, connection.dialect), some)
+
+
+@lru_cache(maxsize=32)
+def _compiled(statement: sa.UpdateBase, dialect: sa.Dialect) -> str:
+    return str(statement.compile(dialect=dialect))

@@ -11,7 +11,6 @@ for _name in (
     "alembic.command",
     "bot.cli.main",
     "bot.cli.run",
-    "openskill.models",
     "sqlalchemy.dialects.postgresql",
     "sqlalchemy.dialects.sqlite",
 ):

@@ -36,7 +36,7 @@ def losers_stored_as_winners():
 
 
 def matches_rated_twice():
-    from bot.storage.results import Totals
+    from bot.storage.totals import Totals
 
     rate = Totals.rate
 

@@ -10,6 +10,7 @@ from bot.storage import results
 from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore
+from bot.storage.totals import ALL_SEASONS, WHOLE_SEASON
 from bot.tables.clock import Clock
 from tests.games import DATA
 from tests.seeding import LONG_AGO, finished
@@ -45,7 +46,7 @@ async def test_a_rebuild_equals_the_running_totals(place, database):
 async def test_equal_scores_share_a_rank_across_pages(database):
     for winner in (1, *range(1, 13)):
         await MatchStore(database).create(finished(1, [(winner, 100), (99, 0)]))
-    key = BoardKey(1, results.PEOPLE_BOARD, results.ALL_SEASONS, results.WHOLE_SEASON)
+    key = BoardKey(1, results.PEOPLE_BOARD, ALL_SEASONS, WHOLE_SEASON)
     first, last = [await BoardQueries(database).page(key, Order.WINS, n, 12) for n in (0, 7)]
     assert [row.rank for row in first.page.items] == [1] + [2] * 9
     assert [row.rank for row in last.page.items] == [2, 2, 13]

@@ -18,8 +18,9 @@ from bot.i18n.translator import Text, Translator, translatable
 from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import EVERYWHERE
-from bot.storage.results import ALL_SEASONS, PEOPLE_BOARD, WHOLE_SEASON, month_of
+from bot.storage.results import PEOPLE_BOARD
 from bot.storage.servers import ServerStore
+from bot.storage.totals import ALL_SEASONS, WHOLE_SEASON, month_of
 from bot.wording.shared_buttons import LADDER, LEADERBOARD
 from bot.wording.text import (
     dotted,

@@ -19,9 +19,9 @@ from bot.i18n.translator import Translator
 from bot.runtime.events import Events
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.names import NameStore
-from bot.storage.results import ALL_SEASONS
 from bot.storage.reviews import ReviewStore
 from bot.storage.servers import ServerStore
+from bot.storage.totals import ALL_SEASONS
 from bot.wording.coach_buttons import PROGRESS, practise_button
 from bot.wording.reasons import form_text
 from bot.wording.shared_buttons import CHALLENGE, EXCLUDE

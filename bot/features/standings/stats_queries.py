@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from bot.engine.rules import Rules
 from bot.storage.database import Database, Row
 from bot.storage.rating import Rating
-from bot.storage.results import ALL_SEASONS
 from bot.storage.schema import matches, rating_changes, results
+from bot.storage.totals import ALL_SEASONS
 
 
 class Tally(NamedTuple):

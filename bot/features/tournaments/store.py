@@ -11,11 +11,11 @@ from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage, To
 from bot.features.tournaments.pairing.pairings import Ending, Pairing, System
 from bot.storage.database import Database, Row
 from bot.storage.models import Pace
-from bot.storage.results import ALL_SEASONS
 from bot.storage.schema import matches, ratings, tournaments
 from bot.storage.schema import tournament_entries as entries
 from bot.storage.schema import tournament_pairings as pairings
 from bot.storage.statements import upsert
+from bot.storage.totals import ALL_SEASONS
 
 _PAIRING = [name.replace("winner", "won_seed") for name in Pairing._fields]
 _PAIR = upsert(pairings, replace=[*_PAIRING[2:], "called"])

@@ -23,7 +23,7 @@ from bot.features.offers.queries import OfferStore
 from bot.storage.errors import StorageError
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.models import EVERYWHERE, Pace, Seat
-from bot.storage.results import ALL_SEASONS
+from bot.storage.totals import ALL_SEASONS
 from bot.wording.shared_buttons import LADDER, PLAY_EVERYWHERE
 from bot.wording.terms import terms_text
 from bot.wording.text import lines, plain, rating_text

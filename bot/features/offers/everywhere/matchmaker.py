@@ -17,7 +17,7 @@ from bot.features.offers.keeper import Offers
 from bot.features.offers.offer import Offer, State
 from bot.features.offers.queries import OfferStore
 from bot.storage.models import EVERYWHERE
-from bot.storage.results import ALL_SEASONS
+from bot.storage.totals import ALL_SEASONS
 from bot.tables.admission import MatchSpec, Placing
 from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError

@@ -22,4 +22,5 @@ def upgrade() -> None:
         number("rival_id", primary_key=True),
         real("points"),
         real("met_at"),
+        sqlite_with_rowid=False,
     )
