@@ -82,7 +82,7 @@ class DailyNews(Question[str]):
     opens_week: bool
 
 
-class DealPlace(NamedTuple):
+class Medallist(NamedTuple):
     """`name` is unescaped, and None for someone who keeps theirs out of the bot's posts."""
 
     place: int
@@ -92,7 +92,7 @@ class DealPlace(NamedTuple):
 
 
 @dataclass
-class DealPodium(Question[list[DealPlace]]):
+class DealPodium(Question[list[Medallist]]):
     """A scope's top three in the daily deal, both days included, by each week's best five."""
 
     scope_id: int
@@ -101,8 +101,8 @@ class DealPodium(Question[list[DealPlace]]):
 
 
 @dataclass
-class RatingPodium(Question[list[tuple[int, int, str, int]]]):
-    """A season's first three places by rating: the place, the person, their name and their rating."""
+class RatingPodium(Question[list[Medallist]]):
+    """A season's first three places by rating."""
 
     guild_id: int
     season: int

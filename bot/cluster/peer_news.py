@@ -26,12 +26,12 @@ class PeerNews:
     def __post_init__(self) -> None:
         self._people.on_changed = partial(self._peers.tell_all, "preferences")
         self._limit.on_refused = partial(self._peers.tell_all, "global limit")
-        self._peers.on("preferences", self._preferences_changed)
-        self._peers.on(MISSED, self._preferences_changed)
-        self._peers.on("global limit", self._refused)
-        self._peers.on("posted", self._posted)
-        self._peers.on("chat", self._chat)
-        self._peers.on("deleted", self._deleted)
+        self._peers.on("preferences", self._people.read_again)
+        self._peers.on(MISSED, partial(self._people.read_again, None))
+        self._peers.on("global limit", self._limit.hold)
+        self._peers.on("posted", self._sender.heard_own)
+        self._peers.on("chat", lambda *where: self._events.publish(Chatted(*where)))
+        self._peers.on("deleted", lambda *which: self._events.publish(MessageDeleted(None, *which)))
         if self._peers.shards:
             self._events.on(Chatted, self._pass_chat_on)
             self._events.on(MessageDeleted, self._pass_deletion_on)
@@ -48,18 +48,3 @@ class PeerNews:
         match_id = None if event.guild_id else await self._posts.match_with(event.message_id)
         if match_id and (scope_id := await self._matches.scope_elsewhere(match_id)):
             self._peers.tell_owner(scope_id, "deleted", event.channel_id, event.message_id)
-
-    async def _preferences_changed(self, user_id: int | None = None) -> None:
-        self._people.read_again(user_id)
-
-    async def _refused(self, seconds: float) -> None:
-        self._limit.hold(seconds)
-
-    async def _posted(self, nonce: str, channel_id: int, message_id: int) -> None:
-        self._sender.heard_own(nonce, channel_id, message_id)
-
-    async def _chat(self, scope_id: int, channel_id: int) -> None:
-        self._events.publish(Chatted(scope_id, channel_id))
-
-    async def _deleted(self, channel_id: int, message_id: int) -> None:
-        self._events.publish(MessageDeleted(None, channel_id, message_id))

@@ -7,17 +7,18 @@ import asyncio
 import json
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from inspect import isawaitable
 from typing import Any
 
 from bot.runtime.background import Background
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseAwayError, ElsewhereError, PeerAwayError, StorageError
 
-# Takes and gives only what JSON can hold.
-Topic = Callable[..., Awaitable[Any]]
+# A function or a coroutine, which takes and gives only what JSON can hold.
+Topic = Callable[..., object]
 
 # Told to all, this process included, when one of them may have missed messages or lost its own.
 MISSED = "missed"
@@ -35,7 +36,7 @@ class Peers:
         self.shards = database.shards
         self._background = background
         self._wire = database.backend.wire
-        self._topics: dict[str, Topic] = {ROLL_CALL: partial(asyncio.sleep, 0)}
+        self._topics: dict[str, Topic] = {ROLL_CALL: lambda: None}
         self._answers: dict[str, asyncio.Future[list[Any] | None]] = {}
         self._name = secrets.token_hex(8)
 
@@ -151,7 +152,8 @@ class Peers:
             # A topic is unknown to a process that is still starting, or of an earlier version.
             if self.shards and (handle := self._topics.get(topic)):
                 with suppress(StorageError):
-                    result = [self.shards.last, await handle(*values)]
+                    answer = handle(*values)
+                    result = [self.shards.last, await answer if isawaitable(answer) else answer]
         finally:
             if question:
                 self._send(_channel(sender), _ANSWER, result, question)

@@ -10,6 +10,7 @@ from bot.engine.rules import Rules
 from bot.storage.database import Database
 from bot.storage.models import Pace
 from bot.storage.schema import heartbeat, matches, metadata, servers
+from bot.storage.statements import upsert
 
 
 class ServerSettings(NamedTuple):
@@ -48,6 +49,10 @@ class ServerStore:
             channels=tuple(json.loads(stored.channels)),
             time_zone=ZoneInfo(stored.time_zone),
         )
+
+    async def choose(self, guild_id: int, **columns: object) -> None:
+        row = {"guild_id": guild_id, **columns}
+        await self._database.write(upsert(servers, replace=columns), row)
 
     async def stored(self) -> list[StoredServer]:
         """Neither a chat without the bot nor a person's DM, which have scopes too."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from bot.engine.chain import Chain
 from bot.engine.lattice import Bend
 from bot.engine.moves import Action, Lay, Move, Side
+from bot.engine.round import Round
 from bot.engine.tiles import Tile
 from bot.engine.views import FinishedRound, PastRound, PublicView
 from bot.i18n.translator import Text, Translator, translatable
@@ -58,22 +59,14 @@ _LEADS_TO = translatable(
 # By the bend, and whether it meets the other end.
 _MISFITS = translatable(
     {
-        (
-            Bend.LEFT,
-            False,
-        ): "❌ {tiles} would match at {side}, but bending left runs into the chain.",
-        (
-            Bend.RIGHT,
-            False,
-        ): "❌ {tiles} would match at {side}, but bending right runs into the chain.",
-        (
-            Bend.LEFT,
-            True,
-        ): "❌ {tiles} would match at {side}, but bending left meets end {other}, which needs a {number}.",
-        (
-            Bend.RIGHT,
-            True,
-        ): "❌ {tiles} would match at {side}, but bending right meets end {other}, which needs a {number}.",
+        Bend.LEFT: (
+            "❌ {tiles} would match at {side}, but bending left runs into the chain.",
+            "❌ {tiles} would match at {side}, but bending left meets end {other}, which needs a {number}.",
+        ),
+        Bend.RIGHT: (
+            "❌ {tiles} would match at {side}, but bending right runs into the chain.",
+            "❌ {tiles} would match at {side}, but bending right meets end {other}, which needs a {number}.",
+        ),
     }
 )
 
@@ -120,8 +113,8 @@ def board_alt(tr: Translator, view: PublicView, turns: Sequence[Turn]) -> str:
     return " ".join([chain_text(tr, view.chain), tr("Last move: {move}", move=last)])
 
 
-def last_turn(finished: FinishedRound) -> Turn:
-    seat, move = finished.history[-1]
+def last_turn(played: FinishedRound | Round) -> Turn:
+    seat, move = played.history[-1]
     laid = move if isinstance(move, Lay) else None
     return Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
 
@@ -177,7 +170,7 @@ def misfit_notes(tr: Translator, chain: Chain, tiles: Iterable[Tile]) -> list[st
         if move[:2] not in legal:
             misfits[move.side, laid.bend, meets_other_end].append(move.tile)
     for (side, bend, meets_other_end), group in misfits.items():
-        sentence, other = _MISFITS[bend, meets_other_end], Side(1 - side)
+        sentence, other = _MISFITS[bend][meets_other_end], Side(1 - side)
         number = chain.ends[other].number
         notes.append(tr(sentence, tiles=tr.listed(group), side=side, other=other, number=number))
     return notes

@@ -132,10 +132,8 @@ def replay(tr: Translator, played: FinishedRound | PublicView) -> tuple[scene.Bo
 def _end(tr: Translator, chain: Chain, side: Side) -> scene.OpenEnd:
     end, (bends, closing) = chain.ends[side], room_at(chain, side)
     free = (Bend.LEFT in (*bends, closing), Bend.RIGHT in (*bends, closing))
-    spot, verb = (
-        scene.Spot(*end.pose.joint, end.pose.heading),
-        tr("picture|needs") if any(free) else tr("picture|shows"),
-    )
+    spot = scene.Spot(*end.pose.joint, end.pose.heading)
+    verb = tr("picture|needs") if any(free) else tr("picture|shows")
     return scene.OpenEnd(
         str(side),
         spot,

@@ -81,6 +81,18 @@ def tiles_text(tr: Translator, count: int) -> Text:
     return tr.plural("{count} tile", "{count} tiles", count)
 
 
+def wins_text(tr: Translator, count: int) -> Text:
+    return tr.plural("{count} win", "{count} wins", count)
+
+
+def players_text(tr: Translator, count: int) -> Text:
+    return tr.plural("{count} player", "{count} players", count)
+
+
+def streak_text(tr: Translator, days: int) -> str:
+    return "🔥 " + tr.plural("{count} day", "{count} days", days)
+
+
 def rating_text(rating: Rating) -> str:
     return f"{rating.value}?" if rating.is_provisional else str(rating.value)
 

@@ -1,7 +1,7 @@
 """Which day it is for whoever asks."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
 import discord
 
@@ -25,3 +25,7 @@ class Days:
         else:
             zone = await self._puzzles.last_zone(request.user_id)
         return discord.utils.utcnow().astimezone(zone)
+
+
+def end_of_day(now: datetime) -> float:
+    return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo).timestamp()

@@ -12,7 +12,7 @@ from bot.chat.outgoing.cards import Card, rows
 from bot.cluster.peers import ROLL_CALL, Peers
 from bot.i18n.catalogues import OWN_NAME
 from bot.i18n.languages import Languages
-from bot.i18n.translator import Translator
+from bot.i18n.translator import Translator, translatable
 from bot.storage.matches import MatchStore
 from bot.storage.people import PeopleStore, Preferences
 from bot.tables import presence
@@ -22,6 +22,15 @@ from bot.wording.shared_buttons import PREFER, SETTINGS, Setting
 from bot.wording.text import lines
 
 _TOPIC = "settings"
+_TOGGLES: dict[Setting, tuple[str, str]] = translatable(
+    {
+        "alerts": ("Turn alerts on", "Turn alerts off"),
+        "text_mode": ("Turn text mode on", "Turn text mode off"),
+        "auto_draw": ("Draw for me", "Draw by hand"),
+        "in_daily_post": ("Let them name me", "Leave my name out"),
+        "challenges": ("Turn challenges on", "Turn challenges off"),
+    }
+)
 
 
 @dataclass
@@ -60,27 +69,15 @@ class PersonalSettings:
         if language:
             await self.people.prefer(request.user_id, "language", stored(language))
             request.tr = await self.languages.of_person(request.user_id)
-        await self._change(
-            request,
-            {
-                "alerts": alerts,
-                "text_mode": text_mode,
-                "auto_draw": auto_draw,
-                "in_daily_post": in_daily_post,
-                "challenges": challenges,
-            },
-            redraw=bool(language),
-        )
-
-    @PREFER.handler
-    async def prefer(self, request: Request, setting: Setting, on: bool) -> None:
-        await self._change(request, {setting: on})
-
-    async def _change(
-        self, request: Request, wanted: dict[Setting, bool | None], *, redraw: bool = False
-    ) -> None:
+        wanted: dict[Setting, bool | None] = {
+            "alerts": alerts,
+            "text_mode": text_mode,
+            "auto_draw": auto_draw,
+            "in_daily_post": in_daily_post,
+            "challenges": challenges,
+        }
         changes = {setting: on for setting, on in wanted.items() if on is not None}
-        if "auto_draw" in changes:
+        if auto_draw is not None:
             # Each seat has a copy of it, which only its own process can change.
             await self.peers.ask_all(ROLL_CALL)
         for setting, on in changes.items():
@@ -88,9 +85,13 @@ class PersonalSettings:
         await request.reply.update(
             _card(request.tr, await self.people.preferences(request.user_id))
         )
-        if changes or redraw:
-            self.peers.tell_all(_TOPIC, request.user_id, changes.get("auto_draw"))
-            await self._apply_to_matches(request.user_id, changes.get("auto_draw"))
+        if changes or language:
+            self.peers.tell_all(_TOPIC, request.user_id, auto_draw)
+            await self._apply_to_matches(request.user_id, auto_draw)
+
+    @PREFER.handler
+    async def prefer(self, request: Request, setting: Setting, on: bool) -> None:
+        await self.settings(request, **{setting: on})
 
     async def _apply_to_matches(self, user_id: int, auto_draw: bool | None) -> None:
         for match_id in await self.matches.owned_open_for(user_id):
@@ -102,14 +103,13 @@ class PersonalSettings:
 
 
 def _card(tr: Translator, preferences: Preferences) -> Card:
-    alerts, text_mode = preferences.alerts, preferences.text_mode
     text = lines(
         tr("## Your settings"),
         tr("**Turn alerts are on.** You get one notification when a table is waiting for you.")
-        if alerts
+        if preferences.alerts
         else tr("**Turn alerts are off.** Your clock still runs."),
         tr("**Text mode is on.** Your hand describes the board in words, for a screen reader.")
-        if text_mode
+        if preferences.text_mode
         else tr(
             "**Text mode is off.** Turn it on to have the board in words, for a screen reader."
         ),
@@ -127,20 +127,8 @@ def _card(tr: Translator, preferences: Preferences) -> Card:
         if preferences.challenges
         else tr("**Challenges are off,** and the offer of a rematch does not notify you."),
     )
-    draw_label = tr("Draw by hand") if preferences.auto_draw else tr("Draw for me")
-    text_mode_label = tr("Turn text mode off") if text_mode else tr("Turn text mode on")
-    name_label = tr("Leave my name out") if preferences.in_daily_post else tr("Let them name me")
-    toggles = [
-        PREFER.button(
-            tr("Turn alerts off") if alerts else tr("Turn alerts on"), "alerts", not alerts
-        ),
-        PREFER.button(text_mode_label, "text_mode", not text_mode),
-        PREFER.button(draw_label, "auto_draw", not preferences.auto_draw),
-        PREFER.button(name_label, "in_daily_post", not preferences.in_daily_post),
-        PREFER.button(
-            tr("Turn challenges off") if preferences.challenges else tr("Turn challenges on"),
-            "challenges",
-            not preferences.challenges,
-        ),
-    ]
+    toggles = []
+    for setting, (turn_on, turn_off) in _TOGGLES.items():
+        is_on = getattr(preferences, setting)
+        toggles.append(PREFER.button(tr(turn_off if is_on else turn_on), setting, not is_on))
     return (text, *rows(toggles))

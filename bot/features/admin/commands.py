@@ -1,5 +1,6 @@
 """`/bendomino-admin`: the card of all settings, and a server's defaults, channels and threads."""
 
+import json
 from dataclasses import dataclass
 
 from bot.chat.incoming import permissions
@@ -10,7 +11,6 @@ from bot.chat.incoming.managers import MANAGERS, MATCH_CHANNELS, ChannelOption, 
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Option, rows
 from bot.chat.settings_card import ManagedSettings, Needs, Setting, SettingsCard, Topic
-from bot.features.admin.queries import AdminQueries
 from bot.i18n.translator import Translator
 from bot.storage.models import Pace
 from bot.storage.servers import ServerSettings, ServerStore
@@ -26,7 +26,6 @@ _TARGETS = (30, 50, 100, 150, 200)
 class ServerAdmin:
     allowed: AllowedChannels
     card: SettingsCard
-    queries: AdminQueries
     servers: ServerStore
 
     @Command("show", "See and change this server's settings", MANAGERS)
@@ -40,9 +39,9 @@ class ServerAdmin:
         guild_id = managed(request)
         if pace is not None:
             target = usual_terms(await self.servers.settings(guild_id), target, pace)[0].target
-            await self.queries.choose(guild_id, "pace", pace)
+            await self.servers.choose(guild_id, pace=pace)
         if target is not None:
-            await self.queries.choose(guild_id, "target", target)
+            await self.servers.choose(guild_id, target=target)
         await self.card.show(request, Topic.MATCH)
 
     @menu("set-target")
@@ -75,7 +74,7 @@ class ServerAdmin:
             raise DeclinedError(
                 "At most {limit} channels can be listed: remove one first.", limit=_CHANNEL_LIMIT
             )
-        await self.queries.choose(managed(request), "channels", allowed)
+        await self.servers.choose(managed(request), channels=json.dumps(allowed))
         await self.card.show(request, Topic.CHANNELS)
 
     @menu("set-channel")
@@ -97,7 +96,7 @@ class ServerAdmin:
     async def threads(self, request: Request, on: bool) -> None:
         guild_id = managed(request)
         permissions.require(request, permissions.FOR_OWN_THREAD if on else ())
-        await self.queries.choose(guild_id, "own_thread", on)
+        await self.servers.choose(guild_id, own_thread=on)
         await self.card.show(request, Topic.THREADS)
 
     async def settings(self, asked: ManagedSettings) -> list[Setting]:

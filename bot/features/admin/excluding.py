@@ -3,29 +3,26 @@
 from dataclasses import dataclass
 
 from bot.chat.events import Excluded
+from bot.chat.exclusions import Exclusions
 from bot.chat.incoming.buttons import button
 from bot.chat.incoming.commands import Command, Field, PersonOption
 from bot.chat.incoming.managers import MANAGERS, managed
 from bot.chat.incoming.request import Request
-from bot.chat.recounts import Recounts
-from bot.runtime.events import Events
-from bot.storage.corrections import Corrections
-from bot.storage.exclusions import ExclusionStore
+from bot.i18n.translator import translatable
 from bot.storage.names import NameStore
-from bot.wording.exclusions import ask_to_let_in, exclusion_changed
-from bot.wording.shared_buttons import EXCLUDE, question
+from bot.wording.shared_buttons import EXCLUDE
 from bot.wording.text import lines, plain
 
 _MOST_LISTED = 40
+_WARNING = translatable(
+    "## Exclude {name}?\nThey cannot start or join a match on this server, and leave its boards. Ratings are worked out again without them; others keep their wins and points. A match that they are in goes on. You can undo this."
+)
 
 
 @dataclass
 class Excluding:
-    corrections: Corrections
-    events: Events
-    exclusions: ExclusionStore
+    exclusions: Exclusions
     names: NameStore
-    recounts: Recounts
 
     @Command(
         "exclude",
@@ -38,29 +35,16 @@ class Excluding:
 
     @button("excluded")
     async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
-        await self.corrections.set_excluded(managed(request), user_id, excluded)
-        if excluded:
-            self.events.publish(Excluded(managed(request), user_id))
-        await self.recounts.follow(request, managed(request))
-        tr, name = request.tr, await self._name(request, user_id)
-        card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
-        await request.reply.update(card)
+        who, name = Excluded(managed(request), user_id), await self._name(request, user_id)
+        await self.exclusions.change(request, self.set_excluded, who, name, excluded=excluded)
 
     @EXCLUDE.handler
     async def ask(self, request: Request, user_id: int) -> None:
-        tr, name = request.tr, await self._name(request, user_id)
-        if await self.exclusions.is_excluded(managed(request), user_id):
-            card = ask_to_let_in(tr, self.set_excluded, user_id, name)
-        else:
-            text = tr(
-                "## Exclude {name}?\nThey cannot start or join a match on this server, and leave its boards. Ratings are worked out again without them; others keep their wins and points. A match that they are in goes on. You can undo this.",
-                name=name,
-            )
-            card = question(tr, text, self.set_excluded.button(tr("Exclude"), user_id, True))
-        await request.reply.update(card)
+        who, name = Excluded(managed(request), user_id), await self._name(request, user_id)
+        await self.exclusions.ask(request, self.set_excluded, who, name, _WARNING)
 
     async def _list(self, request: Request) -> None:
-        tr, excluded = request.tr, await self.exclusions.excluded(managed(request))
+        tr, excluded = request.tr, await self.exclusions.store.excluded(managed(request))
         names = [f"- {await self._name(request, user_id)}" for user_id in excluded[:_MOST_LISTED]]
         more = len(excluded) - len(names)
         text = lines(

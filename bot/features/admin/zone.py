@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
+from bot.chat.events import ServerChanged
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.managers import MANAGERS, managed
@@ -10,14 +11,14 @@ from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, rows
 from bot.chat.settings_card import ManagedSettings, Setting, SettingsCard, Topic
 from bot.features.admin import time_zones
-from bot.features.admin.queries import AdminQueries
+from bot.runtime.events import Events
 from bot.storage.servers import ServerStore
 
 
 @dataclass
 class ServerZone:
     card: SettingsCard
-    queries: AdminQueries
+    events: Events
     servers: ServerStore
 
     @menu("set-zone")
@@ -37,7 +38,9 @@ class ServerZone:
 
     async def choose(self, request: Request, typed: str) -> None:
         guild_id, zone = managed(request), await asyncio.to_thread(time_zones.named, typed)
-        await self.queries.choose(guild_id, "time_zone", zone)
+        await self.servers.choose(guild_id, time_zone=zone)
+        # The daily post and the season are now due at another moment.
+        self.events.publish(ServerChanged(guild_id))
 
     async def settings(self, asked: ManagedSettings) -> list[Setting]:
         tr = asked.request.tr

@@ -26,7 +26,7 @@ from bot.storage.servers import ServerStore
 from bot.wording import describe, scenes
 from bot.wording.puzzle_text import puzzle_title
 from bot.wording.shared_buttons import PREFER, PUZZLE_OF, deal_button
-from bot.wording.text import dotted, lines, plain, rating_text
+from bot.wording.text import dotted, lines, plain, rating_text, streak_text
 from renderer.pictures import draw_table
 from renderer.scene import TableScene
 
@@ -85,7 +85,7 @@ def _solvers_text(tr: Translator, solvers: Sequence[Solver]) -> str:
     if not solvers:
         return ""
     named = [
-        dotted(plain(tr, name), "🔥 " + tr.plural("{count} day", "{count} days", streak))
+        dotted(plain(tr, name), streak_text(tr, streak))
         for name, streak in solvers
         if name is not None
     ][:_MOST_NAMED]

@@ -47,7 +47,7 @@ class DailyPostSetup:
         off: bool = False,
     ) -> None:
         if off:
-            await self.store.turn_off(managed(request))
+            await self.store.change(managed(request), channel_id=None)
         elif channel or hour is not None:
             await self._choose(request, channel, hour)
         await self.card.show(request, Topic.DAILY)

@@ -43,6 +43,6 @@ class DailyPosts(Lasting):
             card = await self.card.compose(post.venue, now, weekly=opens_week(post, now))
             key = "daily", now.astimezone(post.time_zone).date()
             if await self.notifier.notify_once(key, post.channel_id, card):
-                await self.store.note_posted(post.guild_id, now.timestamp())
+                await self.store.change(post.guild_id, posted_at=now.timestamp())
                 return now.timestamp()
         return now.timestamp() + _SHUT_SECONDS

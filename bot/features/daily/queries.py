@@ -48,9 +48,7 @@ class RiserQueries:
         first = {row.user_id: row for row in reversed(rows)}
         moved = []
         for row in {row.user_id: row for row in rows}.values():
-            then, now = (
-                Rating.of(first[row.user_id].mu_before, 0),
-                Rating.of(row.mu_after, row.matches),
-            )
+            then = Rating.of(first[row.user_id].mu_before, 0)
+            now = Rating.of(row.mu_after, row.matches)
             moved.append(Riser(row.name, now, now.value - then.value))
         return sorted((each for each in moved if each.gain > 0), key=lambda r: -r.gain)[:_RISERS]

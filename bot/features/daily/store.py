@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database, Row
+from bot.storage.database import Database
+from bot.storage.from_row import from_row
 from bot.storage.models import Venue
 from bot.storage.schema import daily_posts, servers
 from bot.storage.statements import upsert
@@ -37,11 +38,11 @@ class DailyPostStore:
 
     async def owned(self) -> list[DailyPost]:
         own = _ON.where(self._database.owns(daily_posts.c.guild_id))
-        return [_post(row) for row in await self._database.rows(own)]
+        return [from_row(DailyPost, row) for row in await self._database.rows(own)]
 
     async def of(self, guild_id: int) -> DailyPost | None:
         rows = await self._database.rows(_ON.where(daily_posts.c.guild_id == guild_id))
-        return _post(rows[0]) if rows else None
+        return from_row(DailyPost, rows[0]) if rows else None
 
     async def choose(self, guild_id: int, channel_id: int, hour: int, now: float) -> None:
         choice = {"channel_id": channel_id, "hour": hour, "chosen_at": now}
@@ -49,16 +50,5 @@ class DailyPostStore:
             upsert(daily_posts, replace=choice), {"guild_id": guild_id, **choice}
         )
 
-    async def turn_off(self, guild_id: int) -> None:
-        await self._database.write(
-            daily_posts.update().filter_by(guild_id=guild_id).values(channel_id=None)
-        )
-
-    async def note_posted(self, guild_id: int, now: float) -> None:
-        await self._database.write(
-            daily_posts.update().filter_by(guild_id=guild_id).values(posted_at=now)
-        )
-
-
-def _post(row: Row) -> DailyPost:
-    return DailyPost(*row)._replace(time_zone=ZoneInfo(row.time_zone))
+    async def change(self, guild_id: int, **columns: object) -> None:
+        await self._database.write(daily_posts.update().filter_by(guild_id=guild_id), columns)

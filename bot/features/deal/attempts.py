@@ -15,6 +15,7 @@ from bot.features.deal.referee import Play
 from bot.features.deal.scoring import Choice, Result
 from bot.runtime.tuning import Tuning
 from bot.storage.database import Database
+from bot.storage.from_row import from_row
 from bot.storage.messages.shares import DAYS_KEPT
 from bot.storage.schema import deal_attempts, deal_computers, deal_days, deal_marks
 from bot.storage.statements import upsert
@@ -112,12 +113,7 @@ class AttemptStore:
     async def computers(self, day: date) -> list[ComputerAttempt]:
         """Those that have played, best first."""
         rows = await self._database.rows(deal_computers.select().filter_by(day=day.toordinal()))
-        found = [
-            ComputerAttempt(
-                Level(row.level), row.moves, Result(row.score, row.points, row.conceded)
-            )
-            for row in rows
-        ]
+        found = [from_row(ComputerAttempt, row, result=from_row(Result, row)) for row in rows]
         return sorted(found, key=lambda each: (-each.result.merit, -[*Level].index(each.level)))
 
     async def add_computer(self, day: date, level: Level, play: Play) -> None:

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.chat.events import Medallist
 from bot.features.deal.scoring import DAYS_COUNTED, Result, monday_of
 from bot.storage.database import Database, Row
+from bot.storage.from_row import from_row
 from bot.storage.models import EVERYWHERE
 from bot.storage.schema import deal_listings, deal_weeks, exclusions, preferences
 from bot.storage.schema import deal_scores as scores
@@ -53,13 +55,6 @@ class Standing(NamedTuple):
     result: Result
 
 
-class Medallist(NamedTuple):
-    place: int
-    user_id: int
-    name: str | None
-    score: int
-
-
 @dataclass
 class Boards:
     _database: Database
@@ -77,7 +72,7 @@ class Boards:
         found = [await self._standing(board, rows[0])] if rows else []
         for at, row in enumerate(rows[1:], offset + 2):
             place = found[-1].place if row.merit == found[-1].result.merit else at
-            found.append(Standing(place, row.user_id, row.name, _result(row)))
+            found.append(Standing(place, row.user_id, row.name, from_row(Result, row)))
         return found
 
     async def standing(self, board: Board, user_id: int) -> Standing | None:
@@ -87,7 +82,7 @@ class Boards:
     async def _standing(self, board: Board, row: Row) -> Standing:
         ahead = board.select(sa.func.count()).where(board.table.c.merit > row.merit)
         place = (await self._database.rows(ahead))[0][0] + 1
-        return Standing(place, row.user_id, row.name, _result(row))
+        return Standing(place, row.user_id, row.name, from_row(Result, row))
 
     async def enter(self, scope_id: int, entrant: Entrant, day: int) -> None:
         async with self._database.transaction() as connection:
@@ -180,7 +175,3 @@ def _totals(*which: sa.ColumnElement[bool]) -> sa.Select[*tuple[Any, ...]]:
 def _counted_in(scope_id: int, table: sa.Table) -> tuple[sa.ColumnElement[bool], ...]:
     excluded = sa.select(exclusions.c.user_id).filter_by(guild_id=scope_id)
     return table.c.scope_id == scope_id, table.c.user_id.not_in(excluded)
-
-
-def _result(row: Row) -> Result:
-    return Result(row.score, row.points, row.conceded)

@@ -16,8 +16,6 @@ DEAL_REVIEW = ButtonVerb[date, int]("deal-review")
 BEST_LINE = ButtonVerb[date, int]("deal-best")
 DEAL_TABLE = ButtonVerb[date, Span, Whose, int]("deal-table")
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-
 
 def table_button(tr: Translator, day: date) -> Button:
     return DEAL_TABLE.button(tr("Leaderboard"), day, "day", "here", 1)
@@ -35,7 +33,3 @@ def what_counts(tr: Translator) -> Text:
 
 def points_of(tr: Translator, result: Result) -> Text:
     return tr("points {points}:{conceded}", points=result.points, conceded=result.conceded)
-
-
-def streak_text(tr: Translator, streak: int) -> str | None:
-    return "🔥 " + tr.plural("{count} day", "{count} days", streak) if streak else None

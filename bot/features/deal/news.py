@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.chat.events import DailyNews, DealPlace, DealPodium, Honours
+from bot.chat.events import DailyNews, DealPodium, Honours, Medallist
 from bot.chat.home import HomeEntries, HomeEntry, HomeRank
 from bot.chat.incoming.days import Days
 from bot.chat.outgoing.cards import Section
 from bot.features.deal.attempts import AttemptStore
-from bot.features.deal.boards import Boards, Medallist
-from bot.features.deal.buttons import MEDALS, streak_text
+from bot.features.deal.boards import Boards
 from bot.features.deal.line import ROUNDS
 from bot.features.deal.scoring import monday_of
 from bot.i18n.translator import Translator
 from bot.storage.puzzles import streak_of
 from bot.storage.servers import ServerStore
+from bot.wording.podium import MEDALS
 from bot.wording.shared_buttons import deal_button
-from bot.wording.text import dotted, lines, plain
+from bot.wording.text import dotted, lines, plain, streak_text
 
 _TREND_DAYS = 7
 
@@ -40,9 +40,9 @@ class News:
             text += [tr("**Best of last week's daily deals**"), *winners]
         return lines(*text)
 
-    async def for_season(self, asked: DealPodium) -> list[DealPlace]:
+    async def for_season(self, asked: DealPodium) -> list[Medallist]:
         span = asked.first_day.toordinal(), asked.last_day.toordinal()
-        return [DealPlace(*each) for each in await self.boards.podium(asked.scope_id, *span)]
+        return await self.boards.podium(asked.scope_id, *span)
 
     async def for_stats(self, asked: Honours) -> str | None:
         """Others see only the days that are on this place's tables."""
@@ -54,7 +54,10 @@ class News:
             return None
         trend = " → ".join(str(row.score) for row in played[-_TREND_DAYS:])
         streak = streak_of(played, now.toordinal(), now.timestamp())
-        return dotted(tr("**Daily deal:** {scores}", scores=trend), streak_text(tr, streak))
+        return dotted(
+            tr("**Daily deal:** {scores}", scores=trend),
+            streak_text(tr, streak) if streak else None,
+        )
 
     async def for_home(self, asked: HomeEntries) -> list[HomeEntry]:
         request, tr = asked.request, asked.request.tr

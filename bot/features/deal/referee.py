@@ -65,10 +65,8 @@ class Referee:
         """The move must be one of the legal ones, as they are written."""
         position, choices = play.line.position, play.choices
         if len(position.round.legal_moves()) > 1:
-            number, analysis = (
-                len(position.round.history) + 1,
-                await self.analysis(user_id, position),
-            )
+            number = len(position.round.history) + 1
+            analysis = await self.analysis(user_id, position)
             choices += (scoring.rate(position.number, number, analysis, move),)
         return Play(await self.to_next_tap(user_id, play.line.after(move)), choices)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from discord import ButtonStyle
 
 from bot.chat.incoming.buttons import button
-from bot.chat.incoming.days import Days
+from bot.chat.incoming.days import Days, end_of_day
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Button, Card, rows
 from bot.chat.outgoing.sharing import Sharing
@@ -20,7 +20,6 @@ from bot.features.deal.buttons import (
     DEAL_REVIEW,
     deal_title,
     points_of,
-    streak_text,
     table_button,
     what_counts,
 )
@@ -31,7 +30,7 @@ from bot.features.deal.watches import Watches
 from bot.i18n.translator import Translator
 from bot.storage.puzzles import streak_of
 from bot.wording.shared_buttons import TODAYS_DEAL
-from bot.wording.text import LEVELS, dotted, lines, plain
+from bot.wording.text import LEVELS, dotted, lines, plain, streak_text
 
 _SUBJECT = "deal"
 # By the least score of a round.
@@ -68,7 +67,7 @@ class Results:
     async def watch(self, request: Request, day: date, on: bool) -> None:
         now, attempt = await self.days.now(request), await self.deals.finished(request, day)
         if on and _may_watch(request, day, now):
-            await self.watches.begin(request, now, _midnight(now))
+            await self.watches.begin(request, now, end_of_day(now))
         else:
             await self.watches.end(request.venue.scope_id, request.user_id)
         await request.reply.update(await self.card(request, attempt, now))
@@ -102,7 +101,7 @@ class Results:
             else:
                 more.append(self.watch.button(tr("Tell me if I am passed"), day, True))
         if is_today:
-            at = f"<t:{int(_midnight(now))}:t>"
+            at = f"<t:{int(end_of_day(now))}:t>"
             text.append(tr("-# A new deal comes every day at {time}.", time=at))
             more.append(await self.yesterday(tr, attempt, now))
         else:
@@ -146,10 +145,6 @@ def _may_watch(request: Request, day: date, now: datetime) -> bool:
     return request.venue.delivery.hands_by_dm and day == now.date()
 
 
-def _midnight(now: datetime) -> float:
-    return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo).timestamp()
-
-
 def _score_line(tr: Translator, play: Play) -> str:
     return dotted(tr("**Score: {score}**", score=play.result.score), points_of(tr, play.result))
 
@@ -161,7 +156,7 @@ def _marks_line(tr: Translator, play: Play, streak: int) -> str:
         next(mark for least, mark in _MARKS.items() if scoring.score(choices) >= least)
         for choices in rounds
     )
-    return dotted("".join(marks), streak_text(tr, streak))
+    return dotted("".join(marks), streak_text(tr, streak) if streak else None)
 
 
 def _beside_computers(tr: Translator, score: int, computers: Sequence[ComputerAttempt]) -> str:

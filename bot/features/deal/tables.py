@@ -1,6 +1,5 @@
 """A page of the day's or the week's table, of this place or of everyone who is listed."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,10 +11,11 @@ from bot.chat.outgoing.cards import Card, rows
 from bot.chat.outgoing.paging import Page
 from bot.features.deal.attempts import ComputerAttempt
 from bot.features.deal.boards import EVERYONE, Board, Boards, Entrant, Standing
-from bot.features.deal.buttons import DEAL_TABLE, MEDALS, Span, Whose, deal_title, points_of
+from bot.features.deal.buttons import DEAL_TABLE, Span, Whose, deal_title, points_of
 from bot.features.deal.deals import Deals
 from bot.features.deal.scoring import Result, monday_of
 from bot.i18n.translator import Translator
+from bot.wording.podium import MEDALS
 from bot.wording.shared_buttons import TODAYS_DEAL
 from bot.wording.text import LEVELS, dotted, lines, plain
 
@@ -49,8 +49,7 @@ class Tables:
         board = Board(EVERYONE if is_all else request.venue.scope_id, day.toordinal(), is_week)
         computers = [] if is_week else await self.deals.computers(day)
         size, *ahead = await self.boards.size(board, [each.result.merit for each in computers])
-        pages = max(1, math.ceil(size / PAGE_SIZE))
-        number = min(max(1, wanted), pages)
+        _, number, pages = Page.of(range(size), PAGE_SIZE, wanted)
         first = (number - 1) * PAGE_SIZE
         page = Page(await self.boards.rows(board, first, PAGE_SIZE), number, pages)
         listed = _listed(tr, user_id, page, list(zip(ahead, computers, strict=True)))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.chat.incoming.sight import Sight
-from bot.storage.database import Database, Row
+from bot.storage.database import Database
+from bot.storage.from_row import from_row
 from bot.storage.models import Seat, Status, Venue
 from bot.storage.results import WITH_SEATS
 from bot.storage.schema import IS_FIRST_SEAT, matches, results, seats
@@ -84,11 +85,9 @@ class HistoryQueries:
             .order_by(results.c.match_id, results.c.seat)
         )
         found = (
-            PastMatch._make((*head, [PastSeat(_seat(row), row.points, row.won) for row in sat]))
+            PastMatch._make(
+                (*head, [PastSeat(from_row(Seat, row), row.points, row.won) for row in sat])
+            )
             for head, sat in groupby(rows, key=lambda row: row[:4])
         )
         return sorted(found, key=lambda match: ids.index(match.id))
-
-
-def _seat(row: Row) -> Seat:
-    return Seat(row.user_id, row.name, row.level, away=row.away, resigned=row.resigned)

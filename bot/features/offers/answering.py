@@ -19,7 +19,6 @@ from bot.i18n.translator import translatable
 from bot.storage.lobbies import LobbyStore
 from bot.storage.models import Pace
 from bot.tables.admission import Admission, MatchSpec, Placing
-from bot.tables.clock import Clock
 from bot.tables.refusals import RefusedError
 from bot.wording import refusals
 from bot.wording.shared_buttons import PREFER
@@ -31,7 +30,6 @@ _OWN = translatable("This offer is your own: tap **Withdraw** to take it back.")
 @dataclass
 class Answering:
     admission: Admission
-    clock: Clock
     offers: Offers
     lobbies: LobbyStore
     new_tables: NewTables
@@ -63,15 +61,10 @@ class Answering:
         async with self._tapped(request, offer_id) as offer:
             if offer.answer_of(request.user_id) is Answer.OFFERED:
                 raise DeclinedError(_OWN)
-            offer = offer.answered(request.person, Answer.NO)
-            await self.offers.save(offer.closed(State.DECLINED, self.clock.now()))
-        off = (
-            []
-            if offer.rematch_of
-            else [PREFER.button(tr("Turn challenges off"), "challenges", False)]
-        )
+            await self.offers.close(offer.answered(request.person, Answer.NO), State.DECLINED)
+        off = PREFER.button(tr("Turn challenges off"), "challenges", False)
         text = tr("You declined, and they cannot ask you again for a while.")
-        await request.reply.update((text, *rows(off)))
+        await request.reply.update((text, *rows([] if offer.rematch_of else [off])))
 
     @WITHDRAW.handler
     async def withdraw(self, request: Request, offer_id: int) -> None:
@@ -80,7 +73,7 @@ class Answering:
                 raise DeclinedError("Only its sender can withdraw this offer.")
             if offer.answer_of(request.user_id) is not Answer.OFFERED:
                 raise DeclinedError("Only its sender can withdraw this offer: tap **Decline**.")
-            await self.offers.save(offer.closed(State.WITHDRAWN, self.clock.now()))
+            await self.offers.close(offer, State.WITHDRAWN)
         if (tapped := await request.reply.acknowledge()) and tapped.is_ephemeral:
             await request.reply.update((request.tr("You withdrew your offer."),))
 
@@ -94,13 +87,11 @@ class Answering:
         for user_id in offer.who(*Answer):
             await self.require_able(request, offer, user_id)
         await self.require_welcome(request, offer)
-        info = offer.info
-        spec = MatchSpec(
-            info.venue, info.seats, info.rules, info.pace, info.stakes, offer.source
-        )._replace(placing=Placing.TABLE_IF_FREE)
+        terms = offer.rules, offer.pace, offer.stakes
+        spec = MatchSpec(offer.venue, offer.info.seats, *terms, offer.source, Placing.TABLE_IF_FREE)
         table = await self.offers.start(await self.new_tables.placed(request, spec))
         try:
-            await self.offers.save(offer.closed(State.STARTED, self.clock.now()))
+            await self.offers.close(offer, State.STARTED)
         finally:
             await self.new_tables.present(request, table)
 

@@ -38,10 +38,6 @@ class CallStore:
         )
         await self._database.write(told.values(told_at=now))
 
-    async def choose_role(self, guild_id: int, role_id: int | None) -> None:
-        chosen = {"guild_id": guild_id, "ping_role_id": role_id}
-        await self._database.write(upsert(servers, replace=["ping_role_id"]), chosen)
-
     async def claim_ping(self, guild_id: int, now: float, rest_seconds: float) -> bool:
         """True for only one of any number of taps."""
         rested = servers.update().where(servers.c.pinged_at <= now - rest_seconds)

@@ -45,7 +45,7 @@ class Calls:
                 "I cannot ping that role: choose one other than everyone, and in its settings allow anyone to mention it."
             )
         if role or off:
-            await self.store.choose_role(guild_id, None if off else role)
+            await self.servers.choose(guild_id, ping_role_id=None if off else role)
         await self.card.show(request, Topic.PING)
 
     @menu("set-ping")
@@ -121,10 +121,8 @@ class Calls:
     async def role_on_offer(self, guild_id: int) -> int | None:
         """The role, if it can be pinged now."""
         server = await self.servers.settings(guild_id)
-        role_id, is_rested = (
-            server.ping_role_id,
-            server.pinged_at + _REST_SECONDS <= self.clock.now(),
-        )
+        role_id = server.ping_role_id
+        is_rested = server.pinged_at + _REST_SECONDS <= self.clock.now()
         return role_id if role_id and is_rested and self._can_ping(guild_id, role_id) else None
 
     def _can_ping(self, guild_id: int, role_id: int) -> bool:

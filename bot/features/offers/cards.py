@@ -13,7 +13,7 @@ from bot.i18n.translator import Translator, translatable
 from bot.storage.models import Pace, TableInfo
 from bot.wording.shared_buttons import PLAY_EVERYWHERE, table_link
 from bot.wording.terms import terms_text
-from bot.wording.text import channel_mention, dotted, lines, seat_names
+from bot.wording.text import channel_mention, dotted, lines, players_text, seat_names
 
 WantedPace = Literal[Pace.BLITZ, Pace.LIVE, Pace.SLOW, "any"]
 
@@ -60,8 +60,7 @@ def choices(
         for wait in others
     ]
     for info in lobbies:
-        seated = tr.plural("{count} player", "{count} players", len(info.seats))
-        where = dotted(channel_mention(info.venue.channel_id), seated)
+        where = dotted(channel_mention(info.venue.channel_id), players_text(tr, len(info.seats)))
         text = lines(tr("**A lobby has a free seat:** {where}", where=where), _terms(tr, info))
         found += [Section(text, link) for link in table_link(tr, info)]
     return (

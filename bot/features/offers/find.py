@@ -1,6 +1,6 @@
 """`/bendomino find`: someone who is waiting, or else what else is on offer, or else a wait."""
 
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.chat.incoming.commands import Command, Field
@@ -20,7 +20,6 @@ from bot.features.offers.offer import Offer, State, wait_of
 from bot.features.offers.offering import Offering
 from bot.features.offers.queries import OfferStore
 from bot.i18n.translator import translatable
-from bot.runtime.locks import Locks
 from bot.storage.models import Pace, TableInfo
 from bot.storage.servers import ServerStore
 from bot.tables.clock import Clock
@@ -50,10 +49,6 @@ class Finding:
     sights: Sights
     store: OfferStore
 
-    def __post_init__(self) -> None:
-        # Or two who ask at once would both wait.
-        self._pairing = Locks[int]()
-
     @FIND.handler
     @Command(
         "find",
@@ -76,28 +71,24 @@ class Finding:
     @cards.STOP_WAITING.handler
     async def stop_waiting(self, request: Request) -> None:
         await request.reply.dismiss()
-        if wait := await self.offers.wait_of(request.user_id, request.venue.scope_id):
-            async with self.offers.lock(wait):
-                if wait := await self._still_open(wait):
-                    await self.offers.save(wait.closed(State.WITHDRAWN, self.clock.now()))
+        own = await self.offers.wait_of(request.user_id, request.venue.scope_id)
+        async with self.offers.holding(own) as wait:
+            if wait:
+                await self.offers.close(wait, State.WITHDRAWN)
 
     @cards.PING_ROLE.handler
     async def ping(self, request: Request) -> None:
         """Only a new message notifies, so the offer is posted again, in place of the old."""
         await request.reply.acknowledge()
-        if wait := await self.offers.wait_of(request.user_id, request.venue.scope_id):
-            async with self.offers.lock(wait):
-                wait = await self._still_open(wait)
-                if wait and wait.venue == request.venue:
-                    notice = offer_notice(request.shared_tr, wait)
-                    posted = await request.reply.announce(
-                        await self.calls.with_role(request, notice)
-                    )
-                    posted.shown = notice
-                    await self.offers.save(self.offers.hold(wait, posted).unshown())
-                    await request.reply.update(await self._waiting_card(request, wait))
-                    return
-        raise DeclinedError("You are no longer waiting: use `/bendomino find` first.")
+        own = await self.offers.wait_of(request.user_id, request.venue.scope_id)
+        async with self.offers.holding(own) as wait:
+            if wait is None or wait.venue != request.venue:
+                raise DeclinedError("You are no longer waiting: use `/bendomino find` first.")
+            notice = offer_notice(request.shared_tr, wait)
+            posted = await request.reply.announce(await self.calls.with_role(request, notice))
+            posted.shown = notice
+            await self.offers.save(self.offers.hold(wait, posted).unshown())
+            await request.reply.update(await self._waiting_card(request, wait))
 
     async def _is_only_far(self, request: Request) -> bool:
         return not request.venue.in_server and await self.everywhere.is_offered()
@@ -119,27 +110,23 @@ class Finding:
         await self.new_tables.require_welcome(request, request.venue)
         await self.answering.require_free(request, own[-1])
         tapped = None if lists_others else await request.reply.acknowledge()
-        async with self._pairing.of(request.user_id), AsyncExitStack() as server_lock:
-            tried: set[int] = set()
-            while True:
-                await server_lock.enter_async_context(self._pairing.of(request.venue.scope_id))
-                others = await self._nearest_first(request, server.season)
-                others = [each for each in others if each.id not in tried]
-                if not (suitable := [each for each in others if _suits(each, pace)]):
-                    break
-                # Discord may be slow, and nobody else in the server should wait for that.
-                await server_lock.aclose()
-                if await self._taken(request, suitable[0]):
+        # Another look follows only if someone has begun to wait during this one.
+        while True:
+            waits = await self.store.waits_in(request.venue.scope_id, self.clock.now())
+            others = []
+            for other in await self._nearest_first(request, waits, server.season):
+                if not _suits(other, pace):
+                    others.append(other)
+                elif await self._taken(request, other):
                     return
-                tried.add(suitable[0].id)
             lobbies = await self._lobbies(request, pace) if lists_others else []
             if lists_others and (others or lobbies or len(own) > 1):
-                await server_lock.aclose()
                 card = cards.choices(request.tr, others[:_MOST_LISTED], lobbies, own)
                 await request.reply.send(card)
-            else:
-                wait = await self.offering.wait(request, own[0], on_stored=server_lock.aclose)
+                return
+            if wait := await self.offering.wait(request, own[0], passed_over=waits):
                 await self._show_wait(request, wait, tapped)
+                return
 
     async def _show_wait(self, request: Request, wait: Offer, tapped: Posted | None) -> None:
         card = await self._waiting_card(request, wait)
@@ -154,24 +141,21 @@ class Finding:
         is_far_offered = await self.everywhere.is_offered()
         return cards.waiting(request.tr, wait, role_id, is_far_offered=is_far_offered)
 
-    async def _nearest_first(self, request: Request, season: int) -> list[Offer]:
+    async def _nearest_first(
+        self, request: Request, waits: list[Offer], season: int
+    ) -> list[Offer]:
         """The waits of others, in channels that this person can see."""
         guild_id, user_id = request.venue.scope_id, request.user_id
-        waits = await self.store.waits_in(guild_id, self.clock.now())
         seen = await self.sights.of(request).among(each.venue.channel_id for each in waits)
         waits = [w for w in waits if w.venue.channel_id in seen and w.sender_id != user_id]
         rated = await self.store.ratings(guild_id, season, [user_id, *(w.sender_id for w in waits)])
         return sorted(waits, key=lambda w: abs(rated[w.sender_id].value - rated[user_id].value))
 
     async def _taken(self, request: Request, wait: Offer) -> bool:
-        async with self.offers.lock(wait):
-            if current := await self._still_open(wait):
+        async with self.offers.holding(wait) as current:
+            if current:
                 await self.answering.agree(request, current)
             return current is not None
-
-    async def _still_open(self, wait: Offer) -> Offer | None:
-        current = await self.offers.current(wait.id)
-        return current if current and current.state is State.OPEN else None
 
     async def _lobbies(self, request: Request, pace: Pace | None) -> list[TableInfo]:
         found: list[TableInfo] = []

@@ -4,8 +4,8 @@ Only a person's own command or tap ever posts an offer, so no restart can notify
 """
 
 import asyncio
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
@@ -57,7 +57,7 @@ class Offers(Lasting):
         # Of each offer that is open.
         self._people: dict[int, frozenset[int]] = {}
         self._begun: LRUCache[int, bool] = LRUCache(maxsize=10_000)
-        self._peers.on(_TOPIC, self._playing_elsewhere)
+        self._peers.on(_TOPIC, self.look_again)
 
     def lock(self, offer: Offer) -> asyncio.Lock:
         """Held for any change. It is that of these people, so that two offers cannot cross."""
@@ -77,6 +77,13 @@ class Offers(Lasting):
             await self.save(offer)
         return offer
 
+    @asynccontextmanager
+    async def holding(self, offer: Offer | None) -> AsyncIterator[Offer | None]:
+        """The offer as it stands, with its lock held, or None unless it is still open."""
+        async with self.lock(offer) if offer else nullcontext():
+            current = offer and await self.current(offer.id)
+            yield current if current and current.state is State.OPEN else None
+
     async def wait_of(self, user_id: int, scope_id: int) -> Offer | None:
         waits = await self._store.waits_in(scope_id, self._clock.now())
         return next((each for each in waits if each.sender_id == user_id), None)
@@ -94,6 +101,9 @@ class Offers(Lasting):
     async def save(self, offer: Offer) -> None:
         await self._store.save(offer)
         self.thing(offer).wake()
+
+    async def close(self, offer: Offer, state: State) -> None:
+        await self.save(offer.closed(state, self._clock.now()))
 
     def thing(self, offer: Offer) -> Thing:
         return self._keeper.thing(Offers, offer.id, offer.venue)
@@ -167,9 +177,6 @@ class Offers(Lasting):
             if offer.pace is not Pace.SLOW and await self._store.plays_live(user_id):
                 return False
         return not (offer.is_wait and await self._store.has_found_match(offer))
-
-    async def _playing_elsewhere(self, user_ids: list[int]) -> None:
-        self.look_again(user_ids)
 
     def _message(self, offer: Offer) -> KeptMessage:
         stored = Whereabouts(offer.venue.channel_id, offer.message_id)

@@ -1,7 +1,5 @@
 """Making an offer, within the limits that keep it from being a way to pester."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 import discord
@@ -23,7 +21,7 @@ from bot.features.offers.notice import (
 )
 from bot.features.offers.offer import Answer, Offer, State
 from bot.features.offers.queries import OfferStore
-from bot.runtime.background import Job
+from bot.runtime.locks import Locks
 from bot.storage.lobbies import LobbyStore
 from bot.storage.people import PeopleStore
 from bot.tables.clock import Clock
@@ -48,6 +46,10 @@ class Offering:
     store: OfferStore
     turns: TurnTaking
 
+    def __post_init__(self) -> None:
+        # By scope, and never held while Discord is asked anything.
+        self._joining = Locks[int]()
+
     async def make(self, request: Request, wanted: Offer, *, chose_terms: bool = False) -> None:
         """Asking for a match that is already on offer accepts that offer."""
         async with self.offers.lock(wanted):
@@ -64,42 +66,42 @@ class Offering:
                 )
             await self._require_allowed(request, wanted)
             unnotified = await self._shielded(request, wanted, own)
-            async with self._added(request, wanted) as offer:
-                unnotified |= {
-                    each
-                    for each in offer.awaited
-                    if each not in unnotified and not self.limits.may_notify(request.user_id)
-                }
-                await self._post(request, offer, unnotified)
+            offer = await self._add(request, wanted)
+            for user_id in offer.awaited:
+                if user_id not in unnotified and not self.limits.may_notify(request.user_id):
+                    unnotified.add(user_id)
+            await self._post(request, offer, unnotified)
 
-    async def wait(self, request: Request, wanted: Offer, on_stored: Job | None = None) -> Offer:
-        """It takes the place of any wait that the person has in that scope."""
+    async def wait(
+        self, request: Request, wanted: Offer, passed_over: list[Offer] | None = None
+    ) -> Offer | None:
+        """It takes the place of any wait that the person has in that scope.
+
+        None if another has come since those `passed_over`, or two who ask at once would both wait.
+        """
+        scope_id = wanted.venue.scope_id
         async with self.offers.lock(wanted):
             await self._require_allowed(request, wanted)
-            earlier = await self.offers.wait_of(request.user_id, wanted.venue.scope_id)
-            async with self._added(request, wanted, earlier) as offer:
-                if on_stored:
-                    await on_stored()
-                await self._post(request, offer, set())
-                return offer
+            async with self._joining.of(scope_id):
+                waits = await self.store.waits_in(scope_id, self.clock.now())
+                if passed_over is not None and {w.id for w in waits} - {w.id for w in passed_over}:
+                    return None
+                earlier = next((each for each in waits if each.sender_id == request.user_id), None)
+                offer = await self._add(request, wanted, earlier)
+            await self._post(request, offer, set())
+            return offer
 
-    @asynccontextmanager
-    async def _added(
+    async def _add(
         self, request: Request, wanted: Offer, in_place_of: Offer | None = None
-    ) -> AsyncIterator[Offer]:
-        """For posting it. The keeper has it afterwards, whatever became of that."""
+    ) -> Offer:
         async with self.turns.counting(request.user_id):
             now = self.clock.now()
             if in_place_of is None:
                 await self._require_few_open(request, now)
             self.limits.spend(_OFFERS, request)
             if in_place_of:
-                await self.offers.save(in_place_of.closed(State.WITHDRAWN, now))
-            offer = await self.store.add(replace(wanted, until=now + wanted.lifetime))
-        try:
-            yield offer
-        finally:
-            self.offers.thing(offer).wake()
+                await self.offers.close(in_place_of, State.WITHDRAWN)
+            return await self.store.add(replace(wanted, until=now + wanted.lifetime))
 
     async def _meet(
         self, request: Request, offer: Offer, wanted: Offer, *, chose_terms: bool
@@ -159,6 +161,13 @@ class Offering:
         return shielded
 
     async def _post(self, request: Request, offer: Offer, unnotified: set[int]) -> None:
+        try:
+            await self._announce(request, offer, unnotified)
+        finally:
+            # The keeper has it from here on, whatever became of that.
+            self.offers.thing(offer).wake()
+
+    async def _announce(self, request: Request, offer: Offer, unnotified: set[int]) -> None:
         channel_id = offer.venue.channel_id
         usual = first = await self.offers.while_open(offer)
         if isinstance(first, Notice):

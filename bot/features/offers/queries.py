@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from bot.engine.rules import Rules
 from bot.features.offers.offer import Answer, Offer, Party, State
 from bot.storage.database import Database, Row
-from bot.storage.models import GUEST, Pace, Seat, Stakes, Status, Venue
+from bot.storage.from_row import from_row
+from bot.storage.models import GUEST, Pace, Seat, Status, Venue
 from bot.storage.rating import Rating, Skill
 from bot.storage.schema import (
     IS_OPEN,
@@ -156,16 +157,7 @@ def _changing(offer: Offer) -> dict[str, object]:
 
 def _offer(rows: list[Row]) -> Offer:
     head = rows[0]
-    return Offer(
-        Venue.stored(head.scope_id, head.channel_id, by_token=head.by_token),
-        Rules.from_json(json.loads(head.rules)),
-        Pace(head.pace),
-        tuple(Party(Seat(row.user_id, row.name, row.level), Answer(row.answer)) for row in rows),
-        Stakes(head.stakes),
-        head.rematch_of,
-        head.id,
-        State(head.state),
-        head.until,
-        head.message_id,
-        head.is_shown,
-    )
+    venue = Venue.stored(head.scope_id, head.channel_id, by_token=head.by_token)
+    parties = tuple(Party(from_row(Seat, row), Answer(row.answer)) for row in rows)
+    rules = Rules.from_json(json.loads(head.rules))
+    return from_row(Offer, head, venue=venue, rules=rules, parties=parties)

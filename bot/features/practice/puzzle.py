@@ -24,7 +24,7 @@ from bot.storage.puzzles import PuzzleProgress, PuzzleStore
 from bot.wording.describe import move_label
 from bot.wording.puzzle_text import puzzle_stars, puzzle_title
 from bot.wording.shared_buttons import PUZZLE_OF, SIDE_STYLES, TODAYS_PUZZLE, deal_button
-from bot.wording.text import lines, plain
+from bot.wording.text import dotted, lines, plain, streak_text
 
 # Someone who is in the middle of a puzzle at midnight may finish it.
 _GRACE = timedelta(hours=1)
@@ -184,7 +184,7 @@ def _share_line(tr: Translator, day: date, progress: PuzzleProgress) -> str:
         day=tr.day(day),
         stars=puzzle_stars(day),
     )
-    return f"{solved} · 🔥 " + tr.plural("{count} day", "{count} days", progress.streak)
+    return dotted(solved, streak_text(tr, progress.streak))
 
 
 def _written(move: Lay) -> str:

@@ -9,7 +9,7 @@ from discord import ButtonStyle
 from bot.chat.incoming.buttons import MatchId, button
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Button, Card, rows
-from bot.chat.outgoing.sender import MessageSender, Posted
+from bot.chat.outgoing.sender import MessageSender, Posted, given
 from bot.computer.coaching.coach import RatedMove
 from bot.computer.coaching.report import lesson_of
 from bot.engine.moves import Move
@@ -43,11 +43,8 @@ class Reviews:
         async def show(card: Card) -> None:
             nonlocal posted
 
-            async def compose() -> Card:
-                return card
-
             if posted:
-                await self.sender.edit(posted, compose)
+                await self.sender.edit(posted, given(card))
             else:
                 posted = await request.reply.send(card)
 
@@ -55,25 +52,28 @@ class Reviews:
 
     @SUMMARY.handler
     async def summary(self, request: Request, match_id: MatchId) -> None:
-        await self._show(request, match_id, _summary_card, request.reply.update)
+        await self._show(request, match_id, _summary_card)
 
     @button("choice")
     async def choice(self, request: Request, match_id: MatchId, rank: int) -> None:
-        await self._show(request, match_id, lambda p: _choice_card(p, rank), request.reply.update)
+        await self._show(request, match_id, lambda p: _choice_card(p, rank))
 
     @button("retry")
     async def retry(self, request: Request, match_id: MatchId, rank: int) -> None:
-        await self._show(request, match_id, lambda p: _puzzle_card(p, rank), request.reply.update)
+        await self._show(request, match_id, lambda p: _puzzle_card(p, rank))
 
     @button("tried")
     async def tried(self, request: Request, match_id: MatchId, rank: int, move: Move) -> None:
-        await self._show(
-            request, match_id, lambda page: _puzzle_card(page, rank, move), request.reply.update
-        )
+        await self._show(request, match_id, lambda page: _puzzle_card(page, rank, move))
 
     async def _show(
-        self, request: Request, match_id: int, make_card: Callable[[Page], Card], show: Show
+        self,
+        request: Request,
+        match_id: int,
+        make: Callable[[Page], Card],
+        show: Show | None = None,
     ) -> None:
+        show = show or request.reply.update
         tr, subject = request.tr, await self.subjects.find(request, match_id)
         if subject.seat is None:
             text = tr(
@@ -89,7 +89,7 @@ class Reviews:
             text = tr("The analysis could not run, so no move has been judged.")
             await show((text, *rows([again, _replay_button(tr, match_id)])))
             return
-        await show(make_card(page))
+        await show(make(page))
 
 
 def _summary_card(page: Page) -> Card:

@@ -9,14 +9,13 @@ from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Card, Option, rows
 from bot.chat.outgoing.paging import around
 from bot.engine.match import Match
-from bot.engine.moves import Action, Lay
+from bot.engine.moves import Action
 from bot.engine.views import finished_rounds, public_view
 from bot.features.review import pictures
 from bot.features.review.analyses import Analyses
 from bot.features.review.subject import Subject, Subjects
 from bot.i18n.translator import Text, Translator
 from bot.storage.people import PeopleStore
-from bot.tables.views import Turn
 from bot.wording import describe, endings
 from bot.wording.reasons import reason_text
 from bot.wording.text import SEAT_MARKS, dotted, lines, seat_names
@@ -98,6 +97,4 @@ def _move_text(tr: Translator, subject: Subject, position: Match) -> str:
         return tr("You drew {tile}.", tile=now.drawn)
     if move is Action.DRAW:
         return tr("{name} drew {tile}.", name=names[seat], tile=now.drawn)
-    laid = move if isinstance(move, Lay) else None
-    turn = Turn(seat, drew=False, laid=laid, passed=laid is None, timed_out=False)
-    return describe.turn_text(tr, turn, names, subject.seat)
+    return describe.turn_text(tr, describe.last_turn(now), names, subject.seat)

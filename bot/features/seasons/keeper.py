@@ -51,9 +51,8 @@ class Seasons(Lasting):
             await self.end(thing.id, server.season, today, plan.after(today))
             return await self.step(thing)
         for ended in await self.queries.owed(thing.id):
-            if now - ended.ended_at < _PODIUM_SECONDS and not await self._post(
-                thing, ended, ends_at
-            ):
+            is_recent = now - ended.ended_at < _PODIUM_SECONDS
+            if is_recent and not await self._post(thing, ended, ends_at):
                 return min(ends_at or ON_EVENT, now + _SHUT_SECONDS)
             await self.queries.note_posted(thing.id, ended.season)
         return ends_at
@@ -65,12 +64,18 @@ class Seasons(Lasting):
         return await self.queries.end(guild_id, end, following.next_day, podiums)
 
     async def _podiums(self, guild_id: int, season: int, last_day: date) -> list[Placed]:
-        rated = await self.events.ask(RatingPodium(guild_id, season))
-        placed = [Placed(RATING, *each) for podium in rated for each in podium]
         before = await self.queries.ended(guild_id, season - 1)
         first_day = before.next_day if before else date.min
-        for podium in await self.events.ask(DealPodium(guild_id, first_day, last_day)):
-            placed += [Placed(DEAL, p.place, p.user_id, p.name or "", p.score) for p in podium]
+        by_rating, by_deal = (
+            RatingPodium(guild_id, season),
+            DealPodium(guild_id, first_day, last_day),
+        )
+        placed = []
+        for contest, question in ((RATING, by_rating), (DEAL, by_deal)):
+            for podium in await self.events.ask(question):
+                placed += [
+                    Placed(contest, p.place, p.user_id, p.name or "", p.score) for p in podium
+                ]
         return placed
 
     async def _post(self, thing: Thing, ended: Ended, next_ends_at: float | None) -> bool:

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.features.seasons.rhythm import Rhythm, SeasonPlan
-from bot.storage.database import Database, Row
+from bot.features.seasons.rhythm import SeasonPlan
+from bot.storage.database import Database
+from bot.storage.from_row import from_row
 from bot.storage.schema import ended_seasons as ended
 from bot.storage.schema import season_places as places
 from bot.storage.schema import season_plans as plans
@@ -42,7 +43,7 @@ class SeasonQueries:
 
     async def plan(self, guild_id: int) -> SeasonPlan:
         rows = await self._database.rows(plans.select().filter_by(guild_id=guild_id))
-        return _plan(rows[0]) if rows else SeasonPlan()
+        return from_row(SeasonPlan, rows[0]) if rows else SeasonPlan()
 
     async def choose(self, guild_id: int, plan: SeasonPlan) -> None:
         row = plan._asdict() | {"guild_id": guild_id, "next_day": plan.next_day.toordinal()}
@@ -60,7 +61,9 @@ class SeasonQueries:
             ended.select().where(ended.c.owed_channel_id > 0, self._database.owns(ended.c.guild_id))
         )
         ends = {
-            row.guild_id: at for row in planned if (at := _plan(row).ends_at(ZoneInfo(row.zone)))
+            row.guild_id: at
+            for row in planned
+            if (at := from_row(SeasonPlan, row).ends_at(ZoneInfo(row.zone)))
         }
         return ends | {row.guild_id: 0.0 for row in owing}
 
@@ -116,8 +119,4 @@ class SeasonQueries:
     async def _ended(self, guild_id: int, which: sa.ColumnElement[bool]) -> list[Ended]:
         here = sa.select(*ended.c[Ended._fields]).filter_by(guild_id=guild_id).where(which)
         rows = await self._database.rows(here.order_by(ended.c.season))
-        return [Ended(*row)._replace(next_day=date.fromordinal(row.next_day)) for row in rows]
-
-
-def _plan(row: Row) -> SeasonPlan:
-    return SeasonPlan(Rhythm(row.rhythm), date.fromordinal(row.next_day), row.channel_id)
+        return [from_row(Ended, row) for row in rows]

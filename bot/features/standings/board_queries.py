@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from bot.chat.outgoing.paging import Page
 from bot.storage.database import Database, Row
+from bot.storage.from_row import from_row
 from bot.storage.rating import POINTS_PER_MU, PROVISIONAL_MATCHES, Rating
 from bot.storage.results import PEOPLE_BOARD
 from bot.storage.schema import ratings, results, standings
@@ -152,6 +153,4 @@ def _statements(order: Order) -> _Statements:
 
 def _standing(rank: int, row: Row) -> Standing:
     rating = None if row.mu is None else Rating.of(row.mu, row.rated_matches)
-    return Standing(
-        rank, row.user_id, row.name, row.matches, row.wins, row.points, rating, row.last_played
-    )
+    return from_row(Standing, row, rank=rank, rating=rating)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import discord
 from discord.app_commands import Range
 
-from bot.chat.events import RatingPodium, SeasonNote
+from bot.chat.events import Medallist, RatingPodium, SeasonNote
 from bot.chat.incoming.buttons import button, menu
 from bot.chat.incoming.commands import Command, Field
 from bot.chat.incoming.request import DeclinedError, Request
@@ -30,6 +30,7 @@ from bot.wording.text import (
     provisional_note,
     rating_text,
     time_until,
+    wins_text,
 )
 
 ALL_TIME, THIS_MONTH = "all", "month"
@@ -111,37 +112,33 @@ class Leaderboard:
             )
         period = str(season) if season else period or (ALL_TIME if latest == 1 else str(latest))
         chosen = Filter(board or await self._likeliest_board(request, period), period, by)
-        await self._show(request, chosen, 1, note)
+        await request.reply.update(await self._page(request, chosen, 1, note))
 
     @LADDER.handler
     async def ladder(self, request: Request) -> None:
-        await request.reply.send(
-            await self._page(request, Filter(_LADDER, ALL_TIME, Order.RATING), 1)
-        )
+        chosen = Filter(_LADDER, ALL_TIME, Order.RATING)
+        await request.reply.send(await self._page(request, chosen, 1))
 
     @button("board")
     async def turn_page(
         self, request: Request, board: str, period: str, order: Order, page: int
     ) -> None:
-        await self._show(request, Filter(board, period, order), page)
+        await request.reply.update(await self._page(request, Filter(board, period, order), page))
 
     @menu("filter")
     async def filter(
         self, request: Request, board: str, period: str, order: Order, facet: Facet, value: str
     ) -> None:
         chosen = {"board": board, "period": period, "order": order, facet: value}
-        await self._show(
-            request, Filter(chosen["board"], chosen["period"], Order(chosen["order"])), 1
-        )
+        wanted = Filter(chosen["board"], chosen["period"], Order(chosen["order"]))
+        await request.reply.update(await self._page(request, wanted, 1))
 
     @button("share-board")
     async def share(
         self, request: Request, board: str, period: str, order: Order, number: int
     ) -> None:
         tr, chosen = request.shared_tr, Filter(board, period, order)
-        shown = await self.queries.page(
-            await self._key(request, chosen), order, number, request.user_id
-        )
+        shown = await self._read(request, chosen, number)
         if not shown.page.items:
             raise DeclinedError("That board is empty now: there is nothing to share.")
         public = lines(
@@ -155,15 +152,14 @@ class Leaderboard:
         await self.sharing.post(request, (chosen, shown), (public,), rest)
 
     async def _key(self, request: Request, chosen: Filter) -> BoardKey:
-        scope_id, month = request.venue.scope_id, WHOLE_SEASON
-        if chosen.board == _LADDER:
-            return _LADDER_KEY._replace(
-                month=month_of(_now()) if chosen.period == THIS_MONTH else month
-            )
-        season = int(chosen.period) if chosen.period not in _PERIODS else ALL_SEASONS
-        if chosen.period == THIS_MONTH:
-            month = month_of(_now(), (await self.servers.settings(scope_id)).time_zone.key)
-        return BoardKey(scope_id, chosen.board, season, month)
+        key = _LADDER_KEY
+        if chosen.board != _LADDER:
+            season = ALL_SEASONS if chosen.period in _PERIODS else int(chosen.period)
+            key = BoardKey(request.venue.scope_id, chosen.board, season, WHOLE_SEASON)
+        if chosen.period != THIS_MONTH:
+            return key
+        zone = (await self.servers.settings(key.scope_id)).time_zone
+        return key._replace(month=month_of(_now(), zone.key))
 
     async def _likeliest_board(self, request: Request, period: str) -> str:
         """The one among people. While that is empty, one that the asker or anyone else is on."""
@@ -174,10 +170,9 @@ class Leaderboard:
         # In a DM there are only matches against the computer.
         return PEOPLE_BOARD if filled or request.venue.delivery.has_company else Level.MEDIUM.value
 
-    async def _show(
-        self, request: Request, chosen: Filter, number: int, note: str | None = None
-    ) -> None:
-        await request.reply.update(await self._page(request, chosen, number, note))
+    async def _read(self, request: Request, chosen: Filter, number: int) -> Board:
+        key = await self._key(request, chosen)
+        return await self.queries.page(key, chosen.order, number, request.user_id)
 
     async def _page(
         self, request: Request, chosen: Filter, number: int, note: str | None = None
@@ -186,9 +181,7 @@ class Leaderboard:
             chosen = chosen._replace(period=ALL_TIME)
         if chosen.board not in _RATED and chosen.order is Order.RATING:
             chosen = chosen._replace(order=Order.WINS)
-        shown = await self.queries.page(
-            await self._key(request, chosen), chosen.order, number, request.user_id
-        )
+        shown = await self._read(request, chosen, number)
         offered = bool(shown.page.items) and await self.sharing.is_offered(request, (chosen, shown))
         return await self._card(request, shown, chosen, note, share=offered)
 
@@ -220,12 +213,11 @@ class Leaderboard:
         season = int(chosen.period) if chosen.period.isdigit() else latest
         return lines(*await self.events.ask(SeasonNote(tr, scope_id, season)))
 
-    async def podium(self, asked: RatingPodium) -> list[tuple[int, int, str, int]]:
+    async def podium(self, asked: RatingPodium) -> list[Medallist]:
         key = BoardKey(asked.guild_id, PEOPLE_BOARD, asked.season, WHOLE_SEASON)
         top = (await self.queries.page(key, Order.RATING, 1, 0)).page.items
-        return [
-            (r.rank, r.user_id, r.name, r.rating.value) for r in top if r.rating and r.rank <= 3
-        ]
+        placed = (row for row in top if row.rank <= 3)
+        return [Medallist(r.rank, r.user_id, r.name, r.rating.value) for r in placed if r.rating]
 
     async def _why_absent(self, request: Request, shown: Board, chosen: Filter, latest: int) -> str:
         tr, key, user_id = request.tr, await self._key(request, chosen), request.user_id
@@ -292,11 +284,6 @@ def win_rate(tr: Translator, wins: int, matches: int) -> str:
     )
 
 
-def wins_and_matches(tr: Translator, wins: int, matches: int) -> tuple[Text, Text]:
-    won = tr.plural("{count} win", "{count} wins", wins)
-    return won, tr.plural("{count} match", "{count} matches", matches)
-
-
 def _periods(tr: Translator, chosen: str, current_season: int) -> dict[str, Text]:
     # Until a second season begins, the first is the same as all time.
     recent = range(current_season, 0, -1)[:_SEASONS_LISTED] if current_season > 1 else range(0)
@@ -341,7 +328,8 @@ def _line(
     rating = tr("rating {rating}", rating=rating_text(row.rating)) if row.rating else None
     if chosen.order is Order.RATING:
         rating = rating or tr("no rated match")
-    played = *wins_and_matches(tr, row.wins, row.matches), win_rate(tr, row.wins, row.matches)
+    matches = tr.plural("{count} match", "{count} matches", row.matches)
+    played = wins_text(tr, row.wins), matches, win_rate(tr, row.wins, row.matches)
     absent = None
     if _now() - row.last_played > _LONG_ABSENCE_SECONDS:
         absent = tr("last played {when}", when=time_until(row.last_played))

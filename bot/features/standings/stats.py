@@ -13,7 +13,7 @@ from bot.chat.incoming.managers import is_manager
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Card, Picture, rows
 from bot.chat.outgoing.sharing import Sharing, shared_by
-from bot.features.standings.leaderboard import BOARDS, win_rate, wins_and_matches
+from bot.features.standings.leaderboard import BOARDS, win_rate
 from bot.features.standings.stats_queries import HeadToHead, Stats, StatsQueries
 from bot.i18n.translator import Translator
 from bot.runtime.events import Events
@@ -25,7 +25,7 @@ from bot.storage.totals import ALL_SEASONS
 from bot.wording.coach_buttons import PROGRESS, practise_button
 from bot.wording.reasons import form_text
 from bot.wording.shared_buttons import CHALLENGE, EXCLUDE
-from bot.wording.text import lines, plain, provisional_note, rating_text
+from bot.wording.text import lines, plain, provisional_note, rating_text, wins_text
 from renderer.pictures import draw_rating_chart
 from renderer.scene import ChartScene
 
@@ -182,7 +182,7 @@ def _period_text(tr: Translator, stats: Stats) -> Iterator[str]:
     for board in {**BOARDS, **stats.by_board}:
         if tally := stats.by_board.get(board):
             title = tr(BOARDS[board]) if board in BOARDS else tr("With a hint")
-            wins, _ = wins_and_matches(tr, tally.wins, tally.matches)
+            wins = wins_text(tr, tally.wins)
             record = tr.plural(
                 "{wins} in {count} match", "{wins} in {count} matches", tally.matches, wins=wins
             )

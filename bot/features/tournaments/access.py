@@ -58,10 +58,16 @@ class TournamentAccess:
         try:
             async with self._director.holding(tournament_id) as tournament:
                 require_open(await self._in_sight(request, tournament))
-                await self._require_not_excluded(request, tournament)
+                # An organiser who is excluded leaves it to those who manage events.
+                if request.user_id == tournament.plan.organiser_id and not manages_events(request):
+                    await self.require_not_excluded(request, tournament)
                 yield tournament
         finally:
             self._keeper.wake(Tournaments, tournament_id)
+
+    async def require_not_excluded(self, request: Request, tournament: Tournament) -> None:
+        if await self._exclusions.is_excluded(tournament.plan.guild_id, request.user_id):
+            raise RefusedError(Refusal.EXCLUDED)
 
     async def _in_sight(self, request: Request, tournament: Tournament) -> Tournament:
         plan = tournament.plan
@@ -73,10 +79,3 @@ class TournamentAccess:
                 "That tournament is in a channel that you cannot see: pick another in `/bendomino history`."
             )
         return tournament
-
-    async def _require_not_excluded(self, request: Request, tournament: Tournament) -> None:
-        """An organiser who is excluded leaves it to those who manage events."""
-        plan, user_id = tournament.plan, request.user_id
-        is_own_right = user_id == plan.organiser_id and not manages_events(request)
-        if is_own_right and await self._exclusions.is_excluded(plan.guild_id, user_id):
-            raise RefusedError(Refusal.EXCLUDED)

@@ -54,8 +54,7 @@ class Calls:
         since = self._waiting_since.pop(tournament.id, time.monotonic())
         await self._delete_old(tournament)
         if tournament.stage is Stage.SIGN_UP:
-            ids = (each.user_id or 0 for each in tournament.present)
-            await self._notifier.open_dms_ahead(each for each in ids if each > 0)
+            await self._notifier.open_dms_ahead(_ids(tournament.present))
             return await self._remind(tournament)
         if tournament.stage is not Stage.RUNNING:
             return ON_EVENT
@@ -78,8 +77,8 @@ class Calls:
         my_match = buttons.MY_MATCH.button(tr("My match"), tournament.id, style=ButtonStyle.primary)
         for at in range(0, len(due), _MENTIONS // 2):
             batch = due[at : at + _MENTIONS // 2]
-            people = [person for pairing in batch for person in lacking[pairing]]
-            if not (sent := await self._mention(tournament, people, text, (my_match,))):
+            people = _ids(person for pairing in batch for person in lacking[pairing])
+            if not (sent := await self._mention(tournament, people, text, my_match)):
                 return ON_EVENT
             await self._note(here, batch, sent)
         await self._note(here, owed)
@@ -95,13 +94,9 @@ class Calls:
         if tournament.stage in CALLED_OFF:
             tr = await self._languages.of_server(tournament.plan.guild_id)
             text = f"**{title_text(tr, tournament.plan)}** · {tr(CALLED_OFF[tournament.stage])}"
-            people = [
-                each
-                for each in tournament.present
-                if (each.user_id or 0) > 0 and not tournament.is_knocked_out(each)
-            ]
-            for at in range(0, len(people), _MENTIONS):
-                await self._mention(tournament, people[at : at + _MENTIONS], text)
+            ids = _ids(each for each in tournament.present if not tournament.is_knocked_out(each))
+            for at in range(0, len(ids), _MENTIONS):
+                await self._mention(tournament, ids[at : at + _MENTIONS], text)
 
     async def _remind(self, tournament: Tournament) -> float:
         """Once for each start time. One that is moved to very soon gets a single message."""
@@ -125,7 +120,7 @@ class Calls:
                     when=time_until(plan.starts_at),
                 )
             leave = buttons.LEAVE.button(tr("I cannot come"), tournament.id)
-            ids = tuple(each.user_id or 0 for each in tournament.people if (each.user_id or 0) > 0)
+            ids = _ids(tournament.present)
             for at in range(0, len(ids), _MENTIONS):
                 notice = _mentioning(ids[at : at + _MENTIONS], text, (leave,))
                 await self.announce(tournament, ("start", is_soon, at), notice)
@@ -150,19 +145,14 @@ class Calls:
         for pairing, match_id in matches.items():
             for seat, seed in enumerate(pairing.players):
                 entrant, kind = tournament.seeded[seed], tried.get((match_id, seat))
-                if (entrant.user_id or 0) > 0 and kind != PostKind.PANEL:
+                if entrant.reachable_id and kind != PostKind.PANEL:
                     lacking.setdefault(pairing, []).append(entrant)
                     is_known = is_known and kind is not None
         return lacking, is_known
 
     async def _mention(
-        self,
-        tournament: Tournament,
-        people: list[Entrant],
-        text: str,
-        offered: tuple[Button, ...] = (),
+        self, tournament: Tournament, ids: tuple[int, ...], text: str, *offered: Button
     ) -> Posted | None:
-        ids = tuple(each.user_id or 0 for each in people)
         key = "call", tournament.id, tournament.stage.value, tournament.round, ids
         notice = _mentioning(ids, text, offered)
         return await self._notifier.notify_once(key, tournament.plan.channel_id, notice)
@@ -185,6 +175,10 @@ class Calls:
         for (message_id,) in await self._database.rows(sa.select(calls.c.message_id).where(*old)):
             await self._sender.delete(Posted(tournament.plan.channel_id, message_id))
             await self._database.write(calls.delete().where(*old).filter_by(message_id=message_id))
+
+
+def _ids(entrants: Iterable[Entrant]) -> tuple[int, ...]:
+    return tuple(each.reachable_id for each in entrants if each.reachable_id)
 
 
 def _mentioning(ids: tuple[int, ...], text: str, offered: tuple[Button, ...]) -> Notice:

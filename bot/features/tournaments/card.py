@@ -16,10 +16,10 @@ from bot.features.tournaments.pairing.pairings import (
     Pairing,
     System,
 )
-from bot.i18n.translator import Text, Translator, translatable
+from bot.i18n.translator import Translator, translatable
 from bot.wording.podium import MEDALS, podium_picture
 from bot.wording.terms import PACES, target_label
-from bot.wording.text import dotted, lines, time_until
+from bot.wording.text import dotted, lines, players_text, time_until
 
 # The scores so far, of the pairings that are being played.
 Scores = Mapping[Pairing, Sequence[int]]
@@ -77,10 +77,6 @@ def finished_card(tr: Translator, tournament: Tournament, *more: Button) -> Card
     )
 
 
-def players_text(tr: Translator, count: int) -> Text:
-    return tr.plural("{count} player", "{count} players", count)
-
-
 def pairing_line(tr: Translator, tournament: Tournament, pairing: Pairing, scores: Scores) -> str:
     names = [text_name(tr, tournament.seeded[seed]) for seed in pairing.players]
     if pairing.is_bye:
@@ -127,11 +123,8 @@ def _heading(tr: Translator, tournament: Tournament, *details: str) -> str:
 
 
 def _sign_up(tr: Translator, tournament: Tournament) -> Card:
-    plan, present, seconds = (
-        tournament.plan,
-        tournament.present,
-        timing.round_seconds(tournament.plan),
-    )
+    plan, present = tournament.plan, tournament.present
+    seconds = timing.round_seconds(plan)
     how = (
         tr("A Bendomino tournament. Everyone plays every round, and the most wins take the title.")
         if plan.system is System.SWISS

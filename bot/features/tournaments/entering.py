@@ -18,8 +18,6 @@ from bot.features.tournaments.models import Attendance, Entrant, Stage, Tourname
 from bot.features.tournaments.pairing.pairings import MAX_PLAYERS, System
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Text, Translator
-from bot.storage.exclusions import ExclusionStore
-from bot.tables.refusals import Refusal, RefusedError
 from bot.tables.registry import Registry
 from bot.wording.shared_buttons import question
 
@@ -27,7 +25,6 @@ from bot.wording.shared_buttons import question
 @dataclass
 class Entering:
     director: Director
-    exclusions: ExclusionStore
     hands: Hands
     keeper: Keeper
     registry: Registry
@@ -118,8 +115,7 @@ class Entering:
         if not (entrant and tournament.may_come_back(entrant)):
             _entered(request, tournament)
             raise DeclinedError("You are already in: I will tell you when your match is ready.")
-        if await self.exclusions.is_excluded(tournament.plan.guild_id, request.user_id):
-            raise RefusedError(Refusal.EXCLUDED)
+        await self.tournaments.require_not_excluded(request, tournament)
         await self.store.record(tournament.id, [entrant._replace(attendance=Attendance.PRESENT)])
 
     async def _welcome_back(self, request: Request, tournament: Tournament) -> None:
@@ -135,8 +131,7 @@ class Entering:
             raise DeclinedError("You are already in: I will tell you when your match is ready.")
         if entrant:
             raise DeclinedError("You are no longer in this tournament: join the next one.")
-        if await self.exclusions.is_excluded(tournament.plan.guild_id, request.user_id):
-            raise RefusedError(Refusal.EXCLUDED)
+        await self.tournaments.require_not_excluded(request, tournament)
         if tournament.stage is Stage.RUNNING and not timing.takes_late_entries(tournament):
             raise DeclinedError(
                 "It is too late to join this tournament: tap **Watch** to follow it."
@@ -172,11 +167,8 @@ def _why_no_match(tr: Translator, tournament: Tournament, entrant: Entrant) -> T
     pairing = tournament.pairing_of(entrant)
     if not tournament.has_more_to_play(entrant):
         return tr("You have no more matches to play, so you are free to go.")
-    if (
-        pairing
-        and pairing.is_bye
-        and (pairing.round == 1 or tournament.plan.system is System.SWISS)
-    ):
+    is_swiss = tournament.plan.system is System.SWISS
+    if pairing and pairing.is_bye and (pairing.round == 1 or is_swiss):
         return tr(
             "You have a bye, which counts as a win. I will tell you when your match is ready."
         )

@@ -66,10 +66,9 @@ class Hands:
         duels = [each for each in tournament.pairings if not each.is_bye]
         last = {seed: each for each in duels for seed in each.players}
         readers = [
-            (last[each.seed], each.user_id)
+            (last[each.seed], each.reachable_id)
             for each in entrants
-            if each.user_id and each.user_id > 0
-            if each.seed in last and not tournament.is_knocked_out(each)
+            if each.reachable_id and each.seed in last and not tournament.is_knocked_out(each)
         ]
         matches = await self._store.matches_of(tournament, [pairing for pairing, _ in readers])
         for pairing, user_id in readers:

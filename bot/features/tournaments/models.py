@@ -46,6 +46,11 @@ class Entrant(NamedTuple):
     def is_present(self) -> bool:
         return self.attendance is Attendance.PRESENT
 
+    @property
+    def reachable_id(self) -> int:
+        """0 for a computer, and for someone who has been forgotten."""
+        return max(0, self.user_id or 0)
+
 
 class Plan(NamedTuple):
     """What the organiser chose. With no `starts_at`, it starts on their tap."""

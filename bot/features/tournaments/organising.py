@@ -17,7 +17,6 @@ from bot.features.tournaments.access import (
     require_organiser,
     require_sign_up,
 )
-from bot.features.tournaments.card import players_text
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.hands import Hands
 from bot.features.tournaments.models import Attendance, Entrant, Stage, Tournament
@@ -29,7 +28,7 @@ from bot.i18n.translator import Text, Translator
 from bot.runtime.events import Events
 from bot.tables.clock import Clock
 from bot.wording.shared_buttons import question
-from bot.wording.text import dotted, lines
+from bot.wording.text import dotted, lines, players_text
 
 # For so long after sign-up opens, those who joined are taken to be still there.
 _FRESH_SECONDS = 1800

@@ -7,7 +7,8 @@ from bot.features.tournaments.models import Attendance, Entrant, Tournament
 from bot.features.tournaments.names import picture_name, raw_name
 from bot.features.tournaments.pairing import knockout, swiss
 from bot.features.tournaments.pairing.pairings import Standing, standings
-from bot.i18n.translator import Text, Translator
+from bot.i18n.translator import Translator
+from bot.wording.text import wins_text
 from renderer.pictures import draw_bracket, draw_standings
 from renderer.scene import BracketScene, Slot, StandingRow, StandingsScene
 
@@ -24,10 +25,6 @@ def ranking(tournament: Tournament) -> list[Ranked]:
     places = swiss.places(size, tournament.active, played)
     rows = ((tournament.seeded[row.seed], row) for row in standings(size, played))
     return sorted((entrant.place or places[row.seed], entrant, row) for entrant, row in rows)
-
-
-def wins_text(tr: Translator, wins: int) -> Text:
-    return tr.plural("{count} win", "{count} wins", wins)
 
 
 def standings_picture(tr: Translator, shown: Sequence[Ranked]) -> Picture:

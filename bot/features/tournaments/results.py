@@ -10,7 +10,7 @@ from bot.chat.outgoing.cards import Card, Option, rows
 from bot.chat.outgoing.paging import Page
 from bot.features.tournaments import buttons, pictures
 from bot.features.tournaments.access import TournamentAccess
-from bot.features.tournaments.card import finished_card, pairing_line, players_text
+from bot.features.tournaments.card import finished_card, pairing_line
 from bot.features.tournaments.director import Director
 from bot.features.tournaments.models import Attendance, Tournament
 from bot.features.tournaments.names import text_name, title_text
@@ -18,7 +18,7 @@ from bot.features.tournaments.pairing.pairings import System
 from bot.features.tournaments.store import TournamentStore
 from bot.i18n.translator import Translator, translatable
 from bot.wording.podium import MEDALS
-from bot.wording.text import dotted, lines
+from bot.wording.text import dotted, lines, players_text, wins_text
 
 _PAST_PER_PAGE = 6
 _ROWS_PER_PAGE = 16
@@ -81,7 +81,7 @@ class Results:
         text = [
             dotted(
                 f"{place}\\. " + ("**{}**" if who.seed == own else "{}").format(text_name(tr, who)),
-                pictures.wins_text(tr, row.wins),
+                wins_text(tr, row.wins),
                 f"{row.opponents_wins} / {row.margin:+d}",
                 None if who.is_present else tr(_GONE[who.attendance]),
             )

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming.sight import Sight
-from bot.features.tournaments.models import Attendance, Entrant, Plan, Stage, Tournament
-from bot.features.tournaments.pairing.pairings import Ending, Pairing, System
+from bot.features.tournaments.models import Entrant, Plan, Stage, Tournament
+from bot.features.tournaments.pairing.pairings import Pairing
 from bot.storage.database import Database, Row
-from bot.storage.models import Pace
+from bot.storage.from_row import from_row
 from bot.storage.schema import matches, ratings, tournaments
 from bot.storage.schema import tournament_entries as entries
 from bot.storage.schema import tournament_pairings as pairings
@@ -40,33 +40,17 @@ class TournamentStore:
         read = self._database.rows
         heads = await read(tournaments.select().filter_by(id=tournament_id))
         # Before the entrants, so that every seed that is paired has one.
-        paired = await read(
-            sa.select(*pairings.c[tuple(_PAIRING)])
-            .filter_by(tournament_id=tournament_id)
-            .order_by(pairings.c.round, pairings.c.board)
-        )
-        entered = await read(
-            sa.select(*entries.c[Entrant._fields])
-            .filter_by(tournament_id=tournament_id)
-            .order_by(entries.c.number)
-        )
+        its = {"tournament_id": tournament_id}
+        paired = await read(pairings.select().filter_by(**its).order_by("round", "board"))
+        entered = await read(entries.select().filter_by(**its).order_by("number"))
         if not heads:
             return None
-        return Tournament(
-            tournament_id,
-            _plan(head := heads[0]),
-            Stage(head.stage),
-            head.since,
-            tuple(Entrant(*row)._replace(attendance=Attendance(row.attendance)) for row in entered),
-            tuple(Pairing(*row)._replace(ending=Ending(row.ending)) for row in paired),
-            head.message_id,
-            head.message_is_owed,
-            head.moves,
-            head.moves_told,
-            head.reminded,
-            head.pinged,
-            head.event_id,
-            head.event_digest,
+        return from_row(
+            Tournament,
+            heads[0],
+            plan=from_row(Plan, heads[0]),
+            entrants=tuple(from_row(Entrant, row) for row in entered),
+            pairings=tuple(from_row(Pairing, row, winner=row.won_seed) for row in paired),
         )
 
     async def unsettled(self) -> list[Listed]:
@@ -197,7 +181,7 @@ async def _in_sight(sight: Sight, query: sa.Select[*tuple[Any, ...]]) -> list[Li
 
 
 def _listed(row: Row) -> Listed:
-    return Listed(row.id, _plan(row), row.since)
+    return Listed(row.id, from_row(Plan, row), row.since)
 
 
 async def _record(
@@ -221,8 +205,3 @@ async def _record(
         await connection.execute(
             _PAIR, [fixed | dict(zip(_PAIRING, each, strict=True)) for each in paired]
         )
-
-
-def _plan(row: Row) -> Plan:
-    stored = Plan(*(getattr(row, name) for name in Plan._fields))
-    return stored._replace(system=System(row.system), pace=Pace(row.pace))

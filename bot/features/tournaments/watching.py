@@ -101,13 +101,8 @@ class Watching:
 
     def _follow(self, request: Request, posted: Posted, match_id: int, controls: Card) -> None:
         user_id, before = request.user_id, self._watchers.get(request.user_id)
-        job = (
-            before.job
-            if before
-            else self.jobs.new(
-                self.errors.subject(match_id), partial(self._show, user_id), lambda: None
-            )
-        )
+        subject, show = self.errors.subject(match_id), partial(self._show, user_id)
+        job = before.job if before else self.jobs.new(subject, show, lambda: None)
         self._watchers[user_id] = _Watcher(request.tr, posted, match_id, controls, job)
         job.request()
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from bot.chat.events import DealPlace, DealPodium
+from bot.chat.events import DealPodium, Medallist
 from bot.features.seasons.queries import SeasonQueries
 from bot.features.standings.board_queries import BoardQueries
 from bot.runtime.events import Events
@@ -130,7 +130,7 @@ async def test_the_daily_deal_has_a_podium_of_the_seasons_own_days(world, admin)
             (1, world.ann.id, None, 9),
             (3, world.dee.id, "Dee", 9),
         ]
-        return [DealPlace(*each) for each in scores]
+        return [Medallist(*each) for each in scores]
 
     asked = []
     await admin(ends="monthly")

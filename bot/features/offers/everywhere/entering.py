@@ -46,11 +46,11 @@ class Entering:
     strangers: StrangerStore
 
     def __post_init__(self) -> None:
-        self.peers.on(_TOPIC, self._count_servers)
+        self.peers.on(_TOPIC, lambda: len(self.client.guilds))
 
     async def is_offered(self) -> bool:
         """In one server there are no strangers."""
-        servers = await self._count_servers()
+        servers = len(self.client.guilds)
         with suppress(StorageError):
             servers += sum(await self.peers.ask_all(_TOPIC, seconds=1)) if servers < 2 else 0
         return servers > 1
@@ -90,9 +90,6 @@ class Entering:
         await self.strangers.unblock_all(request.user_id)
         self.matchmaker.wake()
         await request.reply.update(await self._card(request, list(Pace)))
-
-    async def _count_servers(self) -> int:
-        return len(self.client.guilds)
 
     async def _require_welcome(self, request: Request) -> None:
         if not await self.is_offered():

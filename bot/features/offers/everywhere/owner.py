@@ -5,34 +5,29 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.events import Excluded
+from bot.chat.exclusions import Exclusions
 from bot.chat.incoming.buttons import ButtonVerb, button, menu
 from bot.chat.incoming.request import DeclinedError, Request
 from bot.chat.outgoing.cards import Option, rows
 from bot.chat.outgoing.paging import MENU_OPTIONS, Page
-from bot.chat.recounts import Recounts
 from bot.cluster.peers import Peers
 from bot.features.offers.everywhere.queries import Stranger, StrangerStore
-from bot.i18n.translator import Text, Translator
-from bot.runtime.events import Events
-from bot.storage.corrections import Corrections
-from bot.storage.exclusions import ExclusionStore
+from bot.i18n.translator import Text, Translator, translatable
 from bot.storage.models import EVERYWHERE
-from bot.wording.exclusions import ask_to_let_in, exclusion_changed
-from bot.wording.shared_buttons import question
 from bot.wording.text import dotted
 
 STRANGERS = ButtonVerb[int]("strangers")
 
+_WARNING = translatable(
+    "## Exclude {name}?\nThey can no longer play everywhere, and leave its ladder. A match that they are in goes on. You can undo this."
+)
 _IN_CHARGE = (discord.TeamMemberRole.admin, discord.TeamMemberRole.developer)
 
 
 @dataclass
 class Owning:
     client: discord.Client
-    corrections: Corrections
-    recounts: Recounts
-    events: Events
-    exclusions: ExclusionStore
+    exclusions: Exclusions
     peers: Peers
     strangers: StrangerStore
 
@@ -58,28 +53,15 @@ class Owning:
     @menu("stranger")
     async def ask(self, request: Request, user_id: int) -> None:
         self._require_owner(request)
-        tr, name = request.tr, f"<@{user_id}>"
-        if await self.exclusions.is_excluded(EVERYWHERE.scope_id, user_id):
-            card = ask_to_let_in(tr, self.set_excluded, user_id, name)
-        else:
-            text = tr(
-                "## Exclude {name}?\nThey can no longer play everywhere, and leave its ladder. A match that they are in goes on. You can undo this.",
-                name=name,
-            )
-            card = question(tr, text, self.set_excluded.button(tr("Exclude"), user_id, True))
-        await request.reply.update(card)
+        who = Excluded(EVERYWHERE.scope_id, user_id)
+        await self.exclusions.ask(request, self.set_excluded, who, f"<@{user_id}>", _WARNING)
 
     @button("stranger-excluded")
     async def set_excluded(self, request: Request, user_id: int, excluded: bool) -> None:
         self._require_owner(request)
         self.peers.require_own(EVERYWHERE.scope_id)
-        await self.corrections.set_excluded(EVERYWHERE.scope_id, user_id, excluded)
-        if excluded:
-            self.events.publish(Excluded(EVERYWHERE.scope_id, user_id))
-        await self.recounts.follow(request, EVERYWHERE.scope_id)
-        tr, name = request.tr, f"<@{user_id}>"
-        card = exclusion_changed(tr, self.set_excluded, user_id, name, excluded=excluded)
-        await request.reply.update(card)
+        who, name = Excluded(EVERYWHERE.scope_id, user_id), f"<@{user_id}>"
+        await self.exclusions.change(request, self.set_excluded, who, name, excluded=excluded)
 
     def _require_owner(self, request: Request) -> None:
         if not self.is_owner(request):

@@ -116,12 +116,9 @@ class ChampionRole:
 
     async def hand_over(self, tournament: Tournament) -> None:
         guild_id = tournament.plan.guild_id
-        champion = next((each for each in tournament.entrants if each.has_title), None)
-        role_id, user_id = (
-            (await self._settings.of(guild_id)).role_id,
-            champion and champion.user_id,
-        )
-        if not (role_id and user_id and user_id > 0):
+        user_id = next((each.reachable_id for each in tournament.entrants if each.has_title), 0)
+        role_id = (await self._settings.of(guild_id)).role_id
+        if not (role_id and user_id):
             return
         if not self.can_give(guild_id, role_id):
             await self._recheck(guild_id)
