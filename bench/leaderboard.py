@@ -13,7 +13,7 @@ from statistics import median
 
 from sqlalchemy import func, select
 
-from bench.growth import SERVER, YEAR_SECONDS, fill
+from bench.history import FIRST_PERSON, SERVER, YEAR_SECONDS, fill
 from bot.features.standings.board_queries import BoardKey, BoardQueries, Order
 from bot.features.standings.leaderboard import ALL_TIME, Filter, leaderboard_card
 from bot.i18n.translator import ENGLISH
@@ -23,6 +23,7 @@ from bot.storage.backends.location import Location, parse_location
 from bot.storage.database import Database
 from bot.storage.totals import month_of
 from tests import postgres
+from tests.databases import Place
 from tests.seeding import LONG_AGO
 
 
@@ -52,7 +53,7 @@ async def measure(location: Location, players: int) -> None:
         key, timings, costs = BoardKey(SERVER, results.PEOPLE_BOARD, *period), [], []
         for number in (1, *(rng.randint(1, players // 10) for _ in range(30))):
             began, spent = time.perf_counter(), cpu_seconds(server)
-            page = await boards.page(key, order, number, rng.randint(1, players))
+            page = await boards.page(key, order, number, FIRST_PERSON + rng.randrange(players))
             leaderboard_card(ENGLISH, page, Filter(key.board, ALL_TIME, order), 1)
             timings.append(1000 * (time.perf_counter() - began))
             costs.append(1000 * (cpu_seconds(server) - spent))
@@ -61,9 +62,16 @@ async def measure(location: Location, players: int) -> None:
     await database.close()
 
 
+async def prepare(path: Path, matches: int, players: int) -> None:
+    database = await Database.open(path)
+    fill(Place(path), matches, players)
+    await results.rebuild(database)
+    await database.close()
+
+
 def run(path: Path, matches: int, players: int) -> None:
     print(f"{matches} finished matches among {players} players; ms for a page and the own row")
-    asyncio.run(fill(path, matches, players))
+    asyncio.run(prepare(path, matches, players))
     asyncio.run(measure(path, players))
     if not postgres.programs():
         print("PostgreSQL's server is not installed.")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 PROVISIONAL_MATCHES = 5
@@ -53,7 +54,7 @@ class Rated(NamedTuple):
 
 def after_match(
     skills: Sequence[Skill],
-    places: Sequence[int],
+    places: tuple[int, ...],
     length: float | None,
     lead: Callable[[int, int], float],
 ) -> list[Rated]:
@@ -68,13 +69,12 @@ def after_match(
         if length is None or not change:
             rated.append(Rated(Skill(mu, sigma, matches + 1), 1.0, {}))
             continue
-        others = [other for other in range(len(places)) if other != at]
-        if change > 0:
-            beaten = [other for other in others if places[other] >= places[at]] or others
-            gains = {b: _allowed(change * length / len(beaten), lead(at, b)) for b in beaten}
-        else:
-            better = [other for other in others if places[other] <= places[at]] or others
-            gains = {b: change / len(better) * _room(lead(b, at)) for b in better}
+        gains, rivals = {}, _rivals(places, at, change > 0)
+        for rival in rivals:
+            if change > 0:
+                gains[rival] = _allowed(change * length / len(rivals), lead(at, rival))
+            else:
+                gains[rival] = change / len(rivals) * _room(lead(rival, at))
         weight = sum(gains.values()) / change
         mu, sigma = old_mu + weight * (mu - old_mu), old_sigma + weight * (sigma - old_sigma)
         rated.append(Rated(Skill(mu, sigma, matches + 1), weight, gains))
@@ -83,33 +83,44 @@ def after_match(
 
 def _modelled(skills: Sequence[Skill], places: Sequence[int]) -> list[tuple[float, float]]:
     """Each seat's new mu and sigma. openskill gives the same, but would be most of a recount."""
-    variances = [skill.sigma**2 + _TAU_SQUARED for skill in skills]
-    spread = math.sqrt(sum(variances) + len(skills) * _BETA_SQUARED)
-    strengths = [math.exp(skill.mu / spread) for skill in skills]
+    total, strengths = 0.0, []
+    for skill in skills:
+        total += skill.sigma**2 + _TAU_SQUARED + _BETA_SQUARED
+    spread = math.sqrt(total)
     # By place, the strength of all who came no higher.
     fields = dict.fromkeys(places, 0.0)
-    for place in fields:
-        for other, strength in zip(places, strengths, strict=True):
-            if other >= place:
+    for at, skill in enumerate(skills):
+        strengths.append(strength := math.exp(skill.mu / spread))
+        for place in fields:
+            if place <= places[at]:
                 fields[place] += strength
     modelled = []
-    for skill, own, strength, variance in zip(skills, places, strengths, variances, strict=True):
-        surprise, learnt = 1 / places.count(own), 0.0
+    for at, (mu, sigma, _) in enumerate(skills):
+        surprise, learnt = 1 / places.count(places[at]), 0.0
         for place, field in fields.items():
-            if place <= own:
-                chance = strength / field
+            if place <= places[at]:
+                chance = strengths[at] / field
                 surprise -= chance
                 learnt += chance * (1 - chance)
-        sigma = math.sqrt(variance)
-        left = max(1 - learnt * (sigma / spread) ** 3, _KAPPA)
-        modelled.append((skill.mu + surprise * variance / spread, sigma * math.sqrt(left)))
+        variance = sigma * sigma + _TAU_SQUARED
+        left = max(1 - learnt * (variance / total) ** 1.5, _KAPPA)
+        modelled.append((mu + surprise * variance / spread, math.sqrt(variance * left)))
     return modelled
 
 
+@cache
+def _rivals(places: tuple[int, ...], at: int, has_gained: bool) -> list[int]:
+    """The seats from which a gain is taken, or to which a loss goes."""
+    others = [other for other in range(len(places)) if other != at]
+    if has_gained:
+        return [other for other in others if places[other] >= places[at]] or others
+    return [other for other in others if places[other] <= places[at]] or others
+
+
 def _allowed(gain: float, lead: float) -> float:
-    return max(0.0, min(gain * _room(lead), MOST_LEAD - lead))
+    return min(gain * _room(lead), MOST_LEAD - lead) if lead < MOST_LEAD else 0.0
 
 
 def _room(lead: float) -> float:
     """Near 1 for the leads that skill and luck give, and 0 at the most."""
-    return max(0.0, 1 - (max(0.0, lead) / MOST_LEAD) ** 2)
+    return 1.0 if lead <= 0 else max(0.0, 1 - (lead / MOST_LEAD) ** 2)

@@ -55,7 +55,8 @@ class Ladder:
 
 
 def month_of(timestamp: float, zone: str = "UTC") -> str:
-    return datetime.fromtimestamp(timestamp, ZoneInfo(zone)).strftime("%Y-%m")
+    day = datetime.fromtimestamp(timestamp, ZoneInfo(zone))
+    return f"{day.year}-{day.month:02}"
 
 
 class Totals:
@@ -98,7 +99,7 @@ class Totals:
             return own_leads[at].get(people[rival], match[at].former_lead)
 
         before = [ladder.skills.get(person, _UNRATED) for person in people]
-        after = after_match(before, [seat.place for seat in match], match[0].length, lead)
+        after = after_match(before, tuple([seat.place for seat in match]), match[0].length, lead)
         for at, (skill, weight, gains) in enumerate(after):
             seat = match[at]
             ladder.skills[seat.user_id] = skill
