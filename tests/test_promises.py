@@ -70,6 +70,7 @@ BUTTONS = """
     daily deal:2027-01-04 deal-move:2027-01-04:7:draw deal-pick:2027-01-04:7:A:3-6A
     deal-review:2027-01-04:1 deal-best:2027-01-04:1 deal-share:2027-01-04 deal-watch:2027-01-04:1
     deal-table:2027-01-04:week:all:2 deal-list:2027-01-04:day:1
+    deal-retry:2027-01-04:1 deal-retry:2027-01-04:1:draw
     count:1:7 idea:room ideas:hold idea-at:hold:1 idea-tried:hold:1:draw progress practise
     practised:1:2:3:draw revealed:1:2:3
 """

@@ -5,11 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from discord import ButtonStyle
 
 from bot.chat.outgoing.cards import Button, Card, Picture, rows
+from bot.computer.coaching.ratings import Analysis
+from bot.computer.coaching.reasons import explain
 from bot.engine.moves import Lay, Move
 from bot.engine.views import SeatView
 from bot.i18n.translator import Text, Translator
+from bot.tables.refusals import Refusal, RefusedError
 from bot.wording import describe, scenes
 from bot.wording.counts import counting_aid
+from bot.wording.reasons import fault_text
 from bot.wording.shared_buttons import SIDE_STYLES
 from bot.wording.text import dotted, lines, tiles_text
 from renderer.pictures import draw_hand
@@ -42,4 +46,46 @@ def answer_rows(
             )
             for move in moves
         )
+    )
+
+
+def is_right(analysis: Analysis, played: Move, tried: Move) -> bool:
+    if tried not in analysis.chances:
+        raise RefusedError(Refusal.OLD_BUTTON)
+    return tried != played and not analysis.is_mistake(tried)
+
+
+def retry_prompt(
+    tr: Translator, view: SeatView, analysis: Analysis, played: Move, wrong: Move | None
+) -> str:
+    """Asks for a better move than the one that was `played`. `wrong` is a try that has failed."""
+    move = describe.move_label(tr, wrong or played)
+    if wrong is None:
+        return lines(
+            drawn_line(tr, view), tr("You chose **{move}** here. Find a better move.", move=move)
+        )
+    cost = tr.percent(analysis.rounded_cost(wrong))
+    return lines(
+        drawn_line(tr, view),
+        tr("❌ **{move}** costs {percent}. There is a better move.", move=move, percent=cost),
+        fault_text(tr, explain(view, analysis.best, wrong, analysis.solved), wrong),
+    )
+
+
+def praise(tr: Translator, found: Move, best: Move) -> Text:
+    move, best_move = describe.move_label(tr, found), describe.move_label(tr, best)
+    if found == best:
+        return tr("✅ Yes: **{move}** is the best move.", move=move)
+    return tr(
+        "✅ Yes: **{move}** is about as good as the best, **{best}**.", move=move, best=best_move
+    )
+
+
+def drawn_line(tr: Translator, view: SeatView) -> Text | None:
+    return tr("You had just drawn {tile}.", tile=view.drawn) if view.drawn else None
+
+
+def choice_heading(tr: Translator, rank: int, round_number: int, move: int) -> Text:
+    return tr(
+        "### Choice {rank}: round {round}, move {move}", rank=rank, round=round_number, move=move
     )

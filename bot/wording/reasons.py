@@ -85,6 +85,11 @@ def reason_text(
     return _under_idea(tr, reason, gain, mark)
 
 
+def reason_in_full(tr: Translator, reason: Reason, better: Move, worse: Move) -> str:
+    sequels = (f"-# {line}" for line in sequel_lines(tr, reason))
+    return lines(reason_text(tr, reason, better, worse), *sequels)
+
+
 def fault_text(tr: Translator, reason: Reason, worse: Move) -> str:
     """What is wrong with a move, for someone who is still looking for the right one."""
     return lines(

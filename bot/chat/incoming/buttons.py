@@ -45,6 +45,7 @@ _READERS: dict[object, Callable[[str], object]] = {
     MatchId | None: int,
     Lay | None: parse_lay,
     Move: parse_move,
+    Move | None: parse_move,
 }
 
 

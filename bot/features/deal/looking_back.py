@@ -2,30 +2,59 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
+from discord import ButtonStyle
+
+from bot.chat.incoming.buttons import button
 from bot.chat.incoming.request import Request
 from bot.chat.outgoing.cards import Button, Picture, rows
 from bot.chat.outgoing.paging import Page
+from bot.computer.coaching.ratings import Analysis
 from bot.computer.coaching.reasons import explain
-from bot.engine.moves import parse_move
+from bot.engine.moves import Move, parse_move
+from bot.engine.views import SeatView
 from bot.features.deal import scoring
 from bot.features.deal.attempts import Attempt, AttemptStore
 from bot.features.deal.boards import Board, Boards
 from bot.features.deal.buttons import BEST_LINE, DEAL_OF, DEAL_REVIEW
 from bot.features.deal.deals import Deals, thinking
-from bot.features.deal.line import PLAYER, Line, Position, partings
+from bot.features.deal.line import PLAYER, RIVAL, Line, partings
 from bot.features.deal.referee import Referee
-from bot.features.deal.scoring import Result
+from bot.features.deal.scoring import Choice, Result
 from bot.i18n.translator import Translator
 from bot.storage.people import PeopleStore
 from bot.wording.comparison import comparison
 from bot.wording.describe import move_label
-from bot.wording.reasons import reason_text, sequel_lines
+from bot.wording.quiz import (
+    answer_rows,
+    choice_heading,
+    drawn_line,
+    is_right,
+    position_card,
+    praise,
+    retry_prompt,
+)
+from bot.wording.reasons import reason_in_full
 from bot.wording.text import LEVELS, lines, plain
 
 _MOST_REVIEWED = 5
 # A choice that lost less than this is within the analysis's own error.
 _LEAST_REVIEWED = 0.3
+
+
+class _Mistake(NamedTuple):
+    """`page` holds the one choice, and `marks` is what that took off the score."""
+
+    page: Page[Choice]
+    view: SeatView
+    analysis: Analysis
+    played: Move
+    marks: float
+
+    def heading(self, tr: Translator) -> str:
+        (choice,) = self.page.items
+        return choice_heading(tr, self.page.number, choice.round, choice.number)
 
 
 @dataclass
@@ -38,35 +67,37 @@ class LookingBack:
 
     @DEAL_REVIEW.handler
     async def review(self, request: Request, day: date, rank: int) -> None:
-        tr, (line, choices) = request.tr, (await self.deals.finished(request, day)).play
-        costly = sorted((c for c in choices if c.lost >= _LEAST_REVIEWED), key=lambda c: -c.lost)
-        if not costly:
-            await _say(request, day, tr("None of your choices was a clear mistake."))
+        if mistake := await self._mistake(request, day, rank):
+            page = mistake.page
+            retry = self.retry.button(request.tr("Try again"), day, page.number, None)
+            turns = page.buttons(request.tr, DEAL_REVIEW, day)
+            await self._answer(request, day, mistake, None, [*turns, retry])
+
+    @button("deal-retry")
+    async def retry(
+        self, request: Request, day: date, rank: int, tried: Move | None = None
+    ) -> None:
+        if (mistake := await self._mistake(request, day, rank)) is None:
             return
-        page = Page.of(costly[:_MOST_REVIEWED], 1, rank)
-        (choice,) = page.items
-        (position, played), best = line.before(choice.round, choice.number), parse_move(choice.best)
-        with thinking():
-            analysis = await self.referee.analysis(request.user_id, position)
-        heading = tr(
-            "### Choice {rank}: round {round}, move {move}",
-            rank=page.number,
-            round=choice.round,
-            move=choice.number,
+        tr, (page, view, analysis, played, _) = request.tr, mistake
+        if tried and is_right(analysis, played, tried):
+            onward = self.retry.button(
+                tr("Next position"), day, page.number + 1, None, style=ButtonStyle.primary
+            )
+            await self._answer(request, day, mistake, tried, [onward] * (page.number < page.pages))
+            return
+        text_mode = (await self.people.preferences(request.user_id)).text_mode
+        names = [tr(LEVELS[RIVAL].computer)] * 2
+        moves = (each for each in view.legal if each in analysis.chances)
+        reveal = DEAL_REVIEW.button(tr("Show the answer"), day, page.number)
+        card = (
+            mistake.heading(tr),
+            *position_card(tr, view, names, text_mode=text_mode),
+            retry_prompt(tr, view, analysis, played, tried),
+            *answer_rows(tr, moves, lambda label, m: self.retry.button(label, day, page.number, m)),
+            *rows([reveal, _back(tr, day)]),
         )
-        cost = tr(
-            "**{move}** took {marks} off your score.",
-            move=move_label(tr, played),
-            marks=tr.number(scoring.marks_lost([choice], choices), 1),
-        )
-        reason = explain(position.view, best, played, analysis.solved)
-        why = lines(
-            reason_text(tr, reason, best, played),
-            *(f"-# {each}" for each in sequel_lines(tr, reason)),
-        )
-        picture = comparison(tr, position.view, analysis, played, best)
-        text = lines(_drawn(tr, position), cost, why)
-        await self._show(request, day, heading, picture, text, page.buttons(tr, DEAL_REVIEW, day))
+        await request.reply.update(card)
 
     @BEST_LINE.handler
     async def best_line(self, request: Request, day: date, rank: int) -> None:
@@ -94,8 +125,38 @@ class LookingBack:
             their_end=_round_score(best, position.number),
         )
         picture = comparison(tr, position.view, analysis, ours, theirs, is_of_best_line=True)
-        text = lines(_drawn(tr, position), parted)
+        text = lines(drawn_line(tr, position.view), parted)
         await self._show(request, day, heading, picture, text, page.buttons(tr, BEST_LINE, day))
+
+    async def _mistake(self, request: Request, day: date, rank: int) -> _Mistake | None:
+        """None if there is none, which the person is then told."""
+        line, choices = (await self.deals.finished(request, day)).play
+        costly = sorted((c for c in choices if c.lost >= _LEAST_REVIEWED), key=lambda c: -c.lost)
+        if not costly:
+            await _say(request, day, request.tr("None of your choices was a clear mistake."))
+            return None
+        page = Page.of(costly[:_MOST_REVIEWED], 1, rank)
+        position, played = line.before(page.items[0].round, page.items[0].number)
+        with thinking():
+            analysis = await self.referee.analysis(request.user_id, position)
+        marks = scoring.marks_lost(page.items, choices)
+        return _Mistake(page, position.view, analysis, played, marks)
+
+    async def _answer(
+        self, request: Request, day: date, mistake: _Mistake, found: Move | None, more: list[Button]
+    ) -> None:
+        """`found` is the good move that the player has just tried."""
+        tr, (page, view, analysis, played, marks) = request.tr, mistake
+        best = parse_move(page.items[0].best)
+        cost = tr(
+            "**{move}** took {marks} off your score.",
+            move=move_label(tr, played),
+            marks=tr.number(marks, 1),
+        )
+        why = reason_in_full(tr, explain(view, best, played, analysis.solved), best, played)
+        text = lines(praise(tr, found, best) if found else drawn_line(tr, view), cost, why)
+        picture = comparison(tr, view, analysis, played, best)
+        await self._show(request, day, mistake.heading(tr), picture, text, more)
 
     async def _best(self, request: Request, attempt: Attempt) -> tuple[str, Result, Line]:
         """Whoever heads the table here."""
@@ -128,11 +189,6 @@ async def _say(request: Request, day: date, text: str) -> None:
 
 def _back(tr: Translator, day: date) -> Button:
     return DEAL_OF.button(tr("Summary"), day)
-
-
-def _drawn(tr: Translator, position: Position) -> str | None:
-    tile = position.round.drawn
-    return tr("You had just drawn {tile}.", tile=tile) if tile else None
 
 
 def _round_score(line: Line, number: int) -> str:

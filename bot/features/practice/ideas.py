@@ -17,8 +17,8 @@ from bot.storage.people import PeopleStore
 from bot.tables.refusals import Refusal, RefusedError
 from bot.wording.coach_buttons import IDEA_LESSON, solo_button
 from bot.wording.describe import move_label
-from bot.wording.quiz import answer_rows, position_card
-from bot.wording.reasons import IDEAS, fault_text, reason_text, sequel_lines
+from bot.wording.quiz import answer_rows, position_card, praise
+from bot.wording.reasons import IDEAS, fault_text, reason_in_full
 from bot.wording.text import lines
 
 _LESSONS = translatable(
@@ -92,8 +92,4 @@ def lesson_ending(tr: Translator, taught: Idea | None) -> Card:
 def _praise(tr: Translator, idea: Idea, view: SeatView, best: Move) -> str:
     reasons = {move: explain(view, best, move) for move in view.legal if move != best}
     worse = next(move for move, reason in reasons.items() if reason.idea is idea)
-    return lines(
-        tr("✅ Yes: **{move}** is the best move.", move=move_label(tr, best)),
-        reason_text(tr, reasons[worse], best, worse),
-        *(f"-# {line}" for line in sequel_lines(tr, reasons[worse])),
-    )
+    return lines(praise(tr, best, best), reason_in_full(tr, reasons[worse], best, worse))

@@ -9,37 +9,21 @@ from bot.computer.coaching.report import lesson_of
 from bot.engine.moves import Lay, Move
 from bot.features.review.pages import Page
 from bot.i18n.translator import Text
-from bot.tables.refusals import Refusal, RefusedError
 from bot.wording.coach_buttons import lesson_button
 from bot.wording.comparison import comparison
-from bot.wording.describe import move_label
-from bot.wording.quiz import answer_rows, position_card
-from bot.wording.reasons import fault_text, reason_text, sequel_lines
+from bot.wording.quiz import answer_rows, drawn_line, position_card, praise, retry_prompt
+from bot.wording.reasons import reason_in_full
 from bot.wording.text import lines, seat_names
-
-
-def is_right(rated: RatedMove, tried: Move) -> bool:
-    if tried not in rated.analysis.chances:
-        raise RefusedError(Refusal.OLD_BUTTON)
-    return not rated.analysis.is_mistake(tried)
 
 
 def question(
     page: Page, rated: RatedMove, wrong: Move | None, make: Callable[[Text, Move], Button]
 ) -> Card:
     tr, analysis, view = page.tr, rated.analysis, page.subject.view_before(rated)
-    move = move_label(tr, wrong or rated.played)
-    prompt: str = tr("You chose **{move}** here. Find a better move.", move=move)
-    if wrong:
-        cost = tr.percent(analysis.rounded_cost(wrong))
-        prompt = lines(
-            tr("❌ **{move}** costs {percent}. There is a better move.", move=move, percent=cost),
-            fault_text(tr, explain(view, analysis.best, wrong, analysis.solved), wrong),
-        )
     names = seat_names(tr, page.subject.info.seats)
     return (
         *position_card(tr, view, names, text_mode=page.text_mode),
-        lines(tr("You had just drawn {tile}.", tile=view.drawn) if view.drawn else None, prompt),
+        retry_prompt(tr, view, analysis, rated.played, wrong),
         *answer_rows(tr, (each for each in view.legal if each in analysis.chances), make),
     )
 
@@ -49,16 +33,10 @@ def answer(page: Page, rated: RatedMove, found: Move | None = None) -> Card:
     tr, best, view = page.tr, rated.analysis.best, page.subject.view_before(rated)
     reason = explain(view, best, rated.played, rated.analysis.solved)
     reason = reason._replace(idea=lesson_of(rated, never_held_back=page.report.never_held_back))
-    text: list[str] = []
-    if found == best:
-        text.append(tr("✅ Yes: **{move}** is the best move.", move=move_label(tr, best)))
-    elif found:
-        names = {"move": move_label(tr, found), "best": move_label(tr, best)}
-        text.append(tr("✅ Yes: **{move}** is about as good as the best, **{best}**.", **names))
-    elif view.drawn:
-        text.append(tr("You had just drawn {tile}.", tile=view.drawn))
-    text.append(reason_text(tr, reason, best, rated.played))
-    text += (f"-# {line}" for line in sequel_lines(tr, reason))
+    text = [
+        praise(tr, found, best) if found else drawn_line(tr, view),
+        reason_in_full(tr, reason, best, rated.played),
+    ]
     if page.report.never_held_back and not isinstance(best, Lay):
         text.append(
             tr(

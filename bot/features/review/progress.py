@@ -27,6 +27,7 @@ from bot.wording.coach_buttons import (
     practise_button,
     solo_button,
 )
+from bot.wording.quiz import is_right
 from bot.wording.reasons import form_text
 from bot.wording.text import lines, time_until
 
@@ -87,7 +88,7 @@ class Progress:
     ) -> None:
         mistake = Mistake(match_id, number, at)
         page, rated = await self._find(request, mistake)
-        if choices.is_right(rated, move):
+        if is_right(rated.analysis, rated.played, move):
             await self.store.retire(request.user_id, mistake, self.clock.now())
             await request.reply.update(_answer(page, rated, move))
         else:

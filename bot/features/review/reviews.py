@@ -22,6 +22,7 @@ from bot.runtime.workers import WorkerError
 from bot.tables.refusals import Refusal, RefusedError
 from bot.wording import describe
 from bot.wording.coach_buttons import practise_button
+from bot.wording.quiz import choice_heading, is_right
 from bot.wording.reasons import IDEAS
 from bot.wording.shared_buttons import REVIEW
 from bot.wording.text import dotted, lines
@@ -159,7 +160,7 @@ def _choice_card(page: Page, rank: int) -> Card:
     retry = Reviews.retry.button(tr("Try again"), match_id, rank)
     step = step_of(page.subject.match, rated.round, rated.number)
     return (
-        _heading(tr, rank, rated),
+        choice_heading(tr, rank, rated.round, rated.number),
         *choices.answer(page, rated),
         *rows([*following, retry, *choices.lesson_buttons(page, rated)]),
         *rows([_replay_button(tr, match_id, step), SUMMARY.button(tr("Summary"), match_id)]),
@@ -168,12 +169,13 @@ def _choice_card(page: Page, rank: int) -> Card:
 
 def _puzzle_card(page: Page, rank: int, tried: Move | None = None) -> Card:
     tr, match_id, rated = page.tr, page.subject.info.id, _ranked(page, rank)
-    heading, summary = _heading(tr, rank, rated), SUMMARY.button(tr("Summary"), match_id)
+    heading = choice_heading(tr, rank, rated.round, rated.number)
+    summary = SUMMARY.button(tr("Summary"), match_id)
 
     def make(label: Text, move: Move) -> Button:
         return Reviews.tried.button(label, match_id, rank, move)
 
-    if tried is None or not choices.is_right(rated, tried):
+    if tried is None or not is_right(rated.analysis, rated.played, tried):
         reveal = Reviews.choice.button(tr("Show the answer"), match_id, rank)
         return (heading, *choices.question(page, rated, tried, make), *rows([reveal, summary]))
     following = Reviews.retry.button(
@@ -190,15 +192,6 @@ def _ranked(page: Page, rank: int) -> RatedMove:
     if not 1 <= rank <= len(page.report.costliest):
         raise RefusedError(Refusal.OLD_BUTTON)
     return page.report.costliest[rank - 1]
-
-
-def _heading(tr: Translator, rank: int, rated: RatedMove) -> str:
-    return tr(
-        "### Choice {rank}: round {round}, move {move}",
-        rank=rank,
-        round=rated.round,
-        move=rated.number,
-    )
 
 
 def _choice_button(tr: Translator, match_id: int, rank: int) -> Button:

@@ -91,6 +91,21 @@ async def test_two_taps_on_one_position_play_one_move_and_an_old_hand_catches_up
     assert alts(one) == alts(other) == alts(old)
 
 
+async def test_try_again_asks_for_a_better_move_and_changes_no_score(world):
+    panel = await finish(world, world.ann)
+    before = ranked(world), stored_moves(world, world.ann)
+    await world.tap(world.ann, panel, "Review")
+    best = parse_move(re.search(r"Better: (.+?) \(", alts(panel)[0])[1])
+    await world.tap(world.ann, panel, "Try again")
+    played = re.search(r"You chose \*\*(.+?)\*\* here", text(panel))[1]
+    assert "Better" not in alts(panel)[0]
+    await world.tap(world.ann, panel, played)
+    assert "There is a better move" in text(panel)
+    await world.tap(world.ann, panel, move_label(ENGLISH, best))
+    assert "is the best move" in text(panel)
+    assert (ranked(world), stored_moves(world, world.ann)) == before
+
+
 async def test_a_failed_worker_plays_nothing_and_the_tap_works_afterwards(world, monkeypatch):
     async def fail(*_):
         raise WorkerError
