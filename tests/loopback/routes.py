@@ -224,6 +224,7 @@ ROUTES = (
     Route(Kind.BOT, "PUT", "/applications/{application}/commands", register_commands),
     Route(Kind.BOT, "POST", "/users/@me/channels", open_dm),
     Route(Kind.BOT, "GET", "/channels/{channel}", read_channel),
+    Route(Kind.BOT, "PATCH", "/channels/{channel}", read_channel),
     Route(Kind.BOT, "POST", "/channels/{channel}/threads", open_thread),
     Route(Kind.BOT, "POST", _MESSAGES, post_message),
     Route(Kind.BOT, "PATCH", _MESSAGES + "/{message}", edit_message),

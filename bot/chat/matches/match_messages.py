@@ -304,6 +304,9 @@ class MatchMessages:
         await self.table.remove()
         del self._chatter[info.venue.channel_id]
         for post in await self._kit.posts.of_match(info.id):
+            # Only a thread that was opened for this match has a pointer.
+            if post.kind is PostKind.POINTER:
+                await self._kit.sender.archive(info.venue.channel_id)
             if post.kind in (PostKind.POINTER, PostKind.THREAD_LINE):
                 await self._kit.sender.delete(Posted(post.channel_id, post.message_id))
                 await self._kit.posts.remove(info.id, post)

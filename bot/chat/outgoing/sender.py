@@ -214,6 +214,15 @@ class MessageSender:
             if troubles.is_passing(error):
                 raise
 
+    async def archive(self, thread_id: int) -> None:
+        """Its starter may, where deleting would take Manage Threads. A refusal leaves it as it is."""
+        await self._queue.wait()
+        try:
+            await self._client.http.edit_channel(thread_id, archived=True)
+        except discord.HTTPException as error:
+            if troubles.is_passing(error):
+                raise
+
     async def deliver(
         self,
         channel_id: int,

@@ -37,7 +37,7 @@ async def test_however_a_table_closes_unplayed_it_leaves_nothing(world, how):
     assert world.posts() == []
 
 
-async def test_a_lobby_in_its_own_thread_leaves_no_pointer(world, monkeypatch):
+async def test_a_lobby_in_its_own_thread_leaves_no_pointer_and_archives_it(world, monkeypatch):
     def as_discord_does(event, payload, emit=world.env.backend.emit):
         """simcord leaves the thread out of the message that says it was started."""
         if event == "MESSAGE_CREATE" and payload["type"] == 18:
@@ -46,7 +46,8 @@ async def test_a_lobby_in_its_own_thread_leaves_no_pointer(world, monkeypatch):
         emit(event, payload)
 
     monkeypatch.setattr(world.env.backend, "emit", as_discord_does)
-    channel = world.new_channel(create_public_threads=True)
+    # simcord wants Manage Channels for what Discord lets the starter of a thread do.
+    channel = world.new_channel(create_public_threads=True, manage_channels=True)
     manager = world.member("Manager", manage_guild=True)
     await manager.slash(channel, "bendomino-admin threads", on=True)
     await world.command(world.ann, "start", channel)
@@ -54,6 +55,8 @@ async def test_a_lobby_in_its_own_thread_leaves_no_pointer(world, monkeypatch):
     await world.restart()
     await world.command(world.ann, "leave", channel)
     assert world.posts(channel) == []
+    (thread_id,) = world.env.backend.guilds[world.guild.id].thread_ids
+    assert world.env.backend.channels[thread_id].thread_metadata.archived
 
 
 async def test_start_beside_a_lobby_says_how_to_join_or_close_it(world):
