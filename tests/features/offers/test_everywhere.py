@@ -1,7 +1,9 @@
 import json
+from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.features.offers.everywhere.matchmaker import Matchmaker
 from tests.e2e.messages import answer, labels, moves, said, text
 from tests.features.offers.test_find import find, pairs, waiting
 
@@ -109,7 +111,15 @@ async def test_closed_dms_are_found_before_anyone_is_paired(world, zed):
     assert (waiting(world), pairs(world)) == (["Ann"], [])
 
 
-async def test_whoever_closes_their_dms_later_holds_nobody_up(world, zed):
+async def test_whoever_closes_their_dms_while_waiting_is_not_paired(world, zed):
+    await enter(world, zed)
+    world.close_dms(zed)
+    await enter(world, world.ann)
+    assert (waiting(world), pairs(world), len(dms(world.ann))) == (["Ann"], [], 1)
+
+
+async def test_whoever_closes_their_dms_later_holds_nobody_up(world, zed, monkeypatch):
+    monkeypatch.setattr(Matchmaker, "_takes_dms", AsyncMock(return_value=True))
     await enter(world, zed)
     world.close_dms(zed)
     await enter(world, world.ann)

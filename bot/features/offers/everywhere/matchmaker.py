@@ -9,13 +9,14 @@ import discord
 from bot.chat.incoming.request import DeclinedError
 from bot.chat.keeper import Keeper, Lasting, Stored, Thing
 from bot.chat.outgoing import troubles
-from bot.chat.outgoing.sender import MessageSender, given, nonce_for
+from bot.chat.outgoing.sender import Content, MessageSender, Posted, given, nonce_for
 from bot.cluster.peers import Peers
 from bot.features.offers.everywhere.pairing import Seeker, pair
 from bot.features.offers.everywhere.queries import StrangerStore
 from bot.features.offers.keeper import Offers
 from bot.features.offers.offer import Offer, State
 from bot.features.offers.queries import OfferStore
+from bot.i18n.languages import Languages
 from bot.storage.models import EVERYWHERE
 from bot.storage.totals import ALL_SEASONS
 from bot.tables.admission import MatchSpec, Placing
@@ -31,6 +32,7 @@ class Matchmaker(Lasting):
     name = "everywhere pool"
     _clock: Clock
     _keeper: Keeper
+    _languages: Languages
     _offers: Offers
     _peers: Peers
     _registry: Registry
@@ -69,15 +71,26 @@ class Matchmaker(Lasting):
         async with self._offers.lock(wait):
             if await self._store.get(wait.id) != wait:
                 return
-            card, nonce = given(await self._offers.while_open(wait)), nonce_for("offer", wait.id)
-            try:
-                posted = await self._sender.post(wait.venue.channel_id, card, nonce)
-            except discord.HTTPException as error:
-                if not troubles.is_shut(error):
-                    raise
-                await self._offers.save(wait.broken(self._clock.now()))
-            else:
+            if posted := await self._post(wait, await self._offers.while_open(wait), "offer"):
                 await self._offers.save(self._offers.hold(wait, posted))
+
+    async def _takes_dms(self, wait: Offer) -> bool:
+        """Only a new message tells. It is silent, and after a kill its nonce finds it again."""
+        tr = await self._languages.of_person(wait.sender_id)
+        if posted := await self._post(wait, (tr("One moment…"),), "knock"):
+            await self._sender.delete(posted)
+        return posted is not None
+
+    async def _post(self, wait: Offer, content: Content, purpose: str) -> Posted | None:
+        """With its lock held. A closed DM ends the wait."""
+        try:
+            nonce = nonce_for(purpose, wait.id)
+            return await self._sender.post(wait.venue.channel_id, given(content), nonce)
+        except discord.HTTPException as error:
+            if not troubles.is_shut(error):
+                raise
+            await self._offers.save(wait.broken(self._clock.now()))
+            return None
 
     async def _start(self, first: Offer, second: Offer) -> bool:
         """If a kill follows the start, the second wait ends because its person has their match."""
@@ -85,7 +98,7 @@ class Matchmaker(Lasting):
             for wait in (first, second):
                 await held.enter_async_context(self._offers.lock(wait))
                 current = await self._offers.current(wait.id)
-                if current is None or current.state is not State.OPEN:
+                if not (current and current.state is State.OPEN and await self._takes_dms(current)):
                     return False
             seats = first.sender, second.sender
             spec = MatchSpec(EVERYWHERE, seats, first.rules, first.pace, source=first.source)
