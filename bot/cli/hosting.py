@@ -1,7 +1,9 @@
 """What the hosting commands share, such as what they say when the set-up is wrong."""
 
 import asyncio
+import logging
 import signal
+import sys
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -53,12 +55,17 @@ def named_location(name: str, text: str) -> Location:
 
 @contextmanager
 def copying(source: Location, target: Location) -> Iterator[None]:
+    """A source of an earlier version is first upgraded, in a spare copy, which can take minutes."""
+    migrations.progress_log.setLevel(logging.INFO)
+    migrations.progress_log.addHandler(shown := logging.StreamHandler(sys.stdout))
     try:
         yield
     except OSError as error:
         raise CommandError(f"Cannot write {target} from {source}: {error.strerror}.") from None
     except StorageError as error:
         raise CommandError(f"Nothing was copied from {source} to {target}: {error}.") from None
+    finally:
+        migrations.progress_log.removeHandler(shown)
 
 
 def run_until_stopped(work: Awaitable[T]) -> T:

@@ -334,7 +334,7 @@ async def _write_details(connection: AsyncConnection, changes: Sequence[Change])
 
 async def _pack_log(connection: AsyncConnection, match_id: int) -> None:
     rows = (await connection.execute(_LOG, {"match": match_id})).all()
-    if rows and (packed := pack((text, cause) for text, cause in rows)):
+    if rows and (packed := pack([(text, cause) for text, cause in rows])):
         await connection.execute(_PACK, {"match_id": match_id, "entries": packed})
         await connection.execute(_DROP_ROWS, {"match": match_id})
 

@@ -280,6 +280,7 @@ leads = sa.Table(
     person("user_id", Forget.ID, primary_key=True),
     person("rival_id", Forget.ID, primary_key=True),
     real("points"),
+    # Kept only for season 0.
     real("met_at"),
     sqlite_with_rowid=False,
 )

@@ -105,7 +105,9 @@ class Totals:
             ladder.skills[seat.user_id] = skill
             for rival, gain in gains.items():
                 own_leads[at][people[rival]] = lead(at, rival) + gain
-                ladder.met_at[seat.user_id][people[rival]] = seat.finished_at
+                # Nothing asks when they met in a season, and SQLite stores a 0 in no bytes.
+                if season == ALL_SEASONS:
+                    ladder.met_at[seat.user_id][people[rival]] = seat.finished_at
             self._changes.append(
                 (seat.match_id, seat.seat, season, before[at].mu, skill.mu, skill.matches, weight)
             )
@@ -139,4 +141,4 @@ class Totals:
                 else:
                     met_at = ladder.met_at[person]
                     for rival, points in sorted(ladder.leads[person].items()):
-                        yield scope_id, season, person, rival, points, met_at[rival]
+                        yield scope_id, season, person, rival, points, met_at.get(rival, 0.0)

@@ -73,7 +73,8 @@ def delete_match(match_id):
 def test_copy_fills_a_target_that_a_bot_has_only_started_on_and_no_other(bendomino, place):
     source = shutil.copy(DATA / "version-1.0.0.db", Path("old.db"))
     with_database(place, Database.check)
-    assert bendomino("copy", source, place.setting)[0] == 0
+    status, out, _ = bendomino("copy", source, place.setting)
+    assert (status, "Packing old matches" in out) == (0, True)
     assert source.read_bytes() == (DATA / "version-1.0.0.db").read_bytes()
     before = contents(place)
     for again in (source, place.setting):

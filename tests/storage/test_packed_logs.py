@@ -2,7 +2,6 @@ import random
 import shutil
 import subprocess
 import sys
-import zlib
 from dataclasses import replace
 
 import pytest
@@ -39,22 +38,21 @@ def test_every_entry_comes_back():
     assert unpack(pack(log)) == log
 
 
-def test_the_codes_never_change():
-    assert unpack(zlib.compress(bytes.fromhex("f0001b 1c f4c3 c4 f2c4 c5 f1c5 f320"))) == (
-        ("0-0 6-6", "deal"),
+def test_what_was_stored_reads_the_same_for_ever():
+    assert unpack(bytes.fromhex("ddcb1549051a26f238be4d9aacc64f2440bc9e52694dd3f6d8")) == (
+        (" ".join(f"{low}-{high}" for high in range(7) for low in range(high + 1)), "deal"),
         ("0-0 A", "chosen"),
         ("6-6 B right", "computer"),
         ("draw", "chosen"),
         ("draw", "forced"),
         ("pass", "forced"),
-        ("pass", "chosen"),
         ("0-0 B left", "timeout"),
     )
 
 
 @pytest.mark.parametrize(
     "odd",
-    [("6-3 a", "chosen"), ("3-6", "chosen"), ("draw", "x"), ("0-0  0-1", "deal"), (7, "deal")],
+    [("6-3 a", "chosen"), ("3-6", "chosen"), ("draw", "x"), ("0-0 0-1", "deal"), (7, "deal")],
 )
 def test_what_would_not_come_back_the_same_is_not_packed(odd):
     assert pack([("draw", "chosen"), odd]) is None

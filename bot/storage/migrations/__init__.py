@@ -10,6 +10,8 @@ from bot.storage.errors import DatabaseRefusedError
 FOLDER = Path(__file__).parent
 VERSION_TABLE = "bendomino_version"
 
+# How far a long revision has got.
+progress_log = logging.getLogger(f"{__name__}.progress")
 _log = logging.getLogger(__name__)
 
 

@@ -1,6 +1,5 @@
 """A closed match's log becomes one value."""
 
-import logging
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,6 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from bot.storage.columns import blob, part_of
+from bot.storage.migrations import progress_log
 from bot.storage.packed_log import pack
 
 revision = "021"
@@ -21,8 +21,6 @@ _ENTRIES = sa.text(
     " ORDER BY match_id, sequence"
 )
 
-_log = logging.getLogger("bot.storage.migrations")
-
 
 def upgrade() -> None:
     connection = op.get_bind()
@@ -32,13 +30,13 @@ def upgrade() -> None:
     closed = connection.scalars(_CLOSED).all()
     for done in range(0, len(closed), _MATCHES_AT_ONCE):
         if done % _TOLD_EVERY == 0:
-            _log.info("Packing old matches: %s of %s", f"{done:,}", f"{len(closed):,}")
+            progress_log.info("Packing old matches: %s of %s", f"{done:,}", f"{len(closed):,}")
         ids = closed[done : done + _MATCHES_AT_ONCE]
         rows = connection.execute(_ENTRIES, {"first": ids[0], "last": ids[-1]}).all()
         packed = [
             {"match_id": match_id, "entries": value}
             for match_id, entries in groupby(rows, itemgetter(0))
-            if match_id in ids and (value := pack(map(itemgetter(1, 2), entries)))
+            if match_id in ids and (value := pack([row[1:] for row in entries]))
         ]
         if packed:
             connection.execute(packed_logs.insert(), packed)
