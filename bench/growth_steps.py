@@ -13,6 +13,7 @@ from bot.storage.database import Database
 from bot.storage.matches import MatchStore
 
 _WRITE_EVERY_SECONDS = 0.05
+_WRITES_ALONE = 21
 
 
 async def migrate(where: str) -> list[float]:
@@ -42,9 +43,9 @@ async def start(where: str) -> list[float]:
 
 
 async def void(where: str, server: str) -> list[float]:
-    """Meanwhile a write is made again and again, as a move would be. Its CPU counts too."""
+    """Meanwhile a write is made again and again, as a move would be. Its CPU is taken off."""
     database, waits = await Database.open(parse_location(where)), []
-    corrections, began = Corrections(database), time.process_time()
+    corrections = Corrections(database)
     # As `bendomino run` sets them.
     gc.freeze()
     gc.set_threshold(10_000)
@@ -54,17 +55,27 @@ async def void(where: str, server: str) -> list[float]:
         if hasattr(corrections, "recount"):
             await corrections.recount(int(server))
 
-    voiding = asyncio.create_task(correct())
-    while not voiding.done():
-        # From when it is due, so that time in which the loop was held up counts too.
+    async def write() -> float:
+        """From when it is due, so that time in which the loop was held up counts too."""
         due = time.perf_counter() + _WRITE_EVERY_SECONDS
         await asyncio.sleep(_WRITE_EVERY_SECONDS)
         await database.write(schema.heartbeat.update().values(at=due))
-        waits.append(1000 * (time.perf_counter() - due))
+        return 1000 * (time.perf_counter() - due)
+
+    costs = []
+    for _ in range(_WRITES_ALONE):
+        began = time.process_time()
+        await write()
+        costs.append(time.process_time() - began)
+    began = time.process_time()
+    voiding = asyncio.create_task(correct())
+    while not voiding.done():
+        waits.append(await write())
     await voiding
+    spent = time.process_time() - began - len(waits) * median(costs)
     await database.close()
     waits.sort()
-    return [time.process_time() - began, waits[len(waits) * 99 // 100], waits[-1]]
+    return [spent, waits[len(waits) * 99 // 100], waits[-1]]
 
 
 if __name__ == "__main__":
