@@ -1,5 +1,7 @@
 import gc
 import os
+import shutil
+import tempfile
 
 import pytest
 
@@ -9,16 +11,44 @@ from bot.cli.lasting_disk import HOST_VARIABLES
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from bot.cli.main import main
+from tests import equal_workers
 
-pytest_plugins = ["pytester", "tests.databases", "tests.e2e.fixtures", "tests.time_limit"]
+pytest_plugins = [
+    "pytester",
+    "tests.compiled_sql",
+    "tests.databases",
+    "tests.e2e.fixtures",
+    "tests.order",
+    "tests.time_limit",
+]
 # Importing it, as the search for doctests would, takes the pictures out of this process.
 collect_ignore = ["loopback/preloaded.py"]
+
+_MEMORY = "/dev/shm"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    """Temporary files go into memory where there is room, as SQLite waits for the disk."""
+    has_room = os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > 2e9
+    if has_room and "TMPDIR" not in os.environ:
+        os.environ["TMPDIR"] = tempfile.tempdir = _MEMORY
+
+
+def pytest_sessionstart():
+    equal_workers.install()
+
+
+def pytest_collection():
+    # Importing makes much that lasts, and little garbage.
+    gc.disable()
 
 
 def pytest_collection_finish():
     # Or every full collection would go through all the modules and tests again.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.enable()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture

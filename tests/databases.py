@@ -16,6 +16,7 @@ import pytest
 from bot.storage.backends.location import parse_location
 from bot.storage.database import Database
 from tests import postgres
+from tests.reused_database import ReusedDatabase
 
 _MISSING = "PostgreSQL's server is not installed"
 _SERVERS = pytest.StashKey[ExitStack]()
@@ -46,9 +47,12 @@ class Place:
         """Parameters are written as ? for both databases."""
         if parameters and not self.is_sqlite:
             query = query.replace("?", "%s")
-        with self.connect() as connection:
-            cursor = connection.execute(query, *[parameters] * bool(parameters))
-            return cursor.fetchall() if cursor.description else []
+        arguments = query, *[parameters] * bool(parameters)
+        if self.is_sqlite:
+            with self.connect() as connection:
+                return connection.execute(*arguments).fetchall()
+        cursor = postgres.kept_connection(self.setting).execute(*arguments)
+        return cursor.fetchall() if cursor.description else []
 
 
 def pytest_addoption(parser):
@@ -138,11 +142,11 @@ def _migrate(location):
 
 
 @pytest.fixture(scope="session")
-def migrated_template(postgres_port):
-    """Copying a database is quicker than migrating one."""
-    address = postgres.create_database(postgres_port)
-    _migrate(parse_location(address))
-    return address.rpartition("/")[2]
+def migrated_postgres(postgres_port):
+    template = postgres.create_database(postgres_port)
+    _migrate(parse_location(template))
+    with closing(ReusedDatabase(postgres_port, template.rpartition("/")[2])) as database:
+        yield database
 
 
 @pytest.fixture(scope="session")
@@ -170,10 +174,8 @@ def place(request, sqlite_place):
     if request.param == "sqlite":
         yield sqlite_place
         return
-    port, template = map(request.getfixturevalue, ("postgres_port", "migrated_template"))
-    address = postgres.create_database(port, template)
-    yield Place(address)
-    postgres.drop_database(address)
+    with request.getfixturevalue("migrated_postgres") as address:
+        yield Place(address)
 
 
 @pytest.fixture

@@ -15,9 +15,12 @@ import psycopg
 
 PASSWORD = "hunter2-secret"
 
-_HURRIED = "fsync=off synchronous_commit=off full_page_writes=off"
+# Checking an MD5 password takes one hash, and SCRAM's takes thousands at each connection.
+_HURRIED = """fsync=off synchronous_commit=off full_page_writes=off wal_level=minimal
+              max_wal_senders=0 max_wal_size=64MB autovacuum=off jit=off password_encryption=md5"""
 # The servers refuse to run as root.
 _USER = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
+_kept = {}
 
 
 def programs():
@@ -52,7 +55,18 @@ def create_database(port, template="template1"):
 def drop_database(address):
     server, _, name = address.rpartition("/")
     # Its owner may not end an autovacuum worker that is at work in it.
-    _execute(_as_admin(f"{server}/postgres"), f"DROP DATABASE {name} WITH (FORCE)")
+    _execute(as_admin(f"{server}/postgres"), f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def kept_connection(address):
+    """The last one again if it still answers, as each new one costs the server a process."""
+    with suppress(KeyError, psycopg.OperationalError):
+        _kept[address].execute("")
+        return _kept[address]
+    while _kept:
+        _kept.popitem()[1].close()
+    _kept[address] = psycopg.connect(address, autocommit=True, prepare_threshold=None)
+    return _kept[address]
 
 
 @contextmanager
@@ -101,7 +115,7 @@ def _hand_over(*paths):
         shutil.chown(path, _USER)
 
 
-def _as_admin(address):
+def as_admin(address):
     return address.replace("bot:", "admin:")
 
 
@@ -159,7 +173,7 @@ class Postgres:
         return certificate
 
     def administer(self, *statements):
-        _execute(_as_admin(url(self.port, "postgres")), *statements)
+        _execute(as_admin(url(self.port, "postgres")), *statements)
 
     def _run(self, program, *arguments):
         subprocess.run(

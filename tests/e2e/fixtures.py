@@ -1,15 +1,11 @@
-import asyncio
 import logging
-import pickle
 import random
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
-import aiosqlite
-import discord
 import pytest
 import simcord
+from cachetools import LRUCache
 
 from bot.app import tuned_bot
 from bot.chat.outgoing.render_pool import RenderPool
@@ -19,12 +15,15 @@ from bot.i18n.catalogues import Catalogues
 from bot.runtime.tuning import Tuning
 from bot.runtime.workers import WorkerPool
 from bot.settings import load_settings
+from tests.e2e import hurry
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
 
 # After these, a test is given the last picture of the same kind again.
 _PICTURES_A_TEST = 8
 _PICTURES, _ANSWERS = {}, {}
+# Most tests begin with the same deal, and so with the same pictures.
+_DRAWN = LRUCache(1000)
 ENGLISH_ONLY = Catalogues(Path(__file__).parent)
 
 
@@ -98,11 +97,11 @@ def settings(empty_folder, place, monkeypatch):
 
 async def run_here(_, lane, job, *arguments):
     """In place of `WorkerPool.run`, whose processes give way to all else on a busy machine."""
-    if lane.name not in ("dealing", "reviewing"):
+    if lane.name not in ("dealing", "reviewing", "thinking"):
         return job(*arguments)
-    if arguments not in _ANSWERS:
-        _ANSWERS[arguments] = job(*arguments)
-    return _ANSWERS[arguments]
+    if (key := (job, *arguments)) not in _ANSWERS:
+        _ANSWERS[key] = job(*arguments)
+    return _ANSWERS[key]
 
 
 @pytest.fixture
@@ -112,7 +111,10 @@ def abridged(request, place, monkeypatch):
 
     async def draw_some(pool, picture):
         if next(allowance, None) is not None or picture.is_slow or picture.draw not in _PICTURES:
-            _PICTURES[picture.draw] = await draw(pool, picture)
+            key = picture.draw, picture.scene
+            if picture.is_slow or key not in _DRAWN:
+                _DRAWN[key] = await draw(pool, picture)
+            _PICTURES[picture.draw] = _DRAWN[key]
         return _PICTURES[picture.draw]
 
     if not (
@@ -122,44 +124,22 @@ def abridged(request, place, monkeypatch):
         monkeypatch.setattr(WorkerPool, "run", run_here)
 
 
-def _copied(value):
-    return pickle.loads(pickle.dumps(value))
-
-
-async def _execute_here(_, call, *arguments, **options):
-    # Others still get their turn between two statements.
-    await asyncio.sleep(0)
-    return call(*arguments, **options)
-
-
-async def _set_no_translator(*_):
-    pass
-
-
 @pytest.fixture
 def hurried(request, monkeypatch, tuning):
-    """Spares the simulator and discord.py work that changes nothing that a test can see."""
-    # The simulator idles after each tap, and has no setting for how long.
-    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.008)
-    # It copies each message a dozen times, and `deepcopy` is the slowest way.
-    for module in ("results", "components"):
-        monkeypatch.setattr(f"simcord.{module}.deepcopy", _copied)
-    for module in ("gateway", "http.router"):
-        monkeypatch.setattr(f"simcord.{module}.copy", SimpleNamespace(deepcopy=_copied))
+    hurry.copy_quickly(monkeypatch)
     if not request.config.getoption("--thorough"):
-        # Handing each call to a thread and back costs more than SQLite's own work.
-        monkeypatch.setattr(aiosqlite.Connection, "_execute", _execute_here)
+        hurry.run_sqlite_here(monkeypatch)
     if tuning.catalogues is ENGLISH_ONLY:
-        # Or each start would ask for every name in each of Discord's 30 languages.
-        monkeypatch.setattr(discord.app_commands.CommandTree, "set_translator", _set_no_translator)
+        hurry.translate_no_commands(monkeypatch)
 
 
 @pytest.fixture
-async def env(settings, place, migrated_file, tuning, errors, abridged, hurried):
+async def env(settings, place, migrated_file, tuning, errors, abridged, hurried, monkeypatch):
     if place.is_sqlite and not place.location.exists():
         shutil.copy(migrated_file, place.location)
     # Long enough for a worker process to start, and shorter than any alert.
     env = simcord.Env(tuned_bot(settings, tuning), settle_timeout=20)
+    hurry.Settling(env, monkeypatch)
     await env.start()
     yield env
     await env.bot.close()

@@ -9,6 +9,7 @@ import os
 import sys
 from types import ModuleType
 
+from tests import equal_workers
 from tests.loopback.launcher import launch
 
 
@@ -50,4 +51,5 @@ def _run(port, setup, folder, log, environment, arguments):
         for stream in (1, 2):
             os.dup2(output.fileno(), stream)
     sys.modules["__main__"] = ModuleType("__main__")
+    equal_workers.install()
     sys.exit(launch(port, setup, list(map(str, arguments))))
