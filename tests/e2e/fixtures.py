@@ -1,6 +1,7 @@
 import logging
 import random
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from bot.engine.tiles import ALL_TILES
 from bot.i18n.catalogues import Catalogues
 from bot.runtime.tuning import Tuning
 from bot.runtime.workers import WorkerPool
-from bot.settings import load_settings
+from bot.settings import _likeness, load_settings
 from tests.e2e import hurry
 from tests.e2e.limits import check_requests
 from tests.e2e.world import ANN_OPENS, World
@@ -24,6 +25,8 @@ _PICTURES_A_TEST = 8
 _PICTURES, _ANSWERS = {}, {}
 # Most tests begin with the same deal, and so with the same pictures.
 _DRAWN = LRUCache(1000)
+# Each start looks for misspelt settings among all the variables of the environment.
+_LIKENESS = cache(_likeness)
 ENGLISH_ONLY = Catalogues(Path(__file__).parent)
 
 
@@ -92,6 +95,7 @@ def tuning(request, dealer):
 def settings(empty_folder, place, monkeypatch):
     monkeypatch.setenv("BENDOMINO_DB", place.setting)
     monkeypatch.setenv("DISCORD_TOKEN", "test-token")
+    monkeypatch.setattr("bot.settings._likeness", _LIKENESS)
     return load_settings()
 
 
