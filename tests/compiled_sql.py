@@ -1,5 +1,7 @@
 """A pytest plugin: a statement is compiled once for each kind of database, not once a test."""
 
+from functools import partial
+
 import pytest
 import sqlalchemy as sa
 from sqlalchemy.util import LRUCache
@@ -20,8 +22,7 @@ class _Shared:
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_sql():
-    shared = _Shared()
-
-    @sa.event.listens_for(sa.Engine, "engine_connect")
-    def share(connection):
-        connection.execution_options(compiled_cache=shared)
+    sharing = partial(sa.create_engine, execution_options={"compiled_cache": _Shared()})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sqlalchemy.ext.asyncio.engine._create_engine", sharing)
+        yield

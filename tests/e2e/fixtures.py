@@ -131,6 +131,7 @@ def abridged(request, place, monkeypatch):
 @pytest.fixture
 def hurried(request, monkeypatch, tuning):
     hurry.copy_quickly(monkeypatch)
+    hurry.track_less(monkeypatch)
     if not request.config.getoption("--thorough"):
         hurry.run_sqlite_here(monkeypatch)
     if tuning.catalogues is ENGLISH_ONLY:

@@ -7,9 +7,11 @@ from types import SimpleNamespace
 
 import aiosqlite
 import discord
-from simcord import _settlement
+from simcord import _runtime, _settlement
 
 _IDLE_SECONDS, _MOST_WAITS = 0.008, 10
+# Days of timers may take longer than one tap is given.
+_ADVANCE_SECONDS = 100
 # SQLAlchemy makes these calls around each statement.
 _CURSOR_CALLS = ("cursor", "fetchall", "close")
 
@@ -24,6 +26,18 @@ def copy_quickly(monkeypatch):
         monkeypatch.setattr(f"simcord.{module}.deepcopy", copied)
     for module in ("gateway", "http.router"):
         monkeypatch.setattr(f"simcord.{module}.copy", SimpleNamespace(deepcopy=copied))
+
+
+def track_less(monkeypatch):
+    """The simulator tracks each task, and so need not track each of its steps too."""
+    track = _runtime._track_callback
+
+    def track_others(work, schedule, callback, arguments, *, when, context, **rest):
+        if when is None and isinstance(getattr(callback, "__self__", None), asyncio.Task):
+            return schedule(callback, *arguments, context=context)
+        return track(work, schedule, callback, arguments, when=when, context=context, **rest)
+
+    monkeypatch.setattr(_runtime, "_track_callback", track_others)
 
 
 def run_sqlite_here(monkeypatch):
@@ -58,10 +72,21 @@ class Settling:
         self._skipped = 0.0
         ours = {"wait": self._wait, "sleep": self._sleep}
         monkeypatch.setattr("simcord.env.asyncio", SimpleNamespace(**vars(asyncio) | ours))
-        monotonic = time.monotonic
-        monkeypatch.setattr(
-            "simcord._dpy_internals._REAL_MONOTONIC", lambda: monotonic() + self._skipped
-        )
+        self._monotonic, self._advance_to = time.monotonic, env._advance_to
+        monkeypatch.setattr("simcord._dpy_internals._REAL_MONOTONIC", self._real_time)
+        # Its own imports a module at each call.
+        monkeypatch.setattr("simcord._dpy_internals._clock_monotonic", self._callers_time)
+        monkeypatch.setattr(env, "_advance_to", self._advance_patiently)
+
+    def _real_time(self):
+        return self._monotonic() + self._skipped
+
+    def _callers_time(self):
+        env = _runtime._selected_env(driver=False)
+        return env._virtual_time if env else self._real_time()
+
+    async def _advance_patiently(self, target, deadline):
+        await self._advance_to(target, deadline + _ADVANCE_SECONDS)
 
     async def _wait(self, tasks, timeout, return_when=None):  # noqa: ASYNC109
         # Only its polls ask for the first to end.

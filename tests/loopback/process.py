@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import sys
@@ -36,6 +37,8 @@ class Bot:
         self.database = folder / "bendomino.db"
         # A PostgreSQL URL, to use in place of that file.
         self.postgres = None
+        # A database for a forked bot to `start` with, if it has none, to spare it the migrations.
+        self.migrated = None
         self.setup = Setup()
         # Cheaper, and less like a real start. A bot that draws is never forked, nor
         # one that is given a command line.
@@ -76,7 +79,7 @@ class Bot:
 
     async def spawn(self, command_line=None, **environment):
         self.spawned_at = time.monotonic()
-        if self.is_forked and not (command_line or self.setup.draws):
+        if self._forks(command_line):
             settings = self._settings() | environment
             self.process = Forked(self.port, self.setup, self.folder, self._log, settings)
             self._remember(self.process)
@@ -88,6 +91,9 @@ class Bot:
         """Return once the first shard is connected."""
         gateway = self._server.world.gateway
         logins = gateway.heard["identify"]
+        needs_file = not (self.postgres or self.database.exists())
+        if self.migrated and needs_file and self._forks(command_line):
+            shutil.copy(self.migrated, self.database)
         await self.spawn(command_line, **environment)
         await until(lambda: gateway.heard["identify"] > logins or not self.is_running)
         assert self.is_running, self.log
@@ -125,6 +131,9 @@ class Bot:
         # Read-only, so that tidying up after a crash is left to the bot.
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
             return connection.execute(query, parameters).fetchall()
+
+    def _forks(self, command_line):
+        return self.is_forked and not (command_line or self.setup.draws)
 
     def _settings(self):
         # Nothing else is inherited, so neither a real token nor a real database can slip in.

@@ -28,12 +28,13 @@ def world(server):
 
 
 @pytest.fixture
-async def bot(server, tmp_path):
+async def bot(server, tmp_path, migrated_file):
     """Not yet started."""
     folder = tmp_path / "disk"
     folder.mkdir()
     async with Bot(server, folder) as bot:
         bot.setup = Setup(draws=False, pauses=False, login_seconds=0.2, seed=1)
+        bot.migrated = migrated_file
         yield bot
 
 

@@ -40,6 +40,7 @@ async def test_a_running_bot_admits_a_backup_but_no_second_bot(world, bot, tmp_p
 
 async def test_the_bot_backs_itself_up_and_keeps_its_files_private(bot):
     (bot.folder / ".env").touch(0o644)
+    bot.migrated = None
     bot.setup = bot.setup._replace(tuning={"first_backup_seconds": 0.1})
     await bot.start()
     await until(lambda: any(bot.folder.glob("bendomino-db-backups/2*.db")))

@@ -49,6 +49,14 @@ async def replies(*interactions):
     return [said(each) for each in interactions]
 
 
+async def settings_come_to_say(world, person, channel, words):
+    """A change is answered before the other process has heard of it."""
+    while True:
+        card = await answer(world.command(person, channel, "settings"), "Text mode is")
+        if words in screen.text(card.shown):
+            return
+
+
 async def test_a_match_is_played_and_ended_from_dms_that_another_process_hears(
     server, world, fleet
 ):
@@ -150,7 +158,7 @@ async def test_forget_reaches_every_process_or_none(world, fleet):
         await soon(party.play(until=lambda party=party: party.hand(party.people[2])))
         await until(lambda: person.sent_to_table_at < math.inf)
     await answer(world.command(person, person.dm, "settings", text_mode=True), "Text mode is on")
-    await answer(world.command(person, parties[1].channel, "settings"), "Text mode is on")
+    await soon(settings_come_to_say(world, person, parties[1].channel, "Text mode is on"))
     question = await answer(world.command(person, person.dm, "forget"), "Delete your data?")
 
     await fleet.members[1].kill()
