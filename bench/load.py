@@ -3,6 +3,7 @@
 live      the tables move every 10 s, in a process that has already ended --finished matches
 limit     the same tables move faster and faster, until the delays miss their targets
 overload  they move as fast as --peak tables would, and then at their usual pace again
+surge     more people ask for tables, 15 a second, until --peak have asked in all
 restart   the bot is stopped and started again under them
 deal      the same tables, in turn alone and beside 10,000 daily deals a day
 stored    the bot starts on a database full of unfinished matches
@@ -73,11 +74,18 @@ async def overload(bot: Bot, crowd: Crowd, peak: int) -> AsyncIterator[Span]:
         yield await measure(bot, f"+{start} s", 15)
 
 
+async def surge(bot: Bot, crowd: Crowd) -> AsyncIterator[Span]:
+    arriving, began = asyncio.create_task(crowd.surge()), time.monotonic()
+    while not arriving.done():
+        yield await measure(bot, f"+{time.monotonic() - began:.0f} s", 40)
+    yield await measure(bot, "after", 40)
+
+
 async def restart(bot: Bot, crowd: Crowd, is_killed: bool) -> AsyncIterator[Span]:
-    """A kill loses every token, so it is dearer than the steady state until all have tapped."""
+    yield await measure(bot, "before", 30)
     await (bot.kill() if is_killed else bot.terminate())
     await bot.start()
-    for start in range(0, 120, 15):
+    for start in range(0, 90, 15):
         yield await measure(bot, f"+{start} s", 15)
 
 
@@ -143,7 +151,10 @@ async def _fall_quiet(server: Server) -> None:
 
 def _report(server: Server, bot: Bot, spans: list[Span], crowd: Crowd) -> bool:
     world = server.world
-    matches = read_ledger(bot.sql, world.versions, only=crowd.stored or None).matches
+    # Those that a surge has opened were stored with no log.
+    playing = bot.sql("SELECT id FROM matches WHERE status = 'playing'") if crowd.stored else []
+    stored = {match_id: 0 for (match_id,) in playing} | crowd.stored or None
+    matches = read_ledger(bot.sql, world.versions, only=stored).matches
     taps = list(delays(matches, list(world.interactions.values())))
     table_edits = [
         version.at
@@ -153,7 +164,7 @@ def _report(server: Server, bot: Bot, spans: list[Span], crowd: Crowd) -> bool:
     ]
     watched = set(crowd.watched_channels)
     print_figures([Figures.of(span, taps, server.served, table_edits, watched) for span in spans])
-    harm = harm_done(world, bot, crowd.tables, spans[0].start, crowd.stored or None)
+    harm = harm_done(world, bot, crowd.tables, spans[0].start, stored)
     print(f"\nIn the whole run, of {len(taps):,} moves tapped at {len(matches)} tables:")
     for name, sentences in harm.items():
         print(f"{name.replace('_', ' '):32}{len(sentences):>10}  {''.join(sentences[:1])}")
@@ -165,6 +176,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
         "live": live,
         "limit": limit,
         "overload": partial(overload, peak=arguments.peak),
+        "surge": surge,
         "restart": partial(restart, is_killed=arguments.kill),
     }
     async with Server() as server, Bot(server, folder) as bot:
@@ -175,6 +187,8 @@ async def run(arguments: argparse.Namespace, folder: Path) -> bool:
             return await load_stored.run(server, bot, arguments.tables or 10_000)
         scenarios["deal"] = partial(deal, world=server.world)
         crowd = Crowd(server.world, bot, arguments.tables or 300, are_new=arguments.new)
+        if arguments.scenario == "surge":
+            crowd.expect(arguments.peak - crowd.tables)
         finished = 2000 if arguments.scenario == "live" and not arguments.new else 0
         finished = finished if arguments.finished is None else arguments.finished
         return await run_scenario(server, bot, scenarios[arguments.scenario], crowd, finished)
@@ -184,12 +198,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = ["live", "limit", "overload", "restart", "deal", "stored", "memory"]
+    names = ["live", "limit", "overload", "surge", "restart", "deal", "stored", "memory"]
     parser.add_argument("scenario", nargs="?", choices=names, default="live")
     parser.add_argument("--tables", type=int, help="300; for `stored` 10,000; for `memory` 2,000")
-    parser.add_argument(
-        "--peak", type=int, default=1200, help="the tables whose pace `overload` tries"
-    )
+    parser.add_argument("--peak", type=int, default=1200, help="tables, for `overload` and `surge`")
     parser.add_argument("--kill", action="store_true", help="`restart` after a SIGKILL")
     ages = parser.add_mutually_exclusive_group()
     ages.add_argument("--finished", type=int, help="matches to end first: 2,000 for `live`")

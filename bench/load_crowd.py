@@ -19,6 +19,7 @@ from tests.loopback.tap_watch import TapWatch
 from tests.loopback.world import World
 
 SECONDS_PER_MOVE = 10.0
+TABLES_PER_SERVER = 10
 # The least and the most seconds from a request to its reply.
 NETWORK_DELAY = (0.04, 0.12)
 MIX = (
@@ -28,7 +29,6 @@ MIX = (
 
 _SEATS = (2, 3, 2, 4)
 _TABLES_PER_COMPUTER = 10
-_TABLES_PER_SERVER = 10
 # Shares no factor with the sizes, so that onlookers watch tables of every kind.
 _TABLES_PER_ONLOOKER = 21
 _CHAT_SECONDS = 45.0
@@ -42,6 +42,9 @@ _NEW_WARM_UP_MOVES = 6.5
 _STORED_WARM_UP_MOVES = 3
 # After this, a table that is still not open is a finding.
 _OPENING_SECONDS = 180
+_SURGE_PER_SECOND = 15
+# Whoever is told to try again in a few minutes does so.
+_ASK_AGAIN_SECONDS = 180.0
 _NO_END = 500
 _LONGEST_LOG = 100
 _COUNT_SECONDS = 1.0
@@ -50,8 +53,17 @@ _CLOCKS_AHEAD_SECONDS = 3600
 
 
 class Crowd:
-    def __init__(self, world: World, bot: Bot, tables: int, *, are_new: bool) -> None:
+    def __init__(
+        self,
+        world: World,
+        bot: Bot,
+        tables: int,
+        *,
+        are_new: bool,
+        per_server: int = TABLES_PER_SERVER,
+    ) -> None:
         self.tables = tables
+        self._per_server = per_server
         self._are_new = are_new
         # By match, the length of the log that it was stored with.
         self.stored: dict[int, int] = {}
@@ -60,6 +72,8 @@ class Crowd:
         self._bot = bot
         self._automatic_draws = 0
         self._parties: list[Party] = []
+        self._newcomers: list[Party] = []
+        self._tasks: list[asyncio.Task[None]] = []
         self._cues = [asyncio.Event() for _ in range(tables)]
 
     @property
@@ -69,22 +83,41 @@ class Crowd:
     async def seat(self) -> None:
         """Call before the bot starts."""
         if self._are_new:
-            self._gather()
+            self._parties = self._gather(self.tables)
         else:
             await self._store()
 
-    def _gather(self) -> None:
+    def _gather(self, tables: int) -> list[Party]:
         """Tables that are opened by commands and taps, and so are in their first 15 minutes."""
-        world = self._world
-        guilds = [world.add_guild() for _ in range(0, self.tables, _TABLES_PER_SERVER)]
-        for number in range(self.tables):
+        world, parties = self._world, []
+        guilds = [world.add_guild() for _ in range(0, tables, self._per_server)]
+        for number in range(tables):
             people, computers = _seats(number)
-            guild_id = guilds[number // _TABLES_PER_SERVER]
-            self._parties.append(
+            guild_id = guilds[number // self._per_server]
+            parties.append(
                 Party.gather(
                     world, people, computers, guild_id=guild_id, target=_NO_END, seed=number
                 )
             )
+        return parties
+
+    def expect(self, tables: int) -> None:
+        """Call before the bot starts, for the parties that `surge` brings."""
+        self._newcomers = self._gather(tables)
+
+    async def surge(self) -> None:
+        """They ask for their tables, and those who get one play on at the usual pace."""
+        for number, party in enumerate(self._newcomers):
+            self._tasks.append(asyncio.create_task(self._arrive(party, random.Random(number))))
+            await asyncio.sleep(1 / _SURGE_PER_SECOND)
+
+    async def _arrive(self, party: Party, dice: random.Random) -> None:
+        usual, party.retry_seconds = party.retry_seconds, _ASK_AGAIN_SECONDS
+        await party.play(until=lambda: party.table)
+        party.retry_seconds = usual
+        # Two moves in three are taps, and the third takes about 3 s.
+        think = 1.5 * SECONDS_PER_MOVE - 1.5
+        await party.play(think=lambda: asyncio.sleep(dice.uniform(0, 2 * think)))
 
     async def _store(self) -> None:
         """Tables in mid-match. The bot has no token for them, as after their first 15 minutes."""
@@ -119,7 +152,7 @@ class Crowd:
             moves = _STORED_WARM_UP_MOVES if self.stored else _NEW_WARM_UP_MOVES
             await asyncio.sleep(moves * self._seconds_per_move)
             yield
-            for task in tasks:
+            for task in tasks + self._tasks:
                 task.cancel()
 
     def move_like(self, tables: float) -> None:

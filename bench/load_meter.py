@@ -36,6 +36,7 @@ class Span:
     stolen_cpu: float
     harness_cpu: float
     peak_bytes: int
+    tables: int
 
     @property
     def seconds(self) -> float:
@@ -98,6 +99,7 @@ async def measure(bot: Bot, name: str, seconds: float) -> Span:
         stolen_cpu=last.stolen_cpu - first.stolen_cpu,
         harness_cpu=last.harness_cpu - first.harness_cpu,
         peak_bytes=peak_bytes,
+        tables=bot.sql("SELECT count(*) FROM matches WHERE status = 'playing'")[0][0],
     )
 
 

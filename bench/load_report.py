@@ -93,6 +93,7 @@ def milliseconds(values: Sequence[float], share: float) -> str:
 _ROWS: dict[str, Callable[[Figures], str]] = {
     "": lambda f: f.span.name,
     "seconds": lambda f: f"{f.span.seconds:.0f}",
+    "tables in play at the end": lambda f: f"{f.span.tables:,}",
     "taps a second": lambda f: f"{f.per_second(len(f.tables)):.1f}",
     "moves a second, the bot's too": lambda f: f"{f.per_second(f.span.moves):.1f}",
     "acknowledged, 99% (ms)": lambda f: milliseconds(f.acknowledged, 0.99),

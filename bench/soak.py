@@ -26,7 +26,7 @@ from tests.loopback.club import ClubNight, club_faults
 from tests.loopback.daily import DailyPlayer, daily_counts, daily_faults
 from tests.loopback.fleet import Fleet
 from tests.loopback.guests import KINDS, GuestParty
-from tests.loopback.launcher import Setup
+from tests.loopback.launcher import CROWDED, Setup
 from tests.loopback.ledger import read_ledger
 from tests.loopback.party import Party
 from tests.loopback.process import Bot, until
@@ -344,13 +344,16 @@ def main() -> int:
     parser.add_argument("--time-limit", type=float, default=Plan.time_limit, metavar="SECONDS")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the log")
     parser.add_argument("--draw", action="store_true", help="draw the pictures too")
+    parser.add_argument("--crowded", action="store_true", help="as if it had hundreds of tables")
     parser.add_argument(
         "--postgres", action="store_true", dest="on_postgres", help="on a server that is restarted"
     )
     parser.add_argument("--processes", type=int, default=1, help="and a spare, on PostgreSQL")
     options = vars(parser.parse_args())
     keep, began = options.pop("keep"), time.monotonic()
-    setup = _SETUP._replace(draws=options.pop("draw"))
+    setup = _SETUP._replace(
+        draws=options.pop("draw"), tuning=CROWDED if options.pop("crowded") else None
+    )
     # This process keeps all it sees, so searching it for garbage is dear and finds little.
     gc.set_threshold(100_000, 50, 1000)
     plan = Plan(**options, setup=setup, matches_after_kills=options["matches"] // 10)

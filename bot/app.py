@@ -12,6 +12,7 @@ from bot.chat.incoming.client import BendominoClient
 from bot.chat.incoming.monitor import Monitor
 from bot.chat.incoming.person_limit import PersonLimits
 from bot.chat.matches.message_sync import MessageSync
+from bot.chat.matches.token_handover import TokenHandover
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.render_pool import RenderPool
 from bot.cluster.peer_watch import PeerWatch
@@ -102,7 +103,7 @@ async def _running_parts(
         # These answer the other processes, if there are any.
         for part in (PeerWatch, PersonLimits):
             parts.get(part)
-        resources.push_async_callback(parts.get(MessageSync).leave_tokens)
+        resources.push_async_callback(parts.get(TokenHandover).leave)
         resources.push_async_callback(timekeeper.save_heartbeat)
         resources.push_async_callback(parts.get(Background).close, _SHUTDOWN_GRACE_SECONDS)
         if settings.http:

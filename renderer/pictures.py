@@ -15,13 +15,14 @@ from renderer.scene import (
     ChartScene,
     HandScene,
     PodiumScene,
+    RackScene,
     RoundEndScene,
     RulesScene,
     StandingsScene,
     TableScene,
 )
 from renderer.surface.cache import BANDS, CACHE, LOCK
-from renderer.table import hand_png
+from renderer.table import hand_png, rack_png
 from renderer.tournament import bracket_picture, podium_picture, standings_picture
 
 
@@ -33,6 +34,11 @@ def draw_table(scene: TableScene) -> bytes:
 def draw_hand(scene: HandScene) -> bytes:
     """The board, one player's tiles and a card for each of their moves, as a PNG."""
     return hand_png(scene)
+
+
+def draw_rack(scene: RackScene) -> bytes:
+    """One player's tiles alone, as a PNG. Needs at least one."""
+    return rack_png(scene)
 
 
 def draw_round_end(scene: RoundEndScene) -> bytes:

@@ -91,6 +91,11 @@ class Ghost(NamedTuple):
     note: str | None = None
 
 
+class RackScene(NamedTuple):
+    hand: tuple[Face, ...]
+    drawn: Face | None = None
+
+
 class HandScene(NamedTuple):
     """One player's private picture. Off turn there are no ghosts; a puzzle has no strip."""
 

@@ -7,7 +7,7 @@ from renderer.parts.chain import board_view
 from renderer.parts.end_bar import END_BAR_HEIGHT, draw_end_bar
 from renderer.parts.rack import draw_rack, rack_height
 from renderer.parts.strip import STRIP_HEIGHT, draw_strip
-from renderer.scene import Board, Ghost, HandScene, Spot, Strip
+from renderer.scene import Board, Ghost, HandScene, RackScene, Spot, Strip
 from renderer.surface import png, theme
 from renderer.surface.cache import cached, cached_briefly
 from renderer.surface.camera import Extent
@@ -51,6 +51,15 @@ def hand_png(scene: HandScene) -> bytes:
         rack = _rack if scene.ghosts or scene.drawn else _plain_rack
         bands.append(rack(HandScene(_ANY_BOARD, scene.hand, scene.ghosts, scene.drawn)))
     return png.stack(bands)
+
+
+def rack_png(scene: RackScene) -> bytes:
+    return png.stack([_margin(), _plain_rack(HandScene(_ANY_BOARD, scene.hand, (), scene.drawn))])
+
+
+@cached
+def _margin() -> png.Band:
+    return png.band(Canvas.filled(layout.WIDTH, layout.GAP, theme.NIGHT).image)
 
 
 def _middle(scene: HandScene) -> _Middle:

@@ -44,6 +44,7 @@ COMMANDS = {
 BUTTONS = """
     join:1 leave:1 start:1 levels:1 add:1:easy:0 remove:1:easy:1 house:1:teams target:1:50
     rematch:1 move:1:7:draw hand:1 refresh:1 hint:1:7 last:1 back:1 stop:1:yes rules
+    show-board:1
     board:people:all:wins:2 filter:people:all:wins:order:points history:0:1 replay:1
     prefer:alerts:0 forget:5 cancel season:2 puzzle:2027-01-04:3-6A undo:2027-01-04:
     share:2027-01-04 lesson:1 lesson:1:2-4B

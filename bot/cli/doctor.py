@@ -41,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="instead, post, edit and delete each kind of message in this channel, given by its "
         "link or id, and in your DM",
     )
+    how.add_argument(
+        "--capacity",
+        action="store_true",
+        help="instead, work this machine for a few seconds and say how many tables it carries",
+    )
 
 
 def _channel_id(text: str) -> int:
@@ -56,6 +61,8 @@ def _channel_id(text: str) -> int:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.live:
         return _run_live(arguments.live)
+    if arguments.capacity:
+        return _run_capacity()
     with setup_errors():
         settings = load_settings()
         print("Settings: ok")
@@ -89,6 +96,15 @@ def _run_live(channel_id: int) -> int:
         start_logging(settings.token, logging.ERROR)
         if failures := run_until_stopped(check_live(settings, channel_id)):
             raise CommandError(f"Checks that failed: {failures}.")
+    return 0
+
+
+def _run_capacity() -> int:
+    # Imported here, as it loads the renderer.
+    from bot.cli.capacity import live_tables
+
+    print(f"Capacity: about {live_tables():,} live tables at once, each with a move every 10 s.")
+    print("          Slow matches hardly count. Whatever else runs here now lowers the figure.")
     return 0
 
 

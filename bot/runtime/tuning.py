@@ -28,6 +28,15 @@ class Tuning(NamedTuple):
     # So many pictures within so many seconds are what about 80 live tables ask for.
     busy_pictures: int = 300
     busy_seconds: float = 10.0
+    # Of the tables that have changed in the last two minutes: in all, and in one server.
+    crowded_tables: int = 100
+    small_server_tables: int = 4
+    # On a crowded bot, how long a table that nobody is known to watch lets moves add up.
+    held_table_seconds: float = 25.0
+    # On a crowded bot, how long a move waits to be acknowledged with its new hand.
+    answer_by_edit_seconds: float = 0.2
+    # On a crowded bot, between two copies of the taps' tokens.
+    keep_tokens_seconds: float = 60.0
     # A longer timer is never set. Only for the demo, where time stands still.
     longest_timer_seconds: float = math.inf
     # A start has enough else to do.

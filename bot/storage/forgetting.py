@@ -11,6 +11,7 @@ from bot.storage.database import Database
 from bot.storage.schema import (
     IS_OPEN,
     exclusions,
+    kept_tokens,
     matches,
     metadata,
     posts,
@@ -27,7 +28,7 @@ async def forget_person(database: Database, user_id: int) -> list[sa.Table]:
         barred_in = (await connection.scalars(_barring_servers(user_id))).all()
         steps = _forgetting(user_id, barred_in)
         changed = {step.table for step in steps if (await connection.execute(step)).rowcount}
-    personal = dict.fromkeys([*(column.table for column in _person_columns()), posts])
+    personal = dict.fromkeys([*(column.table for column in _person_columns()), posts, kept_tokens])
     # A deleted match takes rows of other tables with it.
     return [
         table
@@ -84,6 +85,9 @@ def _forgetting(user_id: int, barred_in: Iterable[int]) -> Iterator[UpdateBase]:
     is_own_match = matches.c.id.in_(own_seats.with_only_columns(seats.c.match_id))
     yield matches.delete().where(matches.c.in_dm, is_own_match)
     yield posts.delete().where(sa.tuple_(posts.c.match_id, posts.c.seat).in_(own_seats))
+    yield kept_tokens.delete().where(
+        kept_tokens.c.match_id.in_(own_seats.with_only_columns(seats.c.match_id))
+    )
     yield matches.update().where(IS_OPEN, is_own_match).values(revision=matches.c.revision + 1)
     yield _keeping_out_of_tournaments(user_id)
     # Where the id stays, the former player can be guessed. That must lead to no other server.

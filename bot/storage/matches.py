@@ -160,8 +160,8 @@ class MatchStore:
             for change, (match_id, revision) in zip(changes, read, strict=True)
         ]
         async with self._database.transaction() as connection:
-            if len(changes) == 1:
-                is_current = (await connection.execute(_SAVE, rows)).rowcount == 1
+            if len(rows) == 1 or connection.dialect.supports_sane_multi_rowcount:
+                is_current = (await connection.execute(_SAVE, rows)).rowcount == len(rows)
             else:
                 # asyncpg does not count the rows of several updates.
                 stored = await connection.execute(_REVISIONS, {"matches": list(dict(read))})

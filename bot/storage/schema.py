@@ -157,7 +157,7 @@ dm_channels = sa.Table(
     info={"in_no_server": True},
 )
 
-# Has rows only between a clean stop and the next start, so `forget` never meets one.
+# Has rows only while the bot is crowded, and between a stop and the next start.
 kept_tokens = sa.Table(
     "kept_tokens",
     metadata,

@@ -11,6 +11,7 @@ from bot.cluster.peers import Peers
 from bot.cluster.turn_taking import TurnTaking
 from bot.engine.rules import Rules
 from bot.runtime.locks import Locks
+from bot.runtime.strain import Strain
 from bot.runtime.tuning import Tuning
 from bot.storage.exclusions import ExclusionStore
 from bot.storage.lobbies import LobbyStore
@@ -60,6 +61,7 @@ class Admission:
     _peers: Peers
     _people: PeopleStore
     _registry: Registry
+    _strain: Strain
     _tuning: Tuning
     _turns: TurnTaking
 
@@ -143,6 +145,8 @@ class Admission:
     async def require_room(self, scope_id: int, *user_ids: int) -> None:
         for user_id in user_ids:
             await self.require_free_person(scope_id, user_id)
+        if self._strain.is_full:
+            raise RefusedError(Refusal.BOT_IS_FULL)
         if scope_id == EVERYWHERE.scope_id:
             return
         if len(await self._matches.open_in(scope_id)) >= self._tuning.tables_per_server:

@@ -10,6 +10,7 @@ class Refusal(Enum):
     ALREADY_SEATED = auto()
     ALREADY_STARTED = auto()
     AWAY = auto()
+    BOT_IS_FULL = auto()
     CHANNEL_BUSY = auto()
     HOST_IS_HERE = auto()
     EXCLUDED = auto()

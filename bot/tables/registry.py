@@ -22,7 +22,8 @@ from bot.tables.table import Table
 
 Step = Callable[[Table], Table]
 
-_CACHED_TABLES = 1500
+# More than one process can have in play, or each move would replay its match.
+_CACHED_TABLES = 3000
 # Enough for the last messages of those that have just ended, and for Replay.
 _CACHED_CLOSED_TABLES = 64
 

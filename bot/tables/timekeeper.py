@@ -10,6 +10,7 @@ from bot.computer.thinker import Thinker
 from bot.engine.views import seat_view
 from bot.runtime.background import Background
 from bot.runtime.events import Events
+from bot.runtime.strain import Strain
 from bot.runtime.tuning import Tuning
 from bot.storage.errors import StorageError
 from bot.storage.matches import MatchStore
@@ -45,6 +46,7 @@ class Timekeeper:
     _pauses: Pauses
     _registry: Registry
     _store: MatchStore
+    _strain: Strain
     _thinker: Thinker
     _tuning: Tuning
 
@@ -100,7 +102,8 @@ class Timekeeper:
         if at is None:
             self._background.cancel(key)
         else:
-            self._background.later(key, at - self._clock.now(), lambda: self._wake(match_id))
+            seconds = self._strain.to_next_beat(at - self._clock.now())
+            self._background.later(key, seconds, lambda: self._wake(match_id))
 
     async def _wake(self, match_id: int) -> None:
         # Waking early is harmless: nothing is due, and the alarm is set again.

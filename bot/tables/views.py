@@ -95,7 +95,7 @@ def table_view(table: Table) -> TableView:
 
 
 # A move's table and hands are all made from one. Hashing a table would cost more than it saves.
-@cached(FIFOCache(maxsize=16), key=id)
+@cached(FIFOCache(maxsize=64), key=id)
 def _seen(table: Table) -> _Seen:
     info, match = table.info, table.match
     if match is None:

@@ -18,7 +18,8 @@ from bot.wording.text import (
     tiles_text,
     time_until,
 )
-from renderer.pictures import draw_hand
+from renderer.pictures import draw_hand, draw_rack
+from renderer.scene import RackScene
 
 
 def hand_in_play(
@@ -48,6 +49,27 @@ def hand_in_play(
             *(line if text_mode else f"-# {line}" for line in (*moves, tiles)),
             *notes,
             block_warning(tr, view.seat) if offered_moves(view) else None,
+            closing,
+        ),
+    )
+
+
+def hand_at_rest(
+    tr: Translator, view: HandView, heading: str, closing: str, *, text_mode: bool
+) -> Card:
+    """For someone who waits on a busy bot. Nothing in it goes out of date while others move."""
+    info, ended = view.table.info, shown_round(view)
+    tiles = describe.hand_text(tr, view.seat.hand)
+    scene = RackScene(view.seat.hand, view.kept_tile)
+    picture = Picture(f"match-{info.id}-rack.png", tiles, draw_rack, scene, tr=tr, is_fleeting=True)
+    notes = (*recent.own_last_turn(tr, view), tiles)
+    return (
+        *(endings.round_hands(tr, info, ended, text_mode=text_mode) if ended else ()),
+        heading,
+        *(() if text_mode else (picture,)),
+        lines(
+            *(recent.missed_rounds(tr, view) if ended else ()),
+            *(line if text_mode else f"-# {line}" for line in notes),
             closing,
         ),
     )

@@ -28,6 +28,11 @@ def this_round(tr: Translator, view: HandView) -> list[str]:
     return [*_told(tr, before, view.seat.public, names, own), *why]
 
 
+def own_last_turn(tr: Translator, view: HandView) -> list[str]:
+    story, names = view.story, seat_names(tr, view.table.info.seats)
+    return [_own_turn_text(tr, story.turns[at], story.own[at], names) for at in [*story.own][-1:]]
+
+
 def missed_rounds(tr: Translator, view: HandView) -> list[str]:
     """Each with its result, which tells its last tile."""
     info, count = view.table.info, len(view.missed)

@@ -17,6 +17,7 @@ TABLE = translatable(
         Refusal.ALREADY_SEATED: "You already have a seat here: the match begins when the host starts it.",
         Refusal.ALREADY_STARTED: "This match has already started: watch it, or use `/bendomino start` in another channel.",
         Refusal.AWAY: "A computer is playing your seat: tap **Take my seat back** to play on.",
+        Refusal.BOT_IS_FULL: "I am hosting all the matches that I can just now: try again in a few minutes.",
         Refusal.CHANNEL_BUSY: "This channel already has a match: use `/bendomino table` to see it, or start yours in another channel or a thread.",
         Refusal.HOST_IS_HERE: "The host was here a moment ago: join their match, or try again in a few minutes.",
         Refusal.EXCLUDED: "A manager has excluded you from matches on this server: ask them to let you back in.",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from renderer.surface.camera import Camera, Extent
@@ -76,6 +77,7 @@ def _taller(area: Box) -> Box:
     return area._replace(height=area.height + _EXTRA_HEIGHT)
 
 
+@lru_cache(maxsize=256)
 def _splits(area: Box, count: int) -> list[Split]:
     """Cards go beside a tall chain or below a wide one. Many only fit below."""
     below = _below(area, count)

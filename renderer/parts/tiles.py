@@ -50,9 +50,11 @@ def draw_tile(
 
 
 def draw_pips(canvas: Canvas, arc: Arc, at: complex, zoom: int, face: Colour) -> None:
-    for number, along in ((arc.near, 30), (arc.far, 90)):
-        if number:
-            canvas.draw(_pips(number, arc.angle(along), zoom, face), at)
+    _, facing, bend, near, far = arc
+    if near:
+        canvas.draw(_pips(near, (facing - 30 * bend) % 360, zoom, face), at)
+    if far:
+        canvas.draw(_pips(far, (facing + 30 * bend) % 360, zoom, face), at)
 
 
 def upright(face: Face) -> Arc:

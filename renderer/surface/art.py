@@ -63,10 +63,10 @@ class Art:
 
     def over(self, backdrop: Colour) -> Sprite:
         """The quickest sprite, for a known backdrop: its soft edges are mixed in advance."""
-        pixels, mask, offset = self.translucent()
-        flat = Image.new("RGB", pixels.size, backdrop)
-        flat.paste(pixels, mask=pixels)
-        return Sprite(palette.nearest(flat), mask, offset)
+        soft = self.translucent()
+        flat = Image.new("RGB", soft.pixels.size, backdrop)
+        flat.paste(soft.pixels, mask=soft.pixels)
+        return Sprite(palette.nearest(flat), soft.mask, soft.offset)
 
     def translucent(self) -> Sprite:
         """A sprite that blends with whatever lies under it."""
@@ -78,8 +78,9 @@ class Art:
 
     def on_felt(self, level: int) -> Sprite:
         """A shadow or a light that draws bare felt towards a level. It spoils anything else."""
-        pixels, _, offset = self.translucent()
-        return Sprite(Image.new("P", pixels.size, level), pixels.getchannel("A"), offset)
+        soft = self.translucent()
+        shade = Image.new("P", soft.pixels.size, level)
+        return Sprite(shade, soft.pixels.getchannel("A"), soft.offset)
 
     def _cover(self, *outlines: Path) -> Image.Image:
         cover = Image.new(

@@ -1,9 +1,10 @@
 """Which part of the table a window shows, and how large. A camera never turns or mirrors."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from renderer.scene import Board
+from renderer.scene import Board, Piece
 from renderer.surface.geometry import SWEEP, Arc, Box
 
 # Pixels to a tile's centre-line radius. Few and far apart, so that the table seldom changes size
@@ -18,6 +19,11 @@ def marker_scale(zoom: int) -> int:
     return max(zoom, 52)
 
 
+@lru_cache(maxsize=4096)
+def _far_joint(piece: Piece) -> complex:
+    return Arc.of(piece).point(SWEEP)
+
+
 class Extent(NamedTuple):
     """The rectangle around some points of the table."""
 
@@ -27,8 +33,7 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, board: Board, also: Sequence[complex] = ()) -> Self:
         """Around every joint. That only grows in a round, so the zoom only steps out."""
-        arcs = [Arc.of(piece) for piece in board.pieces]
-        points = [arcs[0].point(0), *(arc.point(SWEEP) for arc in arcs), *also]
+        points = [Arc.of(board.pieces[0]).point(0), *map(_far_joint, board.pieces), *also]
         xs, ys = [point.real for point in points], [point.imag for point in points]
         return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
 

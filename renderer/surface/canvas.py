@@ -10,12 +10,18 @@ from renderer.surface.geometry import Box
 from renderer.surface.theme import Colour
 
 
-class Sprite(NamedTuple):
+class Sprite:
     """`pixels` are palette indices, or RGBA to be blended. `offset` leads to their top left."""
 
-    pixels: Image.Image
-    mask: Image.Image | None = None
-    offset: complex = 0
+    def __init__(
+        self, pixels: Image.Image, mask: Image.Image | None = None, offset: complex = 0
+    ) -> None:
+        self.pixels, self.mask, self.offset = pixels, mask, offset
+        # Worked out once, as it is pasted thousands of times.
+        left, top = int(offset.real), int(offset.imag)
+        self.edges = left, top, left + pixels.width, top + pixels.height
+        self.cores = pixels.im, mask.im if mask else None
+        self.blends = pixels.mode == "RGBA"
 
     @property
     def nbytes(self) -> int:
@@ -77,19 +83,17 @@ class Canvas:
         self.image.paste(palette.COLOURS.index(colour), (box.left, box.top, box.right, box.bottom))
 
     def draw(self, sprite: Sprite, at: complex) -> None:
-        pixels, mask, offset = sprite
-        left, top = round(at.real) + int(offset.real), round(at.imag) + int(offset.imag)
-        sheet, source = self._sheet, pixels.im
-        width, height = source.size
-        region = (left, top, left + width, top + height)
-        if source.mode == "RGBA":
+        x, y = round(at.real), round(at.imag)
+        sheet, (source, mask), (left, top, right, bottom) = self._sheet, sprite.cores, sprite.edges
+        region = (x + left, y + top, x + right, y + bottom)
+        if sprite.blends:
             behind = sheet.crop(region).convert("RGB")
-            behind.paste(source, (0, 0, width, height), source)
+            behind.paste(source, (0, 0, *source.size), source)
             source = palette.nearest_core(behind)
         if mask is None:
             sheet.paste(source, region)
         else:
-            sheet.paste(source, region, mask.im)
+            sheet.paste(source, region, mask)
 
     def insert(self, other: "Canvas", at: complex) -> None:
         self.draw(Sprite(other.image), at)

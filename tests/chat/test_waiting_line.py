@@ -5,17 +5,18 @@ import pytest
 
 from bot.chat.outgoing import waiting_line
 from bot.chat.outgoing.pacer import GlobalLimit
-from bot.chat.outgoing.strain import Strain
 from bot.chat.outgoing.waiting_line import Need, WaitingLine
 from bot.runtime.background import Background
+from bot.runtime.strain import Strain
+from bot.runtime.tuning import Tuning
 
 NEEDS = {need.name[0].lower(): need for need in Need}
 
 
 async def order_called(names):
     """Each name begins with its need. All join the line while pictures are behind."""
-    strain, called = Strain(registry=None), []
-    line = WaitingLine(Background(), GlobalLimit(), strain)
+    strain, called = Strain(Tuning()), []
+    line = WaitingLine(Background(), GlobalLimit(), strain, Tuning())
 
     async def join(name):
         await line.wait(lambda: NEEDS[name[0]])
@@ -44,8 +45,8 @@ async def test_hands_off_turn_go_after_those_on_turn_and_before_tables():
 
 
 async def test_only_an_overdue_table_is_drawn_while_hands_wait_for_the_cpu(monkeypatch):
-    strain = Strain(registry=None)
-    line = WaitingLine(Background(), GlobalLimit(), strain)
+    strain = Strain(Tuning())
+    line = WaitingLine(Background(), GlobalLimit(), strain, Tuning())
     strain.pictures_waiting = 10
     hand = asyncio.create_task(line.wait(lambda: Need.OFF_TURN))
     table = asyncio.create_task(line.wait(lambda: Need.UNWATCHED))
@@ -61,8 +62,8 @@ async def test_only_an_overdue_table_is_drawn_while_hands_wait_for_the_cpu(monke
 
 
 async def test_a_hand_does_not_wait_for_requests():
-    limit, strain = GlobalLimit(), Strain(registry=None)
-    line = WaitingLine(Background(), limit, strain)
+    limit, strain = GlobalLimit(), Strain(Tuning())
+    line = WaitingLine(Background(), limit, strain, Tuning())
     limit.queue.hold(3600)
     table = asyncio.create_task(line.wait(lambda: Need.WATCHED))
     await asyncio.sleep(0.05)
@@ -77,7 +78,7 @@ async def test_a_hand_does_not_wait_for_requests():
 
 async def test_the_line_stands_still_while_hands_have_booked_the_requests():
     limit = GlobalLimit()
-    line, need = WaitingLine(Background(), limit, Strain(registry=None)), Need.WATCHED
+    line, need = WaitingLine(Background(), limit, Strain(Tuning()), Tuning()), Need.WATCHED
     limit.queue.hold(3600)
 
     def urgency():

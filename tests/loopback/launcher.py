@@ -10,6 +10,13 @@ from random import Random
 from typing import NamedTuple
 
 TURN_SECONDS = 120.0
+# The tuning with which one table is a crowd.
+CROWDED = {
+    "crowded_tables": 1,
+    "small_server_tables": 0,
+    "held_table_seconds": 2.0,
+    "keep_tokens_seconds": 1.0,
+}
 
 
 class Setup(NamedTuple):

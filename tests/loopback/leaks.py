@@ -13,8 +13,10 @@ _LEAD_UP = re.compile(r'(?:-# [^"\\]*(?:\\[^n"][^"\\]*)*\\n)*\*\*Round (\d+) is 
 def leaked_tiles(match):
     for version, position in match.sightings:
         if position is None:
+            if screen.rack(version):
+                yield f"match {match.id} showed {version.reader.name} a hand that was never theirs"
             continue
-        sent, drawn, known = _as_sent(version), set(), set()
+        sent, drawn, known = _as_sent(version), {*(screen.rack(version) or ())}, set()
         for name, file in version.files.items():
             if file.caption is None and name.endswith(".png"):
                 yield f"match {match.id} showed {name}, which cannot be audited"
@@ -41,7 +43,7 @@ def leaked_tiles(match):
 
 def tiles_shown(version):
     drawn = (tile for _, caption in screen.pictures(version) for tile in caption.tiles)
-    return {*drawn, *TILE.findall(_as_sent(version))}
+    return {*drawn, *(screen.rack(version) or ()), *TILE.findall(_as_sent(version))}
 
 
 def _known(played_round, hands):

@@ -63,12 +63,20 @@ class StoredMatch:
 
         Of several positions that look alike, the first from `not_before` on, or else the last.
         """
-        if not (glimpse := screen.glimpse(version)):
+        if rack := screen.rack(version):
+            alike = [at for at in self.states if self._waits_with(rack, version.reader, at)]
+        elif glimpse := screen.glimpse(version):
+            alike = self._positions.get(glimpse, [])
+        else:
             return 0
-        alike = self._positions.get(glimpse, [])
         if moves := screen.moves(version):
             alike = [at for at in alike if at == screen.aim_of(moves[0]).position]
         return next((at for at in alike if at >= not_before), max(alike, default=None))
+
+    def _waits_with(self, tiles, reader, position):
+        held, played = self.hand_of(reader, position), self.states[position].round
+        is_same = len(held) == len(tiles) and {*map(str, held)} == tiles
+        return is_same and not played.outcome and self.user_ids[played.turn] != reader.id
 
     def timeouts(self):
         """Where time ran out, each with the position at which that turn began."""
@@ -123,8 +131,12 @@ def read_ledger(sql, versions, *, only=None):
     for version in versions:
         match = owners.get(version.channel_id) or (version.reader and owners.get(version.reader.id))
         if match := match or by_id.get(screen.match_in(version)):
-            position = match.position_of(version, not_before=furthest.get(version.message_id, 0))
+            # The same tiles can be held for many moves, and a new message has no past to go by.
+            seen_in = (match.id, version.reader) if screen.rack(version) else version.message_id
+            position = match.position_of(version, not_before=furthest.get(seen_in, 0))
             furthest[version.message_id] = position or 0
+            own = (match.id, version.reader)
+            furthest[own] = max(furthest.get(own, 0), position or 0)
             match.sightings.append(Sighting(version, position))
         else:
             ledger.elsewhere.append(version)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tests.loopback.captions import TILE
 
 _BUTTON, _MENU, _TEXT, _GALLERY = 2, 3, 10, 12
-_ON_A_CARD = {"join", "hand", "move", "refresh", "rematch", "replay"}
+_ON_A_CARD = {"join", "hand", "move", "refresh", "show-board", "rematch", "replay"}
 
 # People look again at every change, and under load they share the CPU with the bot.
 _remembered = lru_cache(maxsize=8192)
@@ -92,6 +92,12 @@ def pictures(version):
     items = [item for gallery in _parts(version, _GALLERY) for item in gallery["items"]]
     shown = [(i["description"], version.files[i["media"]["url"].rpartition("/")[2]]) for i in items]
     return [(alt, file.caption) for alt, file in shown if file.caption and file.caption.glimpse]
+
+
+def rack(version):
+    """The tiles in the picture of a hand at rest, which shows no position. Otherwise None."""
+    racks = (file for name, file in version.files.items() if name.endswith("-rack.png"))
+    return next((file.caption.tiles for file in racks if file.caption), None)
 
 
 @_remembered

@@ -106,3 +106,15 @@ def new_tables_never_shown():
         await asyncio.Event().wait()
 
     Admission.start_match = hanging
+
+
+def anothers_tiles_in_the_rack():
+    draw, racks = Captioned.__call__, []
+
+    def mixed_up(drawing, scene):
+        if drawing.name == "draw_rack":
+            racks.append(scene)
+            scene = racks[0]
+        return draw(drawing, scene)
+
+    Captioned.__call__ = mixed_up

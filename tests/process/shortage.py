@@ -7,7 +7,8 @@ SWITCH = "stretched"
 
 def install():
     from bot.chat.matches import match_messages
-    from bot.chat.outgoing import pacer, strain, waiting_line
+    from bot.chat.outgoing import pacer, waiting_line
+    from bot.runtime import strain
 
     strain.Strain.is_drawing_behind = property(lambda _: Path(SWITCH).exists())
     strain.Strain.is_drawing_far_behind = strain.Strain.is_drawing_behind

@@ -14,6 +14,7 @@ from bot.chat.outgoing.waiting_line import WaitingLine
 from bot.runtime import health, metrics
 from bot.runtime.background import Background
 from bot.runtime.shared_work import SharedWork
+from bot.runtime.strain import Strain
 from bot.settings import SettingsError
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseAwayError, StorageError
@@ -33,6 +34,7 @@ class Monitor:
     _line: WaitingLine
     _registry: Registry
     _sender: MessageSender
+    _strain: Strain
 
     def __post_init__(self) -> None:
         self._checking: SharedWork[str | None] = SharedWork()
@@ -40,7 +42,7 @@ class Monitor:
     @asynccontextmanager
     async def serving(self, address: tuple[str, int]) -> AsyncIterator[None]:
         metrics.TABLES.set_function(lambda: self._registry.open_count)
-        metrics.QUEUES.labels("pictures").set_function(lambda: self._sender.pictures_waiting)
+        metrics.QUEUES.labels("pictures").set_function(lambda: self._strain.pictures_waiting)
         metrics.QUEUES.labels("messages").set_function(lambda: len(self._line))
         metrics.QUEUES.labels("tasks").set_function(lambda: self._background.task_count)
         metrics.REQUEST_QUEUE.set_function(lambda: self._sender.backlog_seconds)

@@ -12,10 +12,10 @@ from bot.chat.outgoing.kept_message import KeptMessage, Whereabouts
 from bot.chat.outgoing.notifier import Notifier
 from bot.chat.outgoing.secret import Secret
 from bot.chat.outgoing.sender import MessageSender, Sender
-from bot.chat.outgoing.strain import Strain
 from bot.i18n.languages import Languages
 from bot.i18n.translator import Text, Translator
 from bot.runtime.events import Events
+from bot.runtime.strain import Strain
 from bot.storage.messages.posts import Post, PostKind, PostStore
 from bot.storage.models import TableInfo
 from bot.tables.clock import Clock
@@ -41,7 +41,7 @@ class MatchCards(Protocol):
 
     async def table(self, match_id: int) -> Card | Secret: ...
 
-    async def hand(self, match_id: int, seat: int) -> Secret: ...
+    async def hand(self, match_id: int, seat: int, *, may_rest: bool = False) -> Secret: ...
 
     async def onlooker(self, tr: Translator, table: Table) -> Card: ...
 

@@ -11,12 +11,13 @@ import discord
 
 from bot.chat.matches.alerts import Alerts
 from bot.chat.matches.kit import Kit
-from bot.chat.matches.panels import FollowUp, Panels, is_worth_a_post
+from bot.chat.matches.panels import Panels, is_worth_a_post
 from bot.chat.matches.turn_watch import TurnWatch
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Notice
 from bot.chat.outgoing.coalescing_job import CoalescingJob
 from bot.chat.outgoing.kept_message import BURIED_AFTER_MESSAGES, KeptMessage
+from bot.chat.outgoing.reply import FollowUp
 from bot.chat.outgoing.secret import compose_for
 from bot.chat.outgoing.sender import Posted, Sender
 from bot.chat.outgoing.waiting_line import Need, Urgency
@@ -119,6 +120,7 @@ class MatchMessages:
             self._show(self._show_table)
             self._show(self._alerts.show)
             return
+        self._kit.strain.note_play(table.info.id, table.info.venue.scope_id)
         # The order in which pictures join the queue: whoever is on turn is waiting most.
         on_turn, players = table.match.round.turn, table.match.players
         self._show_panels(table, on_turn)
@@ -228,6 +230,8 @@ class MatchMessages:
         if is_current or (panels and panels.lacks_dm):
             return Need.NOW
         is_watched = not table.on_turn or time.monotonic() - self._watched_at < _WATCHED_SECONDS
+        if not is_watched and self._kit.strain.is_thrifty_in(table.info.venue.scope_id):
+            return Need.HELD
         is_free = posted.live_token and not self._is_buried(table)
         if is_free and (is_watched or not posted.shown or not self._kit.strain.is_stretched):
             return Need.NOW

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,7 @@ from bot.chat.matches.kit import Kit
 from bot.chat.matches.match_messages import MatchMessages
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.coalescing_job import CoalescingJob
+from bot.chat.outgoing.sender import Posted
 from bot.runtime.background import Background
 from bot.storage.errors import ElsewhereError, StorageError
 from bot.storage.matches import MatchStore
@@ -72,11 +74,11 @@ class MessageSync:
     async def start(self) -> None:
         """Note the turns that the last run may have ended without showing."""
         self._never_shown = set(await self._matches.unshown())
-        await self._kit.handover.start()
+        await self._kit.handover.start(self._lasting_messages)
 
-    async def leave_tokens(self) -> None:
-        """A guest's stay behind: what it may write also depends on the follow-ups it has used."""
-        await self._kit.handover.leave(
+    def _lasting_messages(self) -> Iterator[tuple[int, Posted]]:
+        """Not a guest's: what it may write also depends on the follow-ups it has used."""
+        return (
             (match_id, message.posted)
             for match_id, messages in self._loaded.items()
             if not isinstance(messages, GuestMessages)
@@ -100,9 +102,11 @@ class MessageSync:
         with only_while_stored():
             (await self._load(match_id)).refresh(await self._kit.registry.get(match_id))
 
-    async def redraw_hand(self, match_id: int, user_id: int) -> None:
+    async def redraw_hand(self, match_id: int, user_id: int, *, with_board: bool = False) -> None:
         messages, table = await self._load(match_id), await self._kit.registry.get(match_id)
-        messages.refresh_hand(table, table.require_seat(user_id))
+        seat = table.require_seat(user_id)
+        messages.panels[seat].wants_board |= with_board
+        messages.refresh_hand(table, seat)
 
     async def remove_hand(self, match_id: int, user_id: int) -> None:
         """For someone who has left and is about to be forgotten: it could never be edited again."""
@@ -119,6 +123,7 @@ class MessageSync:
         if isinstance(messages, GuestMessages) and venue.channel_id == request.venue.channel_id:
             messages.chat.lend(request.user_id, request.reply)
         self._drop_when_idle(match_id, _TAPPED_SECONDS)
+        self._kit.handover.note_tap()
         return messages
 
     async def before_guest_tap(self, request: Request) -> None:

@@ -1,6 +1,6 @@
 """One person's private messages at one table: the DM panel, and an ephemeral one if it is open."""
 
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +10,7 @@ from bot.chat.events import HandTried
 from bot.chat.matches.kit import Kit
 from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card, Notice
+from bot.chat.outgoing.reply import FollowUp
 from bot.chat.outgoing.secret import compose_for
 from bot.chat.outgoing.sender import Posted
 from bot.chat.outgoing.waiting_line import Need
@@ -19,9 +20,6 @@ from bot.storage.models import Audience, Status, TableInfo
 from bot.tables.table import Table
 from bot.wording.shared_buttons import my_hand_button
 from bot.wording.text import seat_names
-
-# Answers a person's last tap privately. False if it is too late for that.
-FollowUp = Callable[[Notice], Awaitable[bool]]
 
 NO_DM = translatable(
     {
@@ -42,6 +40,7 @@ class Panels:
     ) -> None:
         own = {post.kind: post for post in posts if post.seat == seat}
         self._kit, self._seat, self._follow_ups = kit, seat, follow_ups
+        self._scope_id = info.venue.scope_id
         self._hand = partial(kit.cards.hand, info.id, seat)
         self.dm = kit.kept(info.id, own.get(PostKind.PANEL, Post(PostKind.PANEL, seat)), kit.sender)
         self.dm_is_closed = PostKind.CLOSED_DM in own or not info.venue.delivery.may_post
@@ -55,6 +54,8 @@ class Panels:
         self._gist_shown: Hashable = None
         # Part of the gist, so that an edit which is already on its way cannot satisfy a redraw.
         self._redraws = 0
+        # They have asked to see it while they wait, however busy the bot is.
+        self.wants_board = False
 
     @property
     def lacks_dm(self) -> bool:
@@ -63,6 +64,10 @@ class Panels:
     @property
     def is_out_of_reach(self) -> bool:
         return self.lacks_dm and not (self.ephemeral and self.ephemeral.live_token)
+
+    @property
+    def _may_rest(self) -> bool:
+        return not self.wants_board and self._kit.strain.is_thrifty_in(self._scope_id)
 
     def need(self, table: Table) -> Need:
         is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
@@ -105,7 +110,8 @@ class Panels:
             await self._point_to_my_hand(seat.user_id, table.info, why)
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
-        is_cheap = posted and posted.live_token and not self._kit.sender.is_stretched
+        is_cheap = posted and posted.live_token and not self._kit.strain.is_stretched
+        is_cheap = is_cheap and not self._may_rest
         is_needed = not (posted and posted.shown) or is_cheap or gist != self._gist_shown
         if is_needed and not self.dm_is_closed:
             self._gist_shown = None
@@ -160,7 +166,7 @@ class Panels:
             del self._old_ephemerals[0]
 
     async def _compose(self) -> Card:
-        return (await self._hand()).shown_to(Audience.ONE)
+        return (await self._hand(may_rest=self._may_rest)).shown_to(Audience.ONE)
 
     def _gist(self, table: Table) -> Hashable:
         """Changes whenever the panel has something that its owner must see or act on."""

@@ -1,12 +1,17 @@
 """Finds the table that a request is about, if the person has business with it."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVarTuple
 
 from bot.chat.incoming.request import Request
 from bot.chat.matches.message_sync import MessageSync
+from bot.chat.outgoing.sender import Posted
+from bot.runtime.background import Background
+from bot.runtime.strain import Strain
+from bot.runtime.tuning import Tuning
 from bot.storage.errors import ElsewhereError
 from bot.tables.registry import Registry
 from bot.tables.table import Table
@@ -16,8 +21,11 @@ Ts = TypeVarTuple("Ts")
 
 @dataclass
 class TableAccess:
+    background: Background
     registry: Registry
+    strain: Strain
     sync: MessageSync
+    tuning: Tuning
 
     async def get(self, request: Request, match_id: int) -> Table:
         """A match that is in this channel, or at which the person sits."""
@@ -33,7 +41,31 @@ class TableAccess:
 
     async def tapped(self, request: Request, match_id: int, *, is_hand: bool = False) -> Table:
         """Acknowledge a tap, and hand its token to the match's messages."""
-        tap = await request.reply.acknowledge()
+        return await self._hand_over(request, match_id, await request.reply.acknowledge(), is_hand)
+
+    @asynccontextmanager
+    async def move_tapped(self, request: Request, match_id: int) -> AsyncIterator[None]:
+        """A crowded bot acknowledges a move in a DM with the new hand, in one request for two."""
+        reply = request.reply
+        if not (self.strain.is_crowded and request.venue.delivery.table_is_hand):
+            await self.tapped(request, match_id, is_hand=True)
+            yield
+            return
+        self.background.later(
+            reply.acknowledge, self.tuning.answer_by_edit_seconds, reply.acknowledge
+        )
+        try:
+            await asyncio.sleep(self.strain.to_next_beat())
+            await self._hand_over(request, match_id, reply.acknowledge_by_edit(), True)
+            yield
+        except Exception:
+            # Or the refusal would become the message that the token edits.
+            await reply.acknowledge()
+            raise
+
+    async def _hand_over(
+        self, request: Request, match_id: int, tap: Posted | None, is_hand: bool
+    ) -> Table:
         table = await self.get(request, match_id)
         messages = await self.sync.heard_from(request, match_id)
         if tap:

@@ -1,11 +1,13 @@
 """Answers one interaction: always within Discord's three seconds, and privately by default.
 
-The first response never carries a file, as nothing else could be sent until its upload ended.
+The first response carries no file, as nothing else could be sent until its upload ended. The one
+exception is `acknowledge_by_edit`.
 """
 
 import asyncio
 import logging
 import time
+import weakref
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -21,12 +23,15 @@ from bot.i18n.translator import Text, Translator
 from bot.runtime import metrics
 
 T = TypeVar("T")
+FollowUp = Callable[[Notice], Awaitable[bool]]
 _Callback = discord.InteractionCallbackResponse[discord.Client]
 
 # Sending a form is answered like the tap that opened it.
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 _RESPONSE_ATTEMPTS = 3
+# A slower response is broken off, which leaves time for one with no file.
+_UPLOAD_SECONDS = 1.0
 # A guest has five follow-ups. Two are kept for the answer itself.
 _LATER_POSTS = 3
 # Longer than this is one of Discord's limits, which can last for minutes.
@@ -111,6 +116,36 @@ class Reply:
         except troubles.DISCORD_ERRORS as error:
             _log.warning("Could not acknowledge an interaction: %r", error)
             return None
+        return self._tapped()
+
+    def acknowledge_by_edit(self) -> Posted | None:
+        """As `acknowledge`, but the token's first edit is the response, which saves a request.
+
+        Call `acknowledge` soon in case no edit comes, and before any other answer.
+        """
+        tapped = self._tapped()
+        if tapped and (token := tapped.token):
+            # Weakly, as the token outlives the response by 15 minutes.
+            edit = partial(_edit_in_response, weakref.ref(self), token)
+            tapped.token = token._replace(edit=edit)
+        return tapped
+
+    async def _responded_by_edit(self, arguments: dict[str, Any]) -> bool:
+        """If not, the tap is acknowledged by now, and the edit is still to be made."""
+        async with self._responding:
+            if self._has_responded:
+                return False
+            with suppress(TimeoutError, *troubles.DISCORD_ERRORS):
+                async with asyncio.timeout(_UPLOAD_SECONDS):
+                    await self._response.edit_message(**arguments)
+                self._note_responded()
+                return True
+        await self._defer(thinking=False)
+        for file in arguments.get("attachments", ()):
+            file.reset()
+        return False
+
+    def _tapped(self) -> Posted | None:
         message = self._interaction.message
         if message is None:
             return None
@@ -149,13 +184,10 @@ class Reply:
         token = Token(message.edit, message.delete, self.received_at)
         return Posted(interaction.channel_id or 0, message.id, token, None, message.flags.ephemeral)
 
-    async def follow_up(self, notice: Notice) -> bool:
-        """Tell the person something later on, if this interaction still allows it."""
-        if is_recent(self.received_at) and self._has_responded:
-            with suppress(*troubles.DISCORD_ERRORS):
-                await self.tell(notice)
-                return True
-        return False
+    @property
+    def follow_up(self) -> FollowUp:
+        """Tells the person something later on, if it still can. It keeps little in memory."""
+        return partial(_follow_up, self._interaction.followup, self.received_at)
 
     async def post(self, **arguments: Any) -> Posted | None:  # noqa: ANN401
         """A later message for everyone to see. None if Discord will take no more through this."""
@@ -249,7 +281,8 @@ class Reply:
             text = self.tr(
                 "Discord is making new threads wait. Your table will open as soon as it can."
             )
-            await self.follow_up(Notice(text))
+            with suppress(*troubles.DISCORD_ERRORS):
+                await self.tell(text)
         return (await opening).id
 
     async def _stop_thinking(self) -> None:
@@ -282,9 +315,12 @@ class Reply:
                     continue
                 raise
             break
+        self._note_responded()
+        return True
+
+    def _note_responded(self) -> None:
         self._has_responded = True
         metrics.ANSWER_DELAY.observe(time.monotonic() - self.received_at)
-        return True
 
     def _original(self, message_id: int, card: Card | None, is_ephemeral: bool) -> Posted:
         interaction = self._interaction
@@ -294,3 +330,20 @@ class Reply:
 
 async def _edit(edit: Callable[..., Awaitable[T]], encoded: Encoded) -> T:
     return await edit(view=encoded.view, attachments=encoded.files)
+
+
+async def _edit_in_response(
+    reply: Callable[[], Reply | None],
+    token: Token,
+    **arguments: Any,  # noqa: ANN401
+) -> None:
+    if not ((waiting := reply()) and await waiting._responded_by_edit(arguments)):
+        await token.edit(**arguments)
+
+
+async def _follow_up(webhook: discord.Webhook, issued_at: float, notice: Notice) -> bool:
+    if is_recent(issued_at):
+        with suppress(*troubles.DISCORD_ERRORS):
+            await webhook.send(**notice_arguments(notice), ephemeral=True)
+            return True
+    return False

@@ -16,7 +16,7 @@ from bot.chat.outgoing import troubles
 from bot.chat.outgoing.cards import Card, Notice, has_files, walk
 from bot.chat.outgoing.encoder import CardEncoder, Encoded, TryWords, notice_arguments
 from bot.chat.outgoing.pacer import GlobalLimit
-from bot.chat.outgoing.strain import Strain
+from bot.runtime.strain import Strain
 
 T = TypeVar("T")
 Content = Card | Notice
@@ -126,10 +126,6 @@ class MessageSender:
     @property
     def is_stretched(self) -> bool:
         return self._strain.is_stretched
-
-    @property
-    def pictures_waiting(self) -> int:
-        return self._strain.pictures_waiting
 
     @property
     def backlog_seconds(self) -> float:
@@ -246,14 +242,11 @@ class MessageSender:
 
     async def _encode(self, compose: Compose, with_files: bool) -> tuple[Content, Encoded]:
         """Composes after any wait, so that a picture outdated in the queue is never drawn."""
-        self._strain.pictures_waiting += 1
-        try:
+        with self._strain.waiting_picture():
             async with self._encoding:
                 content = await compose()
                 card = () if isinstance(content, Notice) else content
                 return content, await self._encoder.encode(card, with_files)
-        finally:
-            self._strain.pictures_waiting -= 1
 
     def _channel(self, channel_id: int) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(channel_id)

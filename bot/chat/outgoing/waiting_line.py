@@ -8,8 +8,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from bot.chat.outgoing.pacer import GlobalLimit
-from bot.chat.outgoing.strain import Strain
 from bot.runtime.background import Background
+from bot.runtime.strain import Strain
+from bot.runtime.tuning import Tuning
 
 # A table that has waited this long goes before hands off turn, and in turn with watched tables.
 _OVERDUE_SECONDS = 20.0
@@ -30,6 +31,8 @@ class Need(IntEnum):
     WATCHED = 2
     UNWATCHED = 3
     SPARE = 4
+    # A table that is not worth a picture for each move. After a while it waits as an unwatched one.
+    HELD = 5
 
 
 # Stands for one message, and is asked again at each review.
@@ -45,11 +48,15 @@ class _Place(NamedTuple):
 class WaitingLine:
     """A message waits here before it is composed, so the moves made meanwhile cost it nothing."""
 
-    def __init__(self, background: Background, limit: GlobalLimit, strain: Strain) -> None:
+    def __init__(
+        self, background: Background, limit: GlobalLimit, strain: Strain, tuning: Tuning
+    ) -> None:
         self._background = background
+        self._held_seconds = tuning.held_table_seconds
         self._limit = limit
         self._strain = strain
-        self._places: dict[Need, dict[Urgency, _Place]] = {need: {} for need in Need}
+        self._places: dict[Need, dict[Urgency, _Place]] = {n: {} for n in Need if n < Need.HELD}
+        self._held: dict[Urgency, asyncio.Task[None]] = {}
         self._next_call = -math.inf
         self._last_called = Need.NOW
         self._is_calling = False
@@ -58,7 +65,9 @@ class WaitingLine:
         return sum(map(len, self._places.values()))
 
     async def wait(self, urgency: Urgency) -> None:
-        need = urgency()
+        if (need := urgency()) is Need.HELD:
+            await self._hold(urgency)
+            need = min(urgency(), Need.UNWATCHED)
         if need is Need.NOW:
             return
         if need is Need.OFF_TURN:
@@ -81,6 +90,8 @@ class WaitingLine:
 
     def review(self, urgency: Urgency) -> None:
         """Move a waiting message forward, if it has become more urgent."""
+        if urgency in self._held and urgency() is not Need.HELD:
+            self._held[urgency].cancel()
         for was, places in self._places.items():
             if urgency in places:
                 if (need := urgency()) is Need.NOW:
@@ -88,6 +99,13 @@ class WaitingLine:
                 elif need < was:
                     self._places[need][urgency] = places.pop(urgency)
                 return
+
+    async def _hold(self, urgency: Urgency) -> None:
+        self._held[urgency] = sleep = asyncio.create_task(asyncio.sleep(self._held_seconds))
+        try:
+            await asyncio.wait([sleep])
+        finally:
+            self._held.pop(urgency).cancel()
 
     async def _call_in_turn(self) -> None:
         try:
@@ -113,7 +131,8 @@ class WaitingLine:
         """Of the messages that wait for a request."""
         if self._is_overdue(Need.UNWATCHED) and self._last_called is Need.WATCHED:
             return Need.UNWATCHED
-        return next((need for need in Need if need > Need.OFF_TURN and self._places[need]), None)
+        waiting = (need for need, places in self._places.items() if places)
+        return next((need for need in waiting if need > Need.OFF_TURN), None)
 
     def _is_overdue(self, need: Need) -> bool:
         oldest = next(iter(self._places[need].values()), None)

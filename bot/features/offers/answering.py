@@ -119,7 +119,7 @@ class Answering:
     async def require_able(self, request: Request, offer: Offer, user_id: int) -> None:
         """For someone else, whose reason is their own business."""
         try:
-            await self.admission.require_room(offer.venue.scope_id, user_id)
+            await self.admission.require_free_person(offer.venue.scope_id, user_id)
         except RefusedError:
             raise DeclinedError(CANNOT_START, name=mentions(request.tr, [user_id])) from None
 

@@ -72,7 +72,7 @@ class PlayCards:
                     wanted += self.lobby.notices(tr, table.info, at)
         return self.caused.allowed(table.info, wanted)
 
-    async def hand(self, match_id: int, seat: int) -> Secret:
+    async def hand(self, match_id: int, seat: int, *, may_rest: bool = False) -> Secret:
         table = await self.registry.get(match_id)
         user_id = table.info.seats[seat].user_id or 0
         tr, preferences = (
@@ -82,7 +82,9 @@ class PlayCards:
         ratings = await self._ratings(table.info)
         said = await self.events.ask(AboutContest(tr, table, seat)) if table.info.in_contest else []
         view, contest = hand_view(table, seat), next(iter(said), None)
-        card = hand_card(tr, view, ratings, text_mode=preferences.text_mode, contest=contest)
+        card = hand_card(
+            tr, view, ratings, text_mode=preferences.text_mode, contest=contest, may_rest=may_rest
+        )
         return Secret(self.hints.added_to(tr, card, table, seat))
 
     async def _ratings(self, info: TableInfo) -> RatingChanges:

@@ -14,7 +14,7 @@ from bot.i18n.translator import Translator
 from bot.storage.models import Stakes
 from bot.tables.views import HandView
 from bot.wording import endings, recent
-from bot.wording.hands import hand_in_play, offered_moves, shown_round, turn_prompt
+from bot.wording.hands import hand_at_rest, hand_in_play, offered_moves, shown_round, turn_prompt
 from bot.wording.move_controls import move_controls
 from bot.wording.shared_buttons import RULES, stop_request, table_link
 from bot.wording.terms import rules_text
@@ -28,6 +28,7 @@ def hand_card(
     *,
     text_mode: bool,
     contest: ContestWords | None = None,
+    may_rest: bool = False,
 ) -> Card:
     info, finished, on_turn = view.table.info, view.table.finished, view.table.on_turn
     onward = list(contest.buttons) if contest else table_link(tr, info)
@@ -40,10 +41,15 @@ def hand_card(
             *rows(closing_buttons(tr, view.table) + onward),
         )
     stop_text, stop_buttons = stop_request(tr, info)
-    closing = lines(stop_text, _status(tr, view, on_turn))
-    others = _other_buttons(tr, view, offers_round=bool(finished) and not shown_round(view))
+    # Against computers alone the turn is back within seconds.
+    is_waiting = on_turn != view.seat.seat and not info.is_practice
+    rests = may_rest and is_waiting and info.seats[view.seat.seat].is_present
+    closing = lines(stop_text, _status(tr, view, None if rests else on_turn))
+    offers_round = bool(finished) and not shown_round(view)
+    others = _other_buttons(tr, view, offers_round=offers_round, rests=rests)
+    hand = hand_at_rest if rests else hand_in_play
     return (
-        *hand_in_play(tr, view, _heading(tr, view, contest), closing, text_mode=text_mode),
+        *hand(tr, view, _heading(tr, view, contest), closing, text_mode=text_mode),
         *move_controls(
             tr,
             offered_moves(view),
@@ -68,7 +74,8 @@ def _heading(tr: Translator, view: HandView, contest: ContestWords | None) -> st
     return lines(contest and contest.heading, "-# " + dotted(where, number, rules_text(tr, info)))
 
 
-def _status(tr: Translator, view: HandView, on_turn: int) -> str:
+def _status(tr: Translator, view: HandView, on_turn: int | None) -> str:
+    """A hand at rest does not say who is `on_turn`."""
     info, own = view.table.info, view.seat.seat
     if info.seats[own].resigned:
         return tr("**You resigned.** A computer is playing your seat for the others.")
@@ -80,7 +87,7 @@ def _status(tr: Translator, view: HandView, on_turn: int) -> str:
     return lines(
         last_deal_text(tr, info),
         claim if info.may_claim(own) else None,
-        turn_prompt(tr, view, on_turn),
+        tr("**Waiting for your turn**") if on_turn is None else turn_prompt(tr, view, on_turn),
         tr("-# A hint takes this match off the leaderboards.") if _is_first_hint(view) else None,
     )
 
@@ -92,7 +99,9 @@ def _is_first_hint(view: HandView) -> bool:
     return is_offered and info.stakes is not Stakes.HINTED and view.story.last_choice is None
 
 
-def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> list[Button]:
+def _other_buttons(
+    tr: Translator, view: HandView, *, offers_round: bool, rests: bool
+) -> list[Button]:
     info, own = view.table.info, view.seat.seat
     seat, buttons = info.seats[own], []
     if info.may_claim(own):
@@ -101,6 +110,8 @@ def _other_buttons(tr: Translator, view: HandView, *, offers_round: bool) -> lis
         )
     if seat.away:
         buttons += [] if seat.resigned else [come_back_button(tr, info.id)]
+    elif rests:
+        buttons.append(Looking.show_board.button(tr("Show the board"), info.id))
     elif view.is_drawing or not view.seat.legal:
         # An ephemeral panel stops updating after 15 minutes, and a tap revives it.
         buttons.append(Looking.refresh.button(tr("Refresh"), info.id))

@@ -57,6 +57,11 @@ class Looking:
         await self.tables.tapped(request, match_id, is_hand=True)
         await self.sync.redraw_hand(match_id, request.user_id)
 
+    @button("show-board")
+    async def show_board(self, request: Request, match_id: MatchId) -> None:
+        await self.tables.tapped(request, match_id, is_hand=True)
+        await self.sync.redraw_hand(match_id, request.user_id, with_board=True)
+
     @button("last")
     async def last_round(self, request: Request, match_id: MatchId) -> None:
         table = await self.tables.get(request, match_id)

@@ -39,12 +39,12 @@ class Moving:
         await self._tap(request, match_id, position, move)
 
     async def _tap(self, request: Request, match_id: int, position: int, move: Move) -> None:
-        await self.tables.tapped(request, match_id, is_hand=True)
-        try:
-            await self._move(request, match_id, move, position)
-        except RefusedError:
-            await self.sync.redraw_hand(match_id, request.user_id)
-            raise
+        async with self.tables.move_tapped(request, match_id):
+            try:
+                await self._move(request, match_id, move, position)
+            except RefusedError:
+                await self.sync.redraw_hand(match_id, request.user_id)
+                raise
 
     @Suggestions
     async def suggest(self, request: Request, typed: str) -> dict[str, str]:

@@ -3,7 +3,9 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.features.offers.everywhere import matchmaker
 from bot.features.offers.everywhere.matchmaker import Matchmaker
+from bot.runtime.strain import Strain
 from tests.e2e.messages import answer, labels, moves, said, text
 from tests.features.offers.test_find import find, pairs, waiting
 
@@ -187,4 +189,18 @@ async def test_a_wait_whose_dm_met_an_outage_is_sent_again_and_then_paired(world
     await enter(world, world.ann)
     world.env.inject_error("POST", f"/channels/{zed.user.dm_channel.id}/messages", status=503)
     assert "did not take my message" in said(await enter(world, zed))
+    assert pairs(world) == [("Ann", "Zed", "live")]
+
+
+async def test_a_full_bot_pairs_those_who_wait_once_it_has_room(world, zed, monkeypatch):
+    await enter(world, world.ann)
+    with monkeypatch.context() as patch:
+        patch.setattr(Strain, "is_full", property(lambda _: len(waiting(world)) == 2))
+        # Or the simulator would sit through it in real time.
+        patch.setattr(matchmaker, "_FULL_SECONDS", 25.0)
+        await enter(world, zed)
+        assert pairs(world) == []
+
+    await world.env.advance_time(26)
+
     assert pairs(world) == [("Ann", "Zed", "live")]

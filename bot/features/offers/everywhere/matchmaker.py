@@ -17,6 +17,7 @@ from bot.features.offers.keeper import Offers
 from bot.features.offers.offer import Offer, State
 from bot.features.offers.queries import OfferStore
 from bot.i18n.languages import Languages
+from bot.runtime.strain import Strain
 from bot.storage.models import EVERYWHERE
 from bot.storage.totals import ALL_SEASONS
 from bot.tables.admission import MatchSpec, Placing
@@ -25,6 +26,8 @@ from bot.tables.refusals import RefusedError
 from bot.tables.registry import Registry
 
 _POOL = Stored(1, EVERYWHERE)
+# No match can start on a bot that is full, and those who wait keep their places.
+_FULL_SECONDS = 10.0
 
 
 @dataclass(eq=False)
@@ -38,6 +41,7 @@ class Matchmaker(Lasting):
     _registry: Registry
     _sender: MessageSender
     _store: OfferStore
+    _strain: Strain
     _strangers: StrangerStore
 
     def wake(self) -> None:
@@ -55,6 +59,8 @@ class Matchmaker(Lasting):
         for each in await self._store.waits_in(EVERYWHERE.scope_id, self._clock.now()):
             if not each.message_id:
                 await self._send_again(each)
+        if self._strain.is_full:
+            return self._clock.now() + _FULL_SECONDS
         waits = {each.sender_id: each for each in await self.waiting()}
         rated = await self._store.ratings(EVERYWHERE.scope_id, ALL_SEASONS, list(waits))
         seekers = [Seeker(who, w.pace, rated[who].value, w.since) for who, w in waits.items()]
