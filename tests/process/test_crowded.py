@@ -30,7 +30,7 @@ async def test_a_move_is_acknowledged_with_the_new_hand(server, world, bot):
     await catches_up(bot, party)
     await until(lambda: answers)
 
-    assert [each["type"] for each in answers] == [_UPDATE_MESSAGE]
+    assert {each["type"] for each in answers} == {_UPDATE_MESSAGE}
     assert harm_done(world, bot) == {}
 
 

@@ -5,7 +5,10 @@ import itertools
 from dataclasses import replace
 
 from bot.features.deal import line
+from tests.loopback import screen
 from tests.loopback.daily import DailyPlayer, daily_faults
+from tests.loopback.faults import Fault
+from tests.loopback.process import until
 
 
 def one_round():
@@ -40,3 +43,28 @@ async def test_a_deal_in_a_group_dm_outlives_a_kill(world, bot, monkeypatch):
     assert "in deal_weeks for a score" in faults
     assert "never tapped" in faults
     assert f"showed ['{hidden}']" in faults
+
+
+async def test_an_edit_that_is_repeated_late_does_not_leave_an_earlier_move_up(server, world, bot):
+    await bot.start()
+    player = DailyPlayer(world, None, 1)
+    world.command(player.person, player.channel, "daily")
+    await until(lambda: player.hand)
+    hand = player.hand
+
+    def offered():
+        return screen.moves(hand.shown, "deal-move", "deal-pick")
+
+    async def move():
+        before = offered()
+        world.tap(player.person, hand, before[0])
+        await until(lambda: offered() != before)
+        return offered()
+
+    # The first request only acknowledges the tap.
+    server.faults.plan(player.channel, None, Fault.TIMED_OUT_AFTER_EFFECT)
+    await move()
+    edits, newest = len(world.versions), await move()
+    await until(lambda: len(world.versions) >= edits + 3)
+
+    assert offered() == newest

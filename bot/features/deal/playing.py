@@ -1,5 +1,6 @@
 """`/bendomino daily`: the hand, in a message that only its player sees."""
 
+import time
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -23,6 +24,9 @@ from bot.wording.hands import hand_in_play, turn_prompt
 from bot.wording.move_controls import move_controls
 from bot.wording.shared_buttons import RULES, TODAYS_DEAL
 from bot.wording.text import dotted, lines
+
+# An edit that took this long was repeated or held up, and may have landed on top of a later move.
+_OVERTAKEN_SECONDS = 0.8
 
 
 @dataclass
@@ -49,7 +53,14 @@ class Playing:
     async def _move(self, request: Request, day: date, position: int, move: Move) -> None:
         now = await self.days.now(request)
         attempt = await self.deals.move(request, day, position, move, now)
-        await request.reply.update(await self._card(request, attempt, now, has_moved=True))
+        while True:
+            card, began = await self._card(request, attempt, now, has_moved=True), time.monotonic()
+            await request.reply.update(card)
+            if time.monotonic() - began < _OVERTAKEN_SECONDS:
+                return
+            shown, attempt = attempt, await self.deals.open(request, day, now)
+            if attempt.play.line.table.position == shown.play.line.table.position:
+                return
 
     tap_move = button("deal-move")(_move)
 
