@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.engine.errors import IllegalMoveError, InvalidError
 from bot.engine.match import Match
-from bot.engine.moves import parse_move
+from bot.engine.moves import Lay, parse_move
 from bot.engine.record import parse_deal
 from bot.engine.rules import Rules
 from bot.storage.models import Cause, Entry, Status
@@ -65,6 +65,8 @@ class StoredMatch:
         """
         if rack := screen.rack(version):
             alike = [at for at in self.states if self._waits_with(rack, version.reader, at)]
+            # Drawing a tile and laying it leaves the same hand.
+            alike = [at for at in alike if self._tells_last_lay(version, at)] or alike
         elif glimpse := screen.glimpse(version):
             alike = self._positions.get(glimpse, [])
         else:
@@ -77,6 +79,11 @@ class StoredMatch:
         held, played = self.hand_of(reader, position), self.states[position].round
         is_same = len(held) == len(tiles) and {*map(str, held)} == tiles
         return is_same and not played.outcome and self.user_ids[played.turn] != reader.id
+
+    def _tells_last_lay(self, version, position):
+        history = self.states[position].round.history
+        own = [move for seat, move in history if self.user_ids[seat] == version.reader.id]
+        return own and isinstance(own[-1], Lay) and str(own[-1].tile) in screen.text(version)
 
     def timeouts(self):
         """Where time ran out, each with the position at which that turn began."""
@@ -131,12 +138,8 @@ def read_ledger(sql, versions, *, only=None):
     for version in versions:
         match = owners.get(version.channel_id) or (version.reader and owners.get(version.reader.id))
         if match := match or by_id.get(screen.match_in(version)):
-            # The same tiles can be held for many moves, and a new message has no past to go by.
-            seen_in = (match.id, version.reader) if screen.rack(version) else version.message_id
-            position = match.position_of(version, not_before=furthest.get(seen_in, 0))
+            position = match.position_of(version, not_before=furthest.get(version.message_id, 0))
             furthest[version.message_id] = position or 0
-            own = (match.id, version.reader)
-            furthest[own] = max(furthest.get(own, 0), position or 0)
             match.sightings.append(Sighting(version, position))
         else:
             ledger.elsewhere.append(version)
