@@ -32,8 +32,8 @@ _OWED = -1
 _MARK = upsert(ratings, add=["matches"]).values(season=_OWED, user_id=0, mu=0, sigma=0, matches=1)
 
 # Each is some milliseconds of work, for which a move may have to wait.
-_MATCHES_AT_ONCE = 150
-_ROWS_AT_ONCE = 1000
+_MATCHES_AT_ONCE = 250
+_ROWS_AT_ONCE = 2000
 
 _SCOPE: sa.BindParameter[int] = sa.bindparam("scope")
 _IS_MARK = sa.and_(ratings.c.scope_id == _SCOPE, ratings.c.season == sa.literal_column(str(_OWED)))
@@ -126,9 +126,10 @@ class _Recount:
         except _OutdatedError:
             self.progress = 0.0
         # Freeing a million rows at once would hold up everything else.
-        while self._totals.ladders:
-            self._totals.ladders.popitem()
-            await asyncio.sleep(0)
+        for ladder in self._totals.ladders.values():
+            for by_person in (ladder.leads, ladder.met_at):
+                by_person.clear()
+                await asyncio.sleep(0)
 
     async def _mend_all(self) -> None:
         how_many = sa.select(sa.func.count()).select_from(_HEADS.subquery())
@@ -193,7 +194,7 @@ class _Recount:
 
     async def _write(self, table: sa.Table, stored: Sequence[Row], right: list[Values]) -> None:
         key, (put, drop) = itemgetter(slice(len(table.primary_key))), _WRITES[table]
-        old = set(map(tuple, stored))
+        old = set(map(itemgetter(slice(None)), stored))
         gone = list(set(map(key, old)).difference(map(key, right)))
         wrong = [row for row in right if row not in old]
         for at in range(0, max(len(wrong), len(gone)), _ROWS_AT_ONCE):

@@ -35,12 +35,24 @@ def upsert(
 async def for_each(
     connection: AsyncConnection, statement: sa.UpdateBase, rows: Iterable[tuple[object, ...]]
 ) -> None:
-    """Each row has the statement's parameters in order, which go to the driver as they are."""
+    """Each row has the statement's parameters in order, which go to the driver as they are.
+
+    An insert gives every column, and no key twice.
+    """
+    sql, takes_columns = _compiled(statement, connection.dialect)
     rows = iter(rows)
     while some := list(islice(rows, _SENT_AT_ONCE)):
-        await connection.exec_driver_sql(_compiled(statement, connection.dialect), some)
+        await connection.exec_driver_sql(
+            sql, [tuple(zip(*some, strict=True))] if takes_columns else some
+        )
 
 
 @lru_cache(maxsize=32)
-def _compiled(statement: sa.UpdateBase, dialect: sa.Dialect) -> str:
-    return str(statement.compile(dialect=dialect))
+def _compiled(statement: sa.UpdateBase, dialect: sa.Dialect) -> tuple[str, bool]:
+    if dialect.name == "sqlite" or not isinstance(statement, sa.Insert):
+        return str(statement.compile(dialect=dialect)), False
+    # PostgreSQL plans a statement anew for each row, so it gets one array for each column.
+    columns = statement.table.c
+    arrays = (sa.bindparam(column.name, type_=sa.ARRAY(column.type)) for column in columns)
+    at_once = statement.from_select(columns.keys(), sa.select(*map(sa.func.unnest, arrays)))
+    return str(at_once.compile(dialect=dialect)), True
