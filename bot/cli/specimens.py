@@ -62,8 +62,8 @@ def specimens(venue: Venue, owner_id: int) -> Iterator[Specimen]:
     def table(position: Table) -> Card:
         return table_card(tr, table_view(position), {})
 
-    def hand(position: Table) -> Card:
-        return hand_card(tr, hand_view(position, 0), {}, text_mode=False)
+    def hand(position: Table, *, may_rest: bool = False) -> Card:
+        return hand_card(tr, hand_view(position, 0), {}, text_mode=False, may_rest=may_rest)
 
     yield Specimen("post a placeholder", "table", placeholder)
     yield Specimen("edit it into a lobby, with menus", "table", lobby_card(tr, info, "Not rated"))
@@ -79,6 +79,8 @@ def specimens(venue: Venue, owner_id: int) -> Iterator[Specimen]:
     yield Specimen("replace the table's picture", "table", table(played[-2]))
     yield Specimen("replace the hand's picture", "hand", hand(played[-2]), True)
     yield Specimen("edit the table into a result", "table", table(last))
+    waiting = next(each for each in played if each.match and each.match.round.turn)
+    yield Specimen("show the hand's tiles alone", "hand", hand(waiting, may_rest=True), True)
     yield Specimen("edit the hand into a result", "hand", hand(last), True)
     yield Specimen("post another placeholder", "solo", placeholder)
     yield Specimen("edit it straight into a table with a picture", "solo", table(own_turn))

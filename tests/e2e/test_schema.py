@@ -90,6 +90,15 @@ async def test_every_kind_of_request_is_valid(world, complaints):
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.tuning(crowded_tables=1, small_server_tables=0)
+async def test_a_crowded_bots_requests_are_valid(bobs_turn, complaints):
+    world = bobs_turn
+    await world.tap(world.bob, world.dm(world.bob), "2-6 B")
+    await world.tap(world.bob, world.dm(world.bob), "Show the board")
+    assert_all_valid(world, complaints)
+
+
+@pytest.mark.only_on("sqlite")
 async def test_tournaments_sharing_and_the_daily_post_are_valid(world, complaints):
     world.close_dms(world.cy)
     night = Night(world)

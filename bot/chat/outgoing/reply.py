@@ -30,6 +30,7 @@ _Callback = discord.InteractionCallbackResponse[discord.Client]
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 _RESPONSE_ATTEMPTS = 3
+_ANSWER_SECONDS = 3.0
 # A slower response is broken off, which leaves time for one with no file.
 _UPLOAD_SECONDS = 1.0
 # A guest has five follow-ups. Two are kept for the answer itself.
@@ -132,6 +133,8 @@ class Reply:
 
     async def _responded_by_edit(self, arguments: dict[str, Any]) -> bool:
         """If not, the tap is acknowledged by now, and the edit is still to be made."""
+        if time.monotonic() - self.received_at > _ANSWER_SECONDS:
+            return False
         async with self._responding:
             if self._has_responded:
                 return False
@@ -140,7 +143,9 @@ class Reply:
                     await self._response.edit_message(**arguments)
                 self._note_responded()
                 return True
-        await self._defer(thinking=False)
+        # Broken off while it waits out a rate limit, discord.py would keep the next one waiting.
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            await self._defer(thinking=False)
         for file in arguments.get("attachments", ()):
             file.reset()
         return False
