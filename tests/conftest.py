@@ -48,7 +48,7 @@ def pytest_collection_finish():
     # Or every full collection would go through all the modules and tests again.
     gc.freeze()
     gc.enable()
-    gc.set_threshold(100_000)
+    gc.set_threshold(15_000, 50)
 
 
 @pytest.fixture
