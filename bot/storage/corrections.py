@@ -32,8 +32,8 @@ _OWED = -1
 _MARK = upsert(ratings, add=["matches"]).values(season=_OWED, user_id=0, mu=0, sigma=0, matches=1)
 
 # Each is some milliseconds of work, for which a move may have to wait.
-_MATCHES_AT_ONCE = 250
-_ROWS_AT_ONCE = 2000
+_MATCHES_AT_ONCE = 150
+_ROWS_AT_ONCE = 1000
 
 _SCOPE: sa.BindParameter[int] = sa.bindparam("scope")
 _IS_MARK = sa.and_(ratings.c.scope_id == _SCOPE, ratings.c.season == sa.literal_column(str(_OWED)))
