@@ -12,8 +12,9 @@ DAY = 86_400
 
 
 async def solve(world, player, panel=None, day=None):
-    panel = panel or answer(await world.command(player, "puzzle"))
+    # First, as a new puzzle takes seconds, which would count against the command's time.
     (line,) = analyse(puzzle_for(day or world.env.now().date())).solutions
+    panel = panel or answer(await world.command(player, "puzzle"))
     for move in line:
         await world.tap(player, panel, str(move))
     return panel
