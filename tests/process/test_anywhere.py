@@ -105,6 +105,7 @@ async def test_the_table_moves_to_a_newer_token_and_a_tap_revives_it(world, bot)
     party = await begun(world, bot)
     await catches_up(bot, party)
     (waiting,) = (each for each in party.people if each is not on_turn(bot, party))
+    await soon(party.see(lambda: party.hand(waiting)))
     await soon(party.see(lambda: screen.buttons(party.hand(waiting).shown, "refresh")))
     first = party.table
 
