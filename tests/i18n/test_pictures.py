@@ -5,6 +5,7 @@ import pytest
 import renderer
 from bot.i18n.faults import forms
 from renderer.parts import widgets
+from renderer.pictures import free_memory
 from renderer.surface import theme
 from renderer.surface.canvas import Canvas
 from renderer.surface.geometry import Box
@@ -17,6 +18,8 @@ from tests.i18n.speaking import SHIPPED, every_language, source
 def test_every_label_has_its_glyphs_and_fits_its_box(code):
     """For missing glyphs, run `python -m bench.cut_fonts`."""
     tr, drawn = Asking(SHIPPED.translator(code)), []
+    # A part that an earlier test has drawn would not have its label written again.
+    free_memory()
     with label_faults(drawn) as faults:
         for draw, scene in gallery(tr):
             draw(scene)
