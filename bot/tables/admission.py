@@ -1,5 +1,6 @@
 """Opening, joining and starting matches, within the limits that keep anyone from hogging."""
 
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -48,6 +49,7 @@ class MatchSpec(NamedTuple):
     source: str | None = None
     placing: Placing = Placing.TABLE
     in_contest: bool = False
+    asked_at: float = math.inf
 
 
 @dataclass
@@ -184,7 +186,10 @@ class Admission:
         holder = (
             None if spec.placing is Placing.HANDS else await self._holder_of(info.venue.channel_id)
         )
-        is_taken = holder is not None and not self._gives_way(holder)
+        # A command that was held up, and given again meanwhile, must not displace its twin's match.
+        is_taken = holder is not None and (
+            holder.opened_at > spec.asked_at or not self._gives_way(holder)
+        )
         if is_taken and spec.placing is Placing.TABLE:
             is_lobby = holder is not None and holder.status is Status.LOBBY
             raise RefusedError(Refusal.LOBBY_HERE if is_lobby else Refusal.CHANNEL_BUSY)

@@ -118,3 +118,20 @@ def anothers_tiles_in_the_rack():
         return draw(drawing, scene)
 
     Captioned.__call__ = mixed_up
+
+
+def first_table_held_up():
+    """Until another holds its channel."""
+    from bot.chat.matches.new_tables import NewTables
+
+    placed, calls = NewTables.placed, itertools.count()
+
+    async def late(tables, request, spec):
+        if next(calls) == 0:
+            for _ in range(1200):
+                if tables.registry.open_at(spec.venue.channel_id):
+                    break
+                await asyncio.sleep(0.05)
+        return await placed(tables, request, spec)
+
+    NewTables.placed = late

@@ -120,3 +120,17 @@ async def test_a_silent_gateway_costs_no_turn_and_sigterm_ends_a_reconnect(world
     gateway.drop(resumable=True)
     await until(lambda: gateway.heard["connection"] > connections)
     assert await bot.terminate(SHUTDOWN_SECONDS) == 0
+
+
+async def test_a_command_that_was_held_up_displaces_no_match_that_began_after_it(world, bot):
+    bot.setup = bot.setup._replace(bugs=("tests.process.bugs:first_table_held_up",))
+    await bot.start()
+    person, channel = world.add_user(), world.add_channel(world.add_guild())
+
+    held_up = world.command(person, channel, "start")
+    await until(lambda: held_up.acknowledged_at)
+    world.command(person, channel, "solo")
+    await until(lambda: screen.text(held_up.original.shown))
+
+    assert "already has a match" in screen.text(held_up.original.shown)
+    assert bot.sql("SELECT status, has_table FROM matches") == [("playing", True)]

@@ -36,6 +36,7 @@ class Request:
     # For what everyone in the channel will see.
     shared_tr: Translator
     reply: Reply
+    arrived_at: float
     # For the log, should the request fail.
     match_id: int | None = None
 

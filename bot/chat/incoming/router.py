@@ -148,6 +148,7 @@ class Router:
             tr=tr,
             shared_tr=tr,
             reply=reply,
+            arrived_at=discord.utils.utcnow().timestamp(),
             match_id=self.registry.open_at(venue.channel_id),
         )
 

@@ -45,7 +45,7 @@ class NewTables:
         await self.require_welcome(request, spec.venue, is_solo=is_solo)
         if spec.venue.delivery.has_company:
             self.limits.spend(_OPENINGS, request)
-        spec = await self.placed(request, spec)
+        spec = await self.placed(request, spec._replace(asked_at=request.arrived_at))
         table = await (self.admission.start_match if deal else self.admission.open_lobby)(spec)
         pointer = request.shared_tr(
             "{name} opened a Bendomino table in {thread}. Go there to join.",
