@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tests.loopback import screen
 from tests.loopback.audit import audit, lagging_messages
 from tests.loopback.ledger import StoredMatch, read_ledger
 from tests.loopback.process import Bot
@@ -25,7 +26,8 @@ def harm_done(
 
 def _frozen(matches: Sequence[StoredMatch], world: World, since: float) -> Iterator[str]:
     for match in matches:
-        shown = [(version.at, position or 0) for version, position in match.sightings]
+        boards = (each for each in match.sightings if not screen.rack(each.version))
+        shown = [(version.at, position or 0) for version, position in boards]
         before = max((position for at, position in shown if at < since), default=0)
         if not any(position > before for _, position in shown):
             yield f"match {match.id} showed no move while it was measured"

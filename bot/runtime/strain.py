@@ -14,8 +14,8 @@ _PICTURES_WHEN_FULL = 6
 # Of a core, for the event loop. A few tables can take that much only for a moment.
 _MOST_SHARE = 0.5
 _SAMPLE_SECONDS = 0.25
-# Moves that come together share a commit and the processor's caches, and cost far less each.
-_BEAT_SECONDS = 0.1
+# Moves that come together share a commit and the processor's caches, and cost less each.
+_BEAT_SECONDS = 0.05
 # As long as a live turn.
 _IN_PLAY_SECONDS = 120.0
 

@@ -34,7 +34,7 @@ class Tuning(NamedTuple):
     # On a crowded bot, how long a table that nobody is known to watch lets moves add up.
     held_table_seconds: float = 25.0
     # On a crowded bot, how long a move waits to be acknowledged with its new hand.
-    answer_by_edit_seconds: float = 0.2
+    answer_by_edit_seconds: float = 0.15
     # On a crowded bot, between two copies of the taps' tokens.
     keep_tokens_seconds: float = 60.0
     # A longer timer is never set. Only for the demo, where time stands still.

@@ -14,7 +14,7 @@ def leaked_tiles(match):
     for version, position in match.sightings:
         if position is None:
             if screen.rack(version):
-                yield f"match {match.id} showed {version.reader.name} a hand that was never theirs"
+                yield f"match {match.id} showed a hand at rest that was never its reader's"
             continue
         sent, drawn, known = _as_sent(version), {*(screen.rack(version) or ())}, set()
         for name, file in version.files.items():

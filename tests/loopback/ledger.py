@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.engine.errors import IllegalMoveError, InvalidError
 from bot.engine.match import Match
-from bot.engine.moves import Lay, parse_move
+from bot.engine.moves import parse_move
 from bot.engine.record import parse_deal
 from bot.engine.rules import Rules
 from bot.storage.models import Cause, Entry, Status
@@ -63,10 +63,8 @@ class StoredMatch:
 
         Of several positions that look alike, the first from `not_before` on, or else the last.
         """
-        if rack := screen.rack(version):
-            alike = [at for at in self.states if self._waits_with(rack, version.reader, at)]
-            # Drawing a tile and laying it leaves the same hand.
-            alike = [at for at in alike if self._tells_last_lay(version, at)] or alike
+        if screen.rack(version):
+            alike = self._rests_at(version)
         elif glimpse := screen.glimpse(version):
             alike = self._positions.get(glimpse, [])
         else:
@@ -75,15 +73,29 @@ class StoredMatch:
             alike = [at for at in alike if at == screen.aim_of(moves[0]).position]
         return next((at for at in alike if at >= not_before), max(alike, default=None))
 
-    def _waits_with(self, tiles, reader, position):
-        held, played = self.hand_of(reader, position), self.states[position].round
-        is_same = len(held) == len(tiles) and {*map(str, held)} == tiles
-        return is_same and not played.outcome and self.user_ids[played.turn] != reader.id
+    def place_racks(self):
+        """A hand at rest fits many positions. It gets the last before its message's next board."""
+        following = {}
+        for at, (version, position) in reversed(list(enumerate(self.sightings))):
+            if screen.rack(version):
+                alike, bound = self._rests_at(version), following.get(version.message_id, math.inf)
+                last = max(
+                    (each for each in alike if each <= bound), default=min(alike, default=None)
+                )
+                self.sightings[at] = Sighting(version, last)
+            elif position:
+                following[version.message_id] = position
 
-    def _tells_last_lay(self, version, position):
-        history = self.states[position].round.history
-        own = [move for seat, move in history if self.user_ids[seat] == version.reader.id]
-        return own and isinstance(own[-1], Lay) and str(own[-1].tile) in screen.text(version)
+    def _rests_at(self, version):
+        if not (version.reader and version.reader.id in self.user_ids):
+            return []
+        tiles, seat = screen.rack(version), self.user_ids.index(version.reader.id)
+        return [
+            at
+            for at, state in self.states.items()
+            if not (state.round.outcome or state.round.turn == seat)
+            and {*map(str, state.round.hands[seat])} == tiles
+        ]
 
     def timeouts(self):
         """Where time ran out, each with the position at which that turn began."""
@@ -138,11 +150,16 @@ def read_ledger(sql, versions, *, only=None):
     for version in versions:
         match = owners.get(version.channel_id) or (version.reader and owners.get(version.reader.id))
         if match := match or by_id.get(screen.match_in(version)):
-            position = match.position_of(version, not_before=furthest.get(version.message_id, 0))
-            furthest[version.message_id] = position or 0
+            position = None
+            if not screen.rack(version):
+                not_before = furthest.get(version.message_id, 0)
+                position = match.position_of(version, not_before=not_before)
+                furthest[version.message_id] = position or 0
             match.sightings.append(Sighting(version, position))
         else:
             ledger.elsewhere.append(version)
+    for match in ledger.matches:
+        match.place_racks()
     return ledger
 
 

@@ -56,6 +56,8 @@ class Panels:
         self._redraws = 0
         # They have asked to see it while they wait, however busy the bot is.
         self.wants_board = False
+        # Left with its old buttons it would be tapped again, which costs more than showing it.
+        self._was_tapped = False
 
     @property
     def lacks_dm(self) -> bool:
@@ -71,7 +73,8 @@ class Panels:
 
     def need(self, table: Table) -> Need:
         is_waiting = table.match and table.on_turn and table.match.round.turn != self._seat
-        if self._is_owed or self.dm.stored.is_owed or not (is_waiting and self.dm.posted):
+        is_owed = self._is_owed or self.dm.stored.is_owed or self._was_tapped
+        if is_owed or not (is_waiting and self.dm.posted):
             return Need.NOW
         # After a restart it is not known what a hand shows.
         is_in_doubt = self._gist_shown is None and not self.dm.posted.live_token
@@ -92,6 +95,7 @@ class Panels:
         else:
             # The tap can come before the reply to the post, or after that was lost.
             self.dm.take(tap)
+            self._was_tapped = True
 
     def forget_shown(self) -> None:
         """A stale tap proves that a panel shows something other than what was last sent."""
@@ -109,6 +113,7 @@ class Panels:
         for why in list(self._is_owed):
             await self._point_to_my_hand(seat.user_id, table.info, why)
         user_id, posted, gist = seat.user_id, self.dm.posted, self._gist(table)
+        self._was_tapped = False
         # Watching others move is worth an edit only when it costs no request and holds up nobody.
         is_cheap = posted and posted.live_token and not self._kit.strain.is_stretched
         is_cheap = is_cheap and not self._may_rest

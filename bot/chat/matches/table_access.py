@@ -18,6 +18,9 @@ from bot.tables.table import Table
 
 Ts = TypeVarTuple("Ts")
 
+# On a full bot the hand is late as a rule, and a second request would make it later still.
+_SECONDS_WHEN_FULL = 1.0
+
 
 @dataclass
 class TableAccess:
@@ -51,9 +54,8 @@ class TableAccess:
             await self.tapped(request, match_id, is_hand=True)
             yield
             return
-        self.background.later(
-            reply.acknowledge, self.tuning.answer_by_edit_seconds, reply.acknowledge
-        )
+        seconds = _SECONDS_WHEN_FULL if self.strain.is_full else self.tuning.answer_by_edit_seconds
+        self.background.later(reply.acknowledge, seconds, reply.acknowledge)
         try:
             await asyncio.sleep(self.strain.to_next_beat())
             await self._hand_over(request, match_id, reply.acknowledge_by_edit(), True)

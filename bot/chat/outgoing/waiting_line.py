@@ -65,6 +65,7 @@ class WaitingLine:
         return sum(map(len, self._places.values()))
 
     async def wait(self, urgency: Urgency) -> None:
+        since = time.monotonic()
         if (need := urgency()) is Need.HELD:
             await self._hold(urgency)
             need = min(urgency(), Need.UNWATCHED)
@@ -76,7 +77,7 @@ class WaitingLine:
         elif not (self._is_calling or self._delay()):
             self._spend_turn()
             return
-        place = _Place(time.monotonic(), asyncio.create_task(asyncio.sleep(_LONGEST_SECONDS)))
+        place = _Place(since, asyncio.create_task(asyncio.sleep(_LONGEST_SECONDS)))
         self._places[need][urgency] = place
         if not self._is_calling:
             self._is_calling = True
