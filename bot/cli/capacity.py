@@ -20,7 +20,7 @@ from renderer.pictures import draw_hand
 _PROCESSES = 2
 _POSITIONS = 20
 # From the machine of docs/benchmarks.md: the tables that it carries, for each hand a second here.
-_TABLES_PER_HAND = 2.0
+_TABLES_PER_HAND = 1.0
 
 
 def live_tables(seconds: float = 5.0) -> int:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +13,10 @@ _PICTURES_BEHIND, _PICTURES_FAR_BEHIND = 8, 32
 _PICTURES_WHEN_FULL = 6
 # Of a core, for the event loop. A few tables can take that much only for a moment.
 _MOST_SHARE = 0.5
+# Past this, hands on turn begin to queue.
+_SHARE_WITH_NO_ROOM = 0.65
+# A lobby costs little until its match begins, so a rush must be let in a part at a time.
+_MOST_GROWTH, _GROWTH_SECONDS = 0.1, 30.0
 _SAMPLE_SECONDS = 0.25
 # Moves that come together share a commit and the processor's caches, and cost less each.
 _BEAT_SECONDS = 0.05
@@ -41,7 +45,9 @@ class Strain:
         self._tuning = tuning
         self._pictures = _RecentMean(10.0)
         self._share = _RecentMean(2.0)
+        self._lasting_share = _RecentMean(10.0)
         self._loop_cpu = time.thread_time()
+        self._opened_at: deque[float] = deque(maxlen=1000)
         # By match, oldest first: its scope, and when it last changed.
         self._in_play: OrderedDict[int, tuple[int, float]] = OrderedDict()
         self._in_play_by_scope: Counter[int] = Counter()
@@ -59,6 +65,9 @@ class Strain:
             self._in_play_by_scope[scope_id] += 1
         self._in_play[match_id] = scope_id, time.monotonic()
         self._forget_idle()
+
+    def note_opened(self) -> None:
+        self._opened_at.append(time.monotonic())
 
     @property
     def tables_in_play(self) -> int:
@@ -84,9 +93,19 @@ class Strain:
 
     @property
     def is_full(self) -> bool:
-        """It has been short for a while, and another table would slow those that are playing."""
+        """The CPU has been short for a while."""
         self._count_picture(0)
         return self._pictures.value >= _PICTURES_WHEN_FULL
+
+    @property
+    def has_room(self) -> bool:
+        """Another table would not slow those that are playing."""
+        if self.is_crowded and self.is_stretched:
+            since = time.monotonic() - _GROWTH_SECONDS
+            is_rush = sum(at > since for at in self._opened_at) > _MOST_GROWTH * self.tables_in_play
+            if is_rush or self._lasting_share.value > _SHARE_WITH_NO_ROOM:
+                return False
+        return not self.is_full
 
     def is_thrifty_in(self, scope_id: int) -> bool:
         """Whether boards are drawn only for those who are on turn there, or known to be looking."""
@@ -114,5 +133,6 @@ class Strain:
     def _loop_share(self) -> float:
         if (seconds := time.monotonic() - self._share.at) >= _SAMPLE_SECONDS:
             before, self._loop_cpu = self._loop_cpu, time.thread_time()
-            self._share.add((self._loop_cpu - before) / seconds)
+            for mean in (self._share, self._lasting_share):
+                mean.add((self._loop_cpu - before) / seconds)
         return self._share.value

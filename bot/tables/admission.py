@@ -147,7 +147,7 @@ class Admission:
     async def require_room(self, scope_id: int, *user_ids: int) -> None:
         for user_id in user_ids:
             await self.require_free_person(scope_id, user_id)
-        if self._strain.is_full:
+        if not self._strain.has_room:
             raise RefusedError(Refusal.BOT_IS_FULL)
         if scope_id == EVERYWHERE.scope_id:
             return
@@ -206,6 +206,7 @@ class Admission:
             await self.require_room(info.venue.scope_id, *people)
         if holder and not is_taken:
             await self._registry.change(holder.id, presence.give_up_table)
+        self._strain.note_opened()
         has_table = not is_taken and spec.placing is not Placing.HANDS
         return await self._registry.create(table.amended(has_table=has_table))
 

@@ -59,7 +59,7 @@ class Matchmaker(Lasting):
         for each in await self._store.waits_in(EVERYWHERE.scope_id, self._clock.now()):
             if not each.message_id:
                 await self._send_again(each)
-        if self._strain.is_full:
+        if not self._strain.has_room:
             return self._clock.now() + _FULL_SECONDS
         waits = {each.sender_id: each for each in await self.waiting()}
         rated = await self._store.ratings(EVERYWHERE.scope_id, ALL_SEASONS, list(waits))
