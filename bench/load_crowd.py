@@ -112,9 +112,7 @@ class Crowd:
             await asyncio.sleep(1 / _SURGE_PER_SECOND)
 
     async def _arrive(self, party: Party, dice: random.Random) -> None:
-        usual, party.retry_seconds = party.retry_seconds, _ASK_AGAIN_SECONDS
-        await party.play(until=lambda: party.table)
-        party.retry_seconds = usual
+        await _ask_for_table(party, again_after=_ASK_AGAIN_SECONDS)
         # Two moves in three are taps, and the third takes about 3 s.
         think = 1.5 * SECONDS_PER_MOVE - 1.5
         await party.play(think=lambda: asyncio.sleep(dice.uniform(0, 2 * think)))
@@ -176,6 +174,8 @@ class Crowd:
                 (hand,) = person.dm.messages.values()
                 self._world.tap(person, hand, f"bd:refresh:{match_id}")
             await party.see(lambda: any(map(party.hand, party.people)))
+        else:
+            await _ask_for_table(party, again_after=_OPENING_SECONDS / 6)
         await party.play(think=partial(_take_cue, cue))
 
     def _are_all_dealt(self) -> bool:
@@ -236,6 +236,12 @@ def _in_mid_match(number: int, now: float) -> Table:
     )
     seats = (*table.info.seats[:people], *(Seat(None, level=level) for level in computers))
     return table.amended(seats=seats, pace=Pace.LIVE, since=now + _CLOCKS_AHEAD_SECONDS)
+
+
+async def _ask_for_table(party: Party, again_after: float) -> None:
+    usual, party.retry_seconds = party.retry_seconds, again_after
+    await party.play(until=lambda: party.table)
+    party.retry_seconds = usual
 
 
 async def _take_cue(cue: asyncio.Event) -> None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from bench.load_meter import Delays, Span, percentile
+from bot.runtime.tuning import Tuning
 from tests.loopback.server import Served
 
 MEGABYTE = 10**6
 
 _ACKNOWLEDGE_TARGET, _HAND_TARGET = 0.25, 1.0
-# A public table's delay may be longer only when there are more moves than 350 tables make.
-_TABLE_TARGET, _CROWDED_TABLE_TARGET, _CROWDED_MOVES = 1.0, 30.0, 39
+_TABLE_TARGET, _CROWDED_TABLE_TARGET = 1.0, 30.0
 # The bot paces itself a little below Discord's 50 requests a second.
 _NEAR_REQUEST_LIMIT = 41
 _NEAR_CPU_LIMIT = 0.9
@@ -60,7 +60,7 @@ class Figures:
 
     @property
     def is_on_time(self) -> bool:
-        is_crowded = self.per_second(self.span.moves) > _CROWDED_MOVES
+        is_crowded = self.span.tables >= Tuning().crowded_tables
         return (
             percentile(self.acknowledged, 0.99) <= _ACKNOWLEDGE_TARGET
             and percentile(self.hands, 0.99) <= _HAND_TARGET
