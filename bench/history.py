@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from bench.load_stored import plain_match
+from bench.plain_match import plain_match
 from bot.storage.models import EVERYWHERE, Entry
 from bot.storage.packed_log import pack
 from tests.databases import Place

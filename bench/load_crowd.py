@@ -9,7 +9,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from bench.load_stored import plain_match, store_matches
+from bench.load_stored import store_matches
+from bench.plain_match import plain_match
 from bot.storage.models import Pace, Seat
 from bot.tables.table import Table
 from tests.loopback import screen

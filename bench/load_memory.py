@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from bench.load_meter import measure
 from bench.load_report import MEGABYTE
-from bench.load_stored import plain_match, store_matches
+from bench.load_stored import store_matches
+from bench.plain_match import plain_match
 from bot.tables.table import Table
 from tests.loopback.model import Message, User
 from tests.loopback.process import Bot, until

@@ -3,21 +3,18 @@
 import math
 import random
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from bench.load_meter import measure
 from bench.load_report import MEGABYTE, milliseconds
-from bot.computer.levels import plain_move
-from bot.engine.rules import Rules
-from bot.engine.views import seat_view
+from bench.plain_match import plain_match
 from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.matches import Change, MatchStore
 from bot.storage.messages.posts import NO_SEAT, Post, PostKind
-from bot.storage.models import Pace, Seat, TableInfo, Venue
-from bot.tables import clock, lobby, turns
+from bot.storage.models import Pace, Seat, Venue
+from bot.tables import clock
 from bot.tables.table import Table
 from tests.loopback.model import COMPONENTS_V2, Channel
 from tests.loopback.process import Bot, until
@@ -127,18 +124,3 @@ async def _store(
 def _part_played(dice: random.Random) -> Table:
     tables = islice(plain_match(dice), 1 + dice.randrange(_LONGEST_LOG))
     return [table for table in tables if table.info.status.is_open][-1]
-
-
-def plain_match(dice: random.Random, players: int = 0, target: int = 100) -> Iterator[Table]:
-    """A slow match between people: as it is dealt, and after each move."""
-    players = players or dice.choice((2, 2, 3, 4))
-    # Each seat's user id is its number, until real ones take their place.
-    seats = tuple(Seat(number) for number in range(1, players + 1))
-    table = Table(TableInfo(0, Venue(0, 0), Rules(target=target), Pace.SLOW, seats))
-    table = turns.dealt(lobby.begin(table, lambda info: info.stakes), dice)
-    yield table
-    while table.info.status.is_open:
-        match = table.running_match()
-        move = plain_move(seat_view(match, match.round.turn))
-        table = turns.dealt(turns.person_moves(table, match.round.turn + 1, move, None), dice)
-        yield table
