@@ -33,7 +33,6 @@ from bot.chat.outgoing import troubles
 from bot.chat.outgoing.pacer import GlobalLimit
 from bot.chat.outgoing.reply import TAPS
 from bot.chat.outgoing.sender import MessageSender
-from bot.chat.outgoing.uploads import send_forms_whole
 from bot.cluster.fence import fence
 from bot.cluster.peer_news import PeerNews
 from bot.cluster.peers import Peers
@@ -108,9 +107,6 @@ class BendominoClient(discord.AutoShardedClient):
             )
 
     async def setup_hook(self) -> None:
-        # A simulator has no session.
-        if session := getattr(self.http, "_HTTPClient__session", None):
-            send_forms_whole(session)
         _log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
         if allows_user_install(self):
             _log.info("Add it to your own account: %s", user_install_link(self.application_id or 0))
