@@ -115,7 +115,10 @@ class Strain:
     def to_next_beat(self, seconds: float = 0.0) -> float:
         """The delay, made a little longer on a crowded bot so that it ends together with others."""
         seconds = max(seconds, 0.0)
-        return seconds + -(time.monotonic() + seconds) % _BEAT_SECONDS * self.is_crowded
+        if not self.is_crowded:
+            return seconds
+        past_beat = (time.monotonic() + seconds) % _BEAT_SECONDS
+        return seconds + (_BEAT_SECONDS - past_beat) % _BEAT_SECONDS
 
     def _count_picture(self, more: int) -> None:
         # A burst counts for its length more than for its height.

@@ -102,9 +102,8 @@ class Matchmaker(Lasting):
         """If a kill follows the start, the second wait ends because its person has their match."""
         async with AsyncExitStack() as held:
             for wait in (first, second):
-                await held.enter_async_context(self._offers.lock(wait))
-                current = await self._offers.current(wait.id)
-                if not (current and current.state is State.OPEN and await self._takes_dms(current)):
+                current = await held.enter_async_context(self._offers.holding(wait))
+                if not (current and await self._takes_dms(current)):
                     return False
             seats = first.sender, second.sender
             spec = MatchSpec(EVERYWHERE, seats, first.rules, first.pace, source=first.source)
@@ -112,6 +111,6 @@ class Matchmaker(Lasting):
                 table = await self._offers.start(spec._replace(placing=Placing.HANDS))
                 self._registry.announce(table)
                 for wait in (first, second):
-                    await self._offers.save(wait.closed(State.STARTED, self._clock.now()))
+                    await self._offers.close(wait, State.STARTED)
                 return True
         return False
